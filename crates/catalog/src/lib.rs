@@ -1,0 +1,1 @@
+//! Internal to kubemodel: packages, downloads, project files and clusters.

@@ -1,0 +1,1 @@
+//! Internal to kubemodel: CEL as Kubernetes runs it.

@@ -1,0 +1,1 @@
+//! Internal to kubemodel: files and folders to a report.

@@ -1,0 +1,2 @@
+//! Generates typed Kubernetes models and validates manifests offline.
+fn main() {}

@@ -1,0 +1,1 @@
+//! Generates typed Kubernetes models from CRDs and OpenAPI.

@@ -1,0 +1,1 @@
+//! Typed Kubernetes models that validate themselves.

@@ -1,0 +1,264 @@
+//! The one schema model, which every reader produces and every consumer walks.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
+
+use kubemodel_document::{Node, Text};
+
+use crate::{Pattern, Rule, VersionRange};
+
+/// What a value may be.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    /// The id of the named definition that this is, such as `io.k8s.api.core.v1.PodSpec`.
+    /// A reference with overrides keeps the id of what it refers to.
+    pub definition: Option<Arc<str>>,
+    /// The JSON type.
+    pub ty: Type,
+    /// `format`, as written.
+    pub format: Option<Text>,
+    /// Prose about the value.
+    pub description: Option<Box<str>>,
+    /// Whether null is a value here, rather than a way to say "absent".
+    pub nullable: bool,
+    /// What the server puts in place of an absent value. It has no spans.
+    pub default: Option<Node>,
+    /// The declared fields, sorted by name.
+    pub properties: Vec<Property>,
+    /// The fields that must be present.
+    pub required: Vec<Text>,
+    /// What other keys may hold.
+    pub additional: Additional,
+    /// What the items of a list may be.
+    pub items: Option<SchemaRef>,
+    /// `x-kubernetes-list-type`, with its keys.
+    pub list_type: ListType,
+    /// `x-kubernetes-map-type: atomic`.
+    pub atomic_map: bool,
+    /// `x-kubernetes-preserve-unknown-fields`.
+    pub preserve_unknown_fields: bool,
+    /// `x-kubernetes-embedded-resource`.
+    pub embedded_resource: bool,
+    /// Limits on the value beyond its type; most schemas have none.
+    pub constraints: Option<Box<Constraints>>,
+    /// `x-kubernetes-validations`.
+    pub rules: Vec<Rule>,
+}
+
+/// The JSON type of a [`Schema`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// No type is declared.
+    #[default]
+    Any,
+    /// A struct or a map.
+    Object,
+    /// A list.
+    Array,
+    /// A string.
+    String,
+    /// A whole number.
+    Integer,
+    /// Any number.
+    Number,
+    /// `true` or `false`.
+    Boolean,
+    /// `x-kubernetes-int-or-string`.
+    IntOrString,
+}
+
+/// A declared field of an object.
+#[derive(Clone, Debug)]
+pub struct Property {
+    /// Its key.
+    pub name: Text,
+    /// What it may hold.
+    pub schema: SchemaRef,
+    /// Prose written beside a reference, about the field rather than its type.
+    pub description: Option<Box<str>>,
+    /// The Kubernetes versions that have it; all of them, except in built-in types.
+    pub versions: VersionRange,
+}
+
+/// `additionalProperties`.
+#[derive(Clone, Debug, Default)]
+pub enum Additional {
+    /// Not stated: other keys are unknown fields, unless those are preserved.
+    #[default]
+    Unstated,
+    /// `false`.
+    Forbidden,
+    /// `true`.
+    Allowed,
+    /// A map with values of this schema.
+    Values(SchemaRef),
+}
+
+/// What makes two items of a list the same item.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ListType {
+    /// Nothing: the list is one value.
+    #[default]
+    Atomic,
+    /// Their values.
+    Set,
+    /// These fields.
+    Map(Vec<Text>),
+}
+
+/// The value validations of OpenAPI, each under its own name.
+#[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "the fields are OpenAPI's keywords")]
+pub struct Constraints {
+    pub enum_values: Vec<Node>,
+    pub minimum: Option<Bound>,
+    pub maximum: Option<Bound>,
+    pub multiple_of: Option<f64>,
+    pub min_length: Option<u64>,
+    pub max_length: Option<u64>,
+    pub pattern: Option<Pattern>,
+    pub min_items: Option<u64>,
+    pub max_items: Option<u64>,
+    pub unique_items: bool,
+    pub min_properties: Option<u64>,
+    pub max_properties: Option<u64>,
+    pub all_of: Vec<SchemaRef>,
+    pub any_of: Vec<SchemaRef>,
+    pub one_of: Vec<SchemaRef>,
+    pub not: Option<SchemaRef>,
+}
+
+/// One end of a range of numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bound {
+    /// The number at the end.
+    pub limit: f64,
+    /// Whether that number is itself out of range.
+    pub exclusive: bool,
+}
+
+/// The built-in definitions that Go decodes by hand, so that their JSON type tells too little.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    /// `resource.Quantity`: a string or any number.
+    Quantity,
+    /// `intstr.IntOrString`, whose integer has 32 bits.
+    IntOrString,
+    /// `meta.Time`: RFC 3339.
+    Time,
+    /// `meta.MicroTime`: RFC 3339 with exactly six decimals.
+    MicroTime,
+}
+
+impl Schema {
+    /// The declared field `name`, in any Kubernetes version.
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        let found = self
+            .properties
+            .binary_search_by(|p| p.name.as_str().cmp(name));
+        found.ok().map(|index| &self.properties[index])
+    }
+
+    /// What the values of a map may be.
+    pub fn values(&self) -> Option<&Schema> {
+        match &self.additional {
+            Additional::Values(schema) => Some(schema),
+            _ => None,
+        }
+    }
+
+    /// What `key` may hold, as a declared field or as a key of a map.
+    pub fn child(&self, key: &str) -> Option<&Schema> {
+        let declared = self.property(key).map(|property| &*property.schema);
+        declared.or_else(|| self.values())
+    }
+
+    /// Whether the field `name` must be present.
+    pub fn requires(&self, name: &str) -> bool {
+        self.required.iter().any(|required| required == name)
+    }
+
+    /// The values of `enum`; none if there is no such list.
+    pub fn enum_values(&self) -> &[Node] {
+        self.constraints.as_ref().map_or(&[], |c| &c.enum_values)
+    }
+
+    /// Which hand-decoded built-in definition this is, if any.
+    pub fn scalar(&self) -> Option<Scalar> {
+        let id = self.definition.as_deref()?;
+        match id.strip_prefix("io.k8s.apimachinery.pkg.")? {
+            "api.resource.Quantity" => Some(Scalar::Quantity),
+            "util.intstr.IntOrString" => Some(Scalar::IntOrString),
+            "apis.meta.v1.Time" => Some(Scalar::Time),
+            "apis.meta.v1.MicroTime" => Some(Scalar::MicroTime),
+            _ => None,
+        }
+    }
+}
+
+impl Property {
+    /// A field that every Kubernetes version has, described by its schema.
+    pub fn new(name: impl Into<Text>, schema: impl Into<SchemaRef>) -> Self {
+        Self {
+            name: name.into(),
+            schema: schema.into(),
+            description: None,
+            versions: VersionRange::ALL,
+        }
+    }
+
+    /// Prose about the field, or else about its type.
+    pub fn description(&self) -> Option<&str> {
+        self.description
+            .as_deref()
+            .or_else(|| self.schema.description.as_deref())
+    }
+}
+
+type Build = Box<dyn FnOnce() -> Schema + Send>;
+
+/// A shared [`Schema`]. It may be built on first use, which keeps start-up short and lets a named
+/// definition contain itself: a walk that no value bounds must stop at a definition it is inside.
+#[derive(Clone)]
+pub struct SchemaRef(Shared);
+
+#[derive(Clone)]
+enum Shared {
+    Built(Arc<Schema>),
+    Lazy(Arc<LazyLock<Schema, Build>>),
+}
+
+impl SchemaRef {
+    /// A schema that `build` makes when it is first looked at.
+    pub fn lazy(build: impl FnOnce() -> Schema + Send + 'static) -> Self {
+        Self(Shared::Lazy(Arc::new(LazyLock::new(Box::new(build)))))
+    }
+}
+
+impl From<Schema> for SchemaRef {
+    fn from(schema: Schema) -> Self {
+        Self(Shared::Built(Arc::new(schema)))
+    }
+}
+
+impl Deref for SchemaRef {
+    type Target = Schema;
+
+    fn deref(&self) -> &Schema {
+        match &self.0 {
+            Shared::Built(schema) => schema,
+            Shared::Lazy(schema) => schema,
+        }
+    }
+}
+
+impl fmt::Debug for SchemaRef {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A named definition may contain itself.
+        match &self.definition {
+            Some(id) => formatter.write_str(id),
+            None => Schema::fmt(self, formatter),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! A real kube-apiserver on loopback, for kubemodel's tests.

@@ -1,0 +1,1 @@
+//! Internal to kubemodel: the API server's verdict on one object.

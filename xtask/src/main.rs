@@ -1,0 +1,2 @@
+//! Maintenance commands for the kubemodel repository.
+fn main() {}
