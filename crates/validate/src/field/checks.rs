@@ -1,0 +1,114 @@
+//! The checks that rules of every area share.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::Field;
+use crate::words::{Choices, Quoted};
+use crate::{Hint, Reason};
+
+/// Names declared in one place and used, or not to be repeated, in another.
+pub(crate) type Names<'a> = BTreeSet<&'a str>;
+
+impl<'a> Field<'a> {
+    /// `Invalid` unless `condition` holds.
+    pub fn ensure(self, condition: bool, message: impl Display) -> Self {
+        self.unless(condition, Reason::Invalid, message)
+    }
+
+    /// An issue for `reason` unless `condition` holds.
+    pub fn unless(self, condition: bool, reason: Reason, message: impl Display) -> Self {
+        if condition {
+            self
+        } else {
+            self.report(reason, message)
+        }
+    }
+
+    /// `Required` if absent or empty.
+    pub fn required(self) -> Self {
+        let message = if self.is_present() {
+            "must not be empty"
+        } else {
+            "is required"
+        };
+        self.unless(self.is_set(), Reason::Required, message)
+    }
+
+    /// `Required` if absent; an empty value will do.
+    pub fn required_present(self) -> Self {
+        self.unless(self.is_present(), Reason::Required, "is required")
+    }
+
+    /// `Invalid` if `format` finds fault with the string.
+    pub fn format<T, E: Display>(self, format: impl FnOnce(&'a str) -> Result<T, E>) -> Self {
+        if self.silent {
+            return self;
+        }
+        match format(self.str()) {
+            Ok(_) => self,
+            Err(fault) => self.invalid(format_args!("{} {fault}", Quoted(self.str()))),
+        }
+    }
+
+    /// `NotSupported` unless the string is one of `choices`.
+    pub fn one_of(self, choices: &[&str]) -> Self {
+        if self.silent || choices.contains(&self.str()) {
+            return self;
+        }
+        let (written, all) = (Quoted(self.str()), Choices(choices));
+        let hint = Hint::nearest(self.str(), choices.iter().copied());
+        let message = format_args!("must be {all}, not {written}");
+        self.report_with_hint(Reason::NotSupported, message, hint)
+    }
+
+    pub fn non_negative(self) -> Self {
+        self.ensure(self.int() >= 0, "must not be negative")
+    }
+
+    pub fn at_least(self, least: i64) -> Self {
+        let value = self.int();
+        self.ensure(
+            value >= least,
+            format_args!("must be at least {least}, not {value}"),
+        )
+    }
+
+    pub fn within(self, range: RangeInclusive<i64>) -> Self {
+        let (value, least, most) = (self.int(), range.start(), range.end());
+        let message = format_args!("must be from {least} to {most}, not {value}");
+        self.ensure(range.contains(&value), message)
+    }
+
+    /// `TooLong` if the string has more than `most` bytes.
+    pub fn max_bytes(self, most: usize) -> Self {
+        let length = self.len();
+        let message = format_args!("must be at most {most} bytes long, not {length}");
+        self.unless(length <= most, Reason::TooLong, message)
+    }
+
+    /// `TooMany` if the list or map has more than `most` entries.
+    pub fn max_items(self, most: usize) -> Self {
+        let count = self.len();
+        let message = format_args!("must have at most {most} entries, not {count}");
+        self.unless(count <= most, Reason::TooMany, message)
+    }
+
+    /// `Duplicate` if the string is among `seen`, which it then joins.
+    pub fn unique_in(self, seen: &mut Names<'a>) -> Self {
+        let fresh = self.silent || seen.insert(self.str());
+        let message = format_args!("{} is used twice", Quoted(self.str()));
+        self.unless(fresh, Reason::Duplicate, message)
+    }
+
+    /// `NotFound` unless the string is among `names`, which are those of `what`: "volume".
+    pub fn declared_in(self, names: &Names<'_>, what: &str) -> Self {
+        if self.silent || names.contains(self.str()) {
+            return self;
+        }
+        let hint = Hint::nearest(self.str(), names.iter().copied());
+        let message = format_args!("there is no {what} named {}", Quoted(self.str()));
+        self.report_with_hint(Reason::NotFound, message, hint)
+    }
+}

@@ -1,0 +1,73 @@
+//! Saying that a field is wrong. Each of these silences the rest of the chain.
+
+use std::fmt::Display;
+
+use kubemodel_document::{Span, Value};
+
+use super::Field;
+use crate::{Hint, Issue, Reason};
+
+impl Field<'_> {
+    /// Reports an issue. Pass `format_args!` as the message, so that silence costs nothing.
+    pub fn report(self, reason: Reason, message: impl Display) -> Self {
+        self.report_with_hint(reason, message, None)
+    }
+
+    pub fn report_with_hint(
+        self,
+        reason: Reason,
+        message: impl Display,
+        hint: Option<Hint>,
+    ) -> Self {
+        if !self.silent {
+            self.findings.push(Issue {
+                severity: self.severity,
+                origin: self.origin,
+                path: self.path(),
+                reason,
+                message: message.to_string(),
+                hint,
+                span: self.span(),
+            });
+        }
+        self.when(false)
+    }
+
+    pub fn invalid(self, message: impl Display) -> Self {
+        self.report(Reason::Invalid, message)
+    }
+
+    pub fn forbidden(self, message: impl Display) -> Self {
+        self.report(Reason::Forbidden, message)
+    }
+
+    /// Reports `Required`, in words of the rule's own.
+    pub fn missing(self, message: impl Display) -> Self {
+        self.report(Reason::Required, message)
+    }
+
+    /// Runs `checks` and returns what they found, which stays out of the verdict.
+    pub fn trial(self, checks: impl FnOnce()) -> Vec<Issue> {
+        let before = self.findings.count();
+        checks();
+        self.findings.split_off(before)
+    }
+
+    /// Adds issues that a [`Field::trial`] found to the verdict after all.
+    pub fn adopt(self, issues: impl IntoIterator<Item = Issue>) {
+        for issue in issues {
+            self.findings.push(issue);
+        }
+    }
+
+    /// A scalar is marked itself; a collection, which may run for pages, by its key.
+    fn span(self) -> Span {
+        match self.node {
+            Some(node) if !matches!(node.value, Value::List(_) | Value::Map(_)) => {
+                let written = node.span.start < node.span.end;
+                if written { node.span } else { self.key_span }
+            }
+            _ => self.key_span,
+        }
+    }
+}
