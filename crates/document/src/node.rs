@@ -268,6 +268,12 @@ impl Map {
             .retain_mut(|entry| keep(&entry.key, &mut entry.value));
     }
 
+    /// The same, telling `keep` where each key was written.
+    pub fn retain_entries(&mut self, mut keep: impl FnMut(&str, Span, &mut Node) -> bool) {
+        self.0
+            .retain_mut(|entry| keep(&entry.key, entry.key_span, &mut entry.value));
+    }
+
     fn position(&self, key: &str) -> Option<usize> {
         self.0.iter().position(|entry| entry.key == key)
     }

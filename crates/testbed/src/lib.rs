@@ -1,1 +1,20 @@
 //! A real kube-apiserver on loopback, for kubemodel's tests.
+//!
+//! Everything here panics when it cannot do its job, so that a test fails rather than skips.
+
+mod client;
+mod programs;
+mod server;
+
+use std::path::PathBuf;
+
+pub use client::Reply;
+pub use programs::{install_programs, server_version};
+pub use server::ApiServer;
+
+/// The folder of public CRDs, manifests and recorded verdicts that `KUBEMODEL_CORPUS` names.
+pub fn corpus() -> PathBuf {
+    let folder = std::env::var_os("KUBEMODEL_CORPUS").map(PathBuf::from);
+    let found = folder.filter(|folder| folder.join("upstream").is_dir());
+    found.expect("KUBEMODEL_CORPUS must name the corpus folder")
+}
