@@ -1,2 +1,43 @@
 //! Generates typed Kubernetes models and validates manifests offline.
-fn main() {}
+
+mod commands;
+mod output;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The command could not run. 0 and 1 are the command's own answer.
+const TROUBLE: u8 = 2;
+
+/// Typed Kubernetes models, and the API server's verdict without a cluster.
+#[derive(Parser)]
+#[command(name = "kubemodel", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(commands::completions::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Completions(args) => args.run(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    Cli::parse().command.run().unwrap_or_else(|error| {
+        let message = output::printable(&format!("{error:#}"));
+        let style = output::ERROR;
+        // With standard error gone there is nobody left to tell.
+        let _: io::Result<()> = writeln!(anstream::stderr(), "{style}error{style:#}: {message}");
+        ExitCode::from(TROUBLE)
+    })
+}

@@ -1,5 +1,7 @@
 //! The tree that every other crate works on: JSON's data model, with a span on each node.
 
+use std::ops::Range;
+
 use crate::Text;
 
 /// A range of bytes in the text of one document. Nodes that no text produced have an empty one.
@@ -14,6 +16,24 @@ pub struct Span {
 impl Span {
     /// The span of a node that no text produced, such as a default.
     pub const NONE: Self = Self { start: 0, end: 0 };
+
+    /// The span between two offsets in a document, whose size limit keeps them small enough.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
+    }
+
+    /// The offsets, to index text with.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether `other` lies within this span.
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
 
     /// This span, or `fallback` if no text produced the node.
     pub fn or(self, fallback: Self) -> Self {
@@ -181,13 +201,20 @@ impl Node {
 
     /// A copy without spans, fit to be placed in another document.
     pub fn detached(&self) -> Node {
-        match &self.value {
-            Value::List(items) => items.iter().map(Node::detached).collect::<Vec<_>>().into(),
-            Value::Map(map) => {
-                let copy = |entry: &Entry| Entry::new(entry.key.clone(), entry.value.detached());
-                Map(map.0.iter().map(copy).collect()).into()
-            }
-            scalar => scalar.clone().into(),
+        let mut copy = self.clone();
+        copy.detach();
+        copy
+    }
+
+    pub(crate) fn detach(&mut self) {
+        self.span = Span::NONE;
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(Node::detach),
+            Value::Map(Map(entries)) => entries.iter_mut().for_each(|entry| {
+                entry.key_span = Span::NONE;
+                entry.value.detach();
+            }),
+            _ => {}
         }
     }
 }

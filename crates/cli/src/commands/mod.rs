@@ -1,0 +1,3 @@
+//! The subcommands. Each is an `Args` with `run(self) -> anyhow::Result<ExitCode>`.
+
+pub mod completions;

@@ -1,0 +1,49 @@
+//! Standard output, as every command writes to it.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use anstream::AutoStream;
+use anyhow::Context;
+use clap::builder::styling::{AnsiColor, Style};
+
+/// The style of the word "error".
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+
+/// Runs `write` on standard output, buffered, with styles kept only where colour is wanted.
+///
+/// A closed pipe is no error, and does not change the command's exit code.
+pub fn print<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> anyhow::Result<T> {
+    let mut out = BufWriter::new(Pipe(AutoStream::auto(io::stdout().lock())));
+    let result = write(&mut out).and_then(|value| out.flush().map(|()| value));
+    result.context("cannot write to standard output")
+}
+
+/// Drops what is written once the reader has gone.
+struct Pipe<W>(W);
+
+impl<W: Write> Write for Pipe<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush())
+    }
+}
+
+fn unless_closed(result: io::Result<()>) -> io::Result<()> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// `text` with its control characters spelt out, line breaks aside, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let spell = |c: char| match c {
+        '\n' => c.to_string(),
+        _ if c.is_control() => c.escape_default().to_string(),
+        _ => c.to_string(),
+    };
+    text.chars().map(spell).collect()
+}

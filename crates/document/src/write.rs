@@ -1,0 +1,25 @@
+//! From anything that serializes to the tree, and to YAML.
+
+use serde::Serialize;
+
+use crate::{Node, json};
+
+/// A value that cannot be written as a document.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WriteError(String);
+
+/// The tree of `value`'s JSON, without spans.
+pub fn to_node(value: &(impl Serialize + ?Sized)) -> Result<Node, WriteError> {
+    let text = serde_json::to_string(value).map_err(|error| WriteError(error.to_string()))?;
+    let (mut root, _) = json::parse(&text).map_err(|fault| WriteError(fault.message))?;
+    root.detach();
+    Ok(root)
+}
+
+/// One YAML document, which kubectl reads as it would read `value`'s JSON.
+pub fn to_yaml(value: &(impl Serialize + ?Sized)) -> Result<String, WriteError> {
+    let options = serde_saphyr::ser_options! { no_lang_directive: true, compact_list_indent: true };
+    serde_saphyr::to_string_with_options(&to_node(value)?, options)
+        .map_err(|error| WriteError(error.to_string()))
+}

@@ -1,0 +1,75 @@
+//! Anchors and their aliases, which must not be able to fill the memory.
+
+use std::collections::HashMap;
+
+use crate::builder::Builder;
+use crate::error::{Fault, Parsed};
+use crate::limits::{MAX_ALIAS_BYTES, MAX_ALIAS_VALUES};
+use crate::{Node, Span, Value};
+
+#[derive(Default)]
+pub(super) struct Anchors {
+    nodes: HashMap<usize, (Node, Size)>,
+    copied: Size,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    values: usize,
+    bytes: usize,
+    height: usize,
+}
+
+impl Anchors {
+    pub fn define(&mut self, id: usize, node: &Node) -> Parsed<()> {
+        let size = Size::of(node);
+        self.copied.charge(size, node.span)?;
+        self.nodes.insert(id, (node.clone(), size));
+        Ok(())
+    }
+
+    /// A copy of the anchored node. It is placed at the alias, and its children at the anchor.
+    pub fn expand(&mut self, id: usize, span: Span, builder: &Builder) -> Parsed<Node> {
+        let Some((node, size)) = self.nodes.get(&id) else {
+            let message = "this alias is inside the value that it refers to";
+            return Err(Fault::syntax(span, message));
+        };
+        self.copied.charge(*size, span)?;
+        builder.make_room(size.height, span)?;
+        let value = node.value.clone();
+        Ok(Node { value, span })
+    }
+}
+
+impl Size {
+    fn of(node: &Node) -> Self {
+        let mut size = Self {
+            values: 1,
+            bytes: node.as_str().map_or(0, str::len),
+            height: usize::from(matches!(node.value, Value::List(_) | Value::Map(_))),
+        };
+        let items = node.items().iter().map(|item| (0, item));
+        let entries = node.entries().iter().map(|e| (e.key.len(), &e.value));
+        for (key_bytes, child) in items.chain(entries) {
+            let child = Self::of(child);
+            size.values += child.values;
+            size.bytes += key_bytes + child.bytes;
+            size.height = size.height.max(child.height + 1);
+        }
+        size
+    }
+
+    fn charge(&mut self, copy: Self, at: Span) -> Parsed<()> {
+        self.values += copy.values;
+        self.bytes += copy.bytes;
+        let limit = if self.values > MAX_ALIAS_VALUES {
+            format!("{MAX_ALIAS_VALUES} values")
+        } else if self.bytes > MAX_ALIAS_BYTES {
+            format!("{} MiB", MAX_ALIAS_BYTES >> 20)
+        } else {
+            return Ok(());
+        };
+        let message = format!("aliases expand to more than the limit of {limit}");
+        Err(Fault::limit(at, message))
+    }
+}

@@ -1,0 +1,12 @@
+//! Reading and writing documents.
+
+mod corpus;
+
+use kubemodel_document::{ReadError, read_all};
+
+/// The documents of `text`, as a JSON array.
+fn read(text: impl AsRef<[u8]>) -> Result<serde_json::Value, ReadError> {
+    let documents = read_all(text.as_ref())?;
+    let roots: Vec<_> = documents.iter().map(|document| &document.root).collect();
+    Ok(serde_json::to_value(roots).unwrap())
+}
