@@ -1,3 +1,16 @@
 //! Internal to kubemodel: Kubernetes' string formats, read as the API server reads them.
+//!
+//! The server is written in Go, so "valid" means "Go's parser takes it", quirks included.
 
+pub mod base64;
+pub mod duration;
+mod fault;
+pub mod ip;
+pub mod names;
+pub mod quantity;
 pub mod regex;
+mod scan;
+pub mod time;
+pub mod url;
+
+pub use fault::Fault;
