@@ -4,9 +4,11 @@
 
 pub mod base64;
 pub mod duration;
+mod email;
 mod fault;
 pub mod ip;
 pub mod names;
+pub mod openapi;
 pub mod quantity;
 pub mod regex;
 mod scan;
