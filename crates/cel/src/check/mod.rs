@@ -1,0 +1,105 @@
+//! The types of an expression, checked as the server checks them before it stores one.
+
+mod checker;
+mod literals;
+mod overload;
+mod types;
+
+use std::collections::HashMap;
+
+use kubemodel_schema::Schema;
+
+use crate::CompileError;
+use crate::syntax::{self, Expr};
+
+use checker::Checker;
+pub use types::Type;
+
+/// The variables that an expression may use, with their types.
+#[derive(Clone, Debug, Default)]
+pub struct Environment<'s> {
+    variables: Vec<(&'static str, Type<'s>)>,
+    /// Whether `dyn` stands in for types that we were not told.
+    is_approximate: bool,
+}
+
+/// An expression whose types agree.
+#[derive(Debug)]
+pub struct Checked<'s> {
+    root: Box<Expr>,
+    /// The type of each part, by its address.
+    types: HashMap<*const Expr, Type<'s>>,
+    used: Vec<&'static str>,
+}
+
+impl<'s> Environment<'s> {
+    /// An environment without variables.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What the rules of `schema` see; none if it leaves its type unstated.
+    pub fn for_rule(
+        schema: &'s Schema,
+        is_resource_root: bool,
+        optional_old_self: bool,
+    ) -> Option<Self> {
+        let this = Type::of_schema("self", schema, is_resource_root)?;
+        let old = if optional_old_self {
+            Type::optional(this.clone())
+        } else {
+            this.clone()
+        };
+        Some(Self::new().variable("self", this).variable("oldSelf", old))
+    }
+
+    pub(crate) fn for_any_rule() -> Self {
+        let approximate = Self {
+            is_approximate: true,
+            ..Self::new()
+        };
+        approximate
+            .variable("self", Type::Dyn)
+            .variable("oldSelf", Type::Dyn)
+    }
+
+    /// Adds a variable.
+    pub fn variable(mut self, name: &'static str, ty: Type<'s>) -> Self {
+        self.variables.push((name, ty));
+        self
+    }
+
+    /// Parses `source` and checks its types.
+    pub fn compile(&self, source: &str) -> Result<Checked<'s>, CompileError> {
+        let compiled = syntax::parse(source).map(Box::new).and_then(|root| {
+            let (types, used) = Checker::new(self).run(&root)?;
+            Ok(Checked { root, types, used })
+        });
+        compiled.map_err(|flaw| flaw.in_source(source))
+    }
+}
+
+impl<'s> Checked<'s> {
+    /// The type of the whole expression.
+    pub fn result(&self) -> &Type<'s> {
+        self.type_of(&self.root)
+    }
+
+    /// Whether the result is known to be of type `expected`, which `dyn` is not.
+    pub fn gives(&self, expected: &Type<'s>) -> bool {
+        self.result().is_like(expected)
+    }
+
+    /// Whether the expression reads this variable of its environment.
+    pub fn uses(&self, variable: &str) -> bool {
+        self.used.contains(&variable)
+    }
+
+    fn type_of(&self, part: &Expr) -> &Type<'s> {
+        &self.types[&std::ptr::from_ref(part)]
+    }
+
+    pub(crate) fn into_root(self) -> Expr {
+        *self.root
+    }
+}

@@ -1,0 +1,256 @@
+//! Walks the tree of an expression, and charges for each step no more than the server does.
+
+mod loops;
+
+use crate::EvalError;
+use crate::budget::Run;
+use crate::library::{self, Cost, Declaration};
+use crate::syntax::{Access, Expr, Item, Kind, Literal};
+use crate::value::{Map, Outcome, Value, type_name};
+
+pub(crate) const LIST_COST: u64 = 10;
+pub(crate) const MAP_COST: u64 = 30;
+/// The most arguments that a function takes, with its receiver.
+const MOST_ARGUMENTS: usize = 4;
+
+pub(crate) struct Evaluator<'a> {
+    run: &'a Run,
+    this: Value<'a>,
+    old: Option<Value<'a>>,
+    /// The variables of the macros that we are in, innermost last.
+    locals: Vec<(&'a str, Value<'a>)>,
+    /// The constants that a loop has worked out, so that it does so once.
+    constants: Vec<(&'a Expr, Value<'a>)>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(run: &'a Run, this: Value<'a>, old: Option<Value<'a>>) -> Self {
+        Self {
+            run,
+            this,
+            old,
+            locals: Vec::new(),
+            constants: Vec::new(),
+        }
+    }
+
+    pub fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        match &expr.kind {
+            Kind::Literal(literal) => Ok(literal_value(literal)),
+            _ if expr.is_constant && !self.locals.is_empty() => self.constant(expr),
+            _ => self.step(expr, 1),
+        }
+    }
+
+    /// Evaluates a branch or an index, where the server reads a variable for nothing.
+    fn eval_in_place(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        if expr.is_constant {
+            self.eval(expr)
+        } else {
+            self.step(expr, 0)
+        }
+    }
+
+    fn step(&mut self, expr: &'a Expr, variable_cost: u64) -> Outcome<'a> {
+        match &expr.kind {
+            Kind::Literal(literal) => Ok(literal_value(literal)),
+            Kind::Name(name) => self.variable(name, variable_cost),
+            Kind::Select(operand, field, access) => {
+                self.select(operand, field, *access, variable_cost)
+            }
+            Kind::Call { function, args, .. } if function.cost == Cost::Index => {
+                self.index(function, args, variable_cost)
+            }
+            Kind::Call { function, args, .. } => self.call(function, args, expr.is_constant),
+            Kind::UnknownCall(name) => Err(EvalError::new(format!("there is no function {name}"))),
+            Kind::Logic(terms, decisive) => self.logic(terms, *decisive),
+            Kind::Conditional(parts) => self.conditional(parts),
+            Kind::List(items) => self.list(items, expr.is_constant),
+            Kind::Map(entries) => self.map(entries, expr.is_constant),
+            Kind::Loop(it) => self.run_loop(it),
+        }
+    }
+
+    fn constant(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        if let Some((_, value)) = self
+            .constants
+            .iter()
+            .find(|(known, _)| std::ptr::eq(*known, expr))
+        {
+            return Ok(*value);
+        }
+        let value = self.step(expr, 0)?;
+        self.constants.push((expr, value));
+        Ok(value)
+    }
+
+    fn variable(&self, name: &str, cost: u64) -> Outcome<'a> {
+        let local = self.locals.iter().rfind(|(local, _)| *local == name);
+        let value = match (local, name) {
+            (Some((_, value)), _) => Some(*value),
+            (None, "self") => Some(self.this),
+            (None, "oldSelf") => self.old,
+            (None, _) => {
+                return type_name(name)
+                    .map(Value::Type)
+                    .ok_or_else(|| no_value(name));
+            }
+        };
+        self.run.charge(cost)?;
+        value.ok_or_else(|| no_value(name))
+    }
+
+    fn select(
+        &mut self,
+        operand: &'a Expr,
+        field: &'a str,
+        access: Access,
+        variable_cost: u64,
+    ) -> Outcome<'a> {
+        let container = self.step(
+            operand,
+            if access == Access::Test {
+                0
+            } else {
+                variable_cost
+            },
+        )?;
+        let selected = match access {
+            Access::Plain => library::index(self.run, container, field.into())?,
+            Access::Optional => {
+                self.run
+                    .optional(library::look_up(self.run, container, field.into())?)
+            }
+            Access::Test => library::look_up(self.run, container, field.into())?
+                .is_some()
+                .into(),
+        };
+        self.charge_step(selected)
+    }
+
+    fn index(
+        &mut self,
+        function: &Declaration,
+        args: &'a [Expr],
+        variable_cost: u64,
+    ) -> Outcome<'a> {
+        let container = self.step(&args[0], variable_cost)?;
+        if let Value::Optional(None) = container {
+            return Ok(container);
+        }
+        let key = self.eval_in_place(&args[1])?;
+        self.charge_step((function.call)(self.run, &[container, key])?)
+    }
+
+    /// A step into a value costs one, unless it finds nothing.
+    fn charge_step(&self, found: Value<'a>) -> Outcome<'a> {
+        let is_nothing = matches!(found, Value::Optional(None));
+        self.run.charge((!is_nothing).into()).map(|()| found)
+    }
+
+    fn call(&mut self, function: &Declaration, args: &'a [Expr], is_constant: bool) -> Outcome<'a> {
+        let mut values = [Value::Null; MOST_ARGUMENTS];
+        for (index, arg) in args.iter().enumerate() {
+            if function.cost == Cost::Fallback && matches!(values[0], Value::Optional(Some(_))) {
+                break;
+            }
+            values[index] = self.eval(arg)?;
+        }
+        let values = &values[..args.len()];
+        let is_free = is_constant || (function.cost == Cost::Membership && args[1].is_constant);
+        if !is_free {
+            self.run
+                .charge(function.cost.of_arguments(self.run, values)?)?;
+        }
+        (function.call)(self.run, values)
+    }
+
+    fn logic(&mut self, terms: &'a [Expr], decisive: bool) -> Outcome<'a> {
+        let mut verdict = Verdict::new(decisive);
+        for term in terms {
+            if verdict.is_decided_by(self.eval(term)) {
+                break;
+            }
+        }
+        verdict.outcome
+    }
+
+    fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Outcome<'a> {
+        let holds = self.eval(condition)?.as_bool()?;
+        self.eval_in_place(if holds { then } else { otherwise })
+    }
+
+    fn item(&mut self, item: &'a Item) -> Result<Option<Value<'a>>, EvalError> {
+        let value = self.eval(&item.value)?;
+        if item.is_optional {
+            value.as_optional()
+        } else {
+            Ok(Some(value))
+        }
+    }
+
+    fn list(&mut self, items: &'a [Item], is_constant: bool) -> Outcome<'a> {
+        self.run.charge(if is_constant { 0 } else { LIST_COST })?;
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            values.extend(self.item(item)?);
+        }
+        self.run.list(values)
+    }
+
+    fn map(&mut self, entries: &'a [(Expr, Item)], is_constant: bool) -> Outcome<'a> {
+        self.run.charge(if is_constant { 0 } else { MAP_COST })?;
+        let mut pairs = Vec::with_capacity(entries.len());
+        for (key, item) in entries {
+            let (key, value) = (self.eval(key)?, self.item(item)?);
+            if let Some(earlier) = Map::position(self.run, &pairs, key)? {
+                pairs.remove(earlier);
+            }
+            pairs.extend(value.map(|value| (key, value)));
+        }
+        Ok(Value::Map(Map::Pairs(self.run.keep_all(&pairs)?)))
+    }
+}
+
+/// The state of `&&`, `||`, `all` or `exists`, in which a deciding term outweighs any error.
+struct Verdict<'a> {
+    decisive: bool,
+    outcome: Outcome<'a>,
+}
+
+impl<'a> Verdict<'a> {
+    fn new(decisive: bool) -> Self {
+        Self {
+            decisive,
+            outcome: Ok(Value::Bool(!decisive)),
+        }
+    }
+
+    fn is_decided_by(&mut self, term: Outcome<'a>) -> bool {
+        let term = term.and_then(Value::as_bool);
+        let decides = term
+            .as_ref()
+            .map_or_else(EvalError::is_fatal, |value| *value == self.decisive);
+        if decides || (term.is_err() && self.outcome.is_ok()) {
+            self.outcome = term.map(Value::Bool);
+        }
+        decides
+    }
+}
+
+fn no_value(name: &str) -> EvalError {
+    EvalError::new(format!("{name} has no value"))
+}
+
+fn literal_value(literal: &Literal) -> Value<'_> {
+    match literal {
+        Literal::Null => Value::Null,
+        Literal::Bool(value) => Value::Bool(*value),
+        Literal::Int(value) => Value::Int(*value),
+        Literal::Uint(value) => Value::Uint(*value),
+        Literal::Double(value) => Value::Double(*value),
+        Literal::String(text) => Value::String(text),
+        Literal::Bytes(bytes) => Value::Bytes(bytes),
+        Literal::Pattern(regex) => Value::Pattern(regex),
+    }
+}
