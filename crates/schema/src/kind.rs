@@ -1,6 +1,7 @@
 //! Kinds, and the sets of them that sources give.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use kubemodel_document::Text;
@@ -70,6 +71,51 @@ pub enum Provenance {
 }
 
 impl Kind {
+    /// A namespaced custom resource, with the plural that its name suggests.
+    pub fn new(api_version: &str, name: &str, schema: impl Into<SchemaRef>) -> Self {
+        let (group, version) = split_api_version(api_version);
+        Self {
+            group: group.into(),
+            version: version.into(),
+            name: name.into(),
+            plural: guess_plural(name).into(),
+            short_names: Vec::new(),
+            scope: Scope::Namespaced,
+            served: true,
+            deprecation: None,
+            status_subresource: false,
+            scale: None,
+            versions: VersionRange::ALL,
+            provenance: Provenance::User,
+            schema: schema.into(),
+        }
+    }
+
+    /// Whether `other` is a version of the same kind.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        self.name == other.name && self.group == other.group
+    }
+
+    /// Sorts versions as Kubernetes prefers them, the best last: v1alpha1, v2beta1, v1, v2.
+    pub fn maturity(&self) -> impl Ord + use<> {
+        let rank = |version: &str| {
+            let rest = version.strip_prefix('v')?;
+            let staged = [("alpha", 0), ("beta", 1)]
+                .into_iter()
+                .find_map(|(word, stage)| {
+                    rest.split_once(word)
+                        .map(|(major, minor)| (stage, major, minor))
+                });
+            let (stage, major, minor) = staged.unwrap_or((2, rest, "0"));
+            Some((
+                stage,
+                major.parse::<u32>().ok()?,
+                minor.parse::<u32>().ok()?,
+            ))
+        };
+        rank(&self.version)
+    }
+
     /// The value of `apiVersion`.
     pub fn api_version(&self) -> String {
         if self.group.is_empty() {
@@ -80,6 +126,32 @@ impl Kind {
     }
 }
 
+/// Its `apiVersion` and `kind`, as in `apps/v1 Deployment`.
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.api_version(), self.name)
+    }
+}
+
+/// The group and the version in an `apiVersion`; the core group is empty.
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    api_version
+        .split_once('/')
+        .filter(|(group, _)| !group.is_empty())
+        .unwrap_or(("", api_version))
+}
+
+fn guess_plural(kind: &str) -> String {
+    let word = kind.to_lowercase();
+    match word.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if word.ends_with(['s', 'x']) || word.ends_with("ch") || word.ends_with("sh") => {
+            word + "es"
+        }
+        _ => word + "s",
+    }
+}
+
 /// What one or more sources declare.
 #[derive(Clone, Debug, Default)]
 pub struct SchemaSet {
@@ -87,4 +159,20 @@ pub struct SchemaSet {
     pub kinds: Vec<Arc<Kind>>,
     /// The named definitions by id, kinds among them. CRDs have none.
     pub definitions: BTreeMap<Arc<str>, SchemaRef>,
+}
+
+impl SchemaSet {
+    /// Adds what `later` declares, in place of any kind or definition of the same name.
+    pub fn extend(&mut self, later: Self) {
+        for kind in later.kinds {
+            let same = |known: &&mut Arc<Kind>| {
+                known.is_version_of(&kind) && known.version == kind.version
+            };
+            match self.kinds.iter_mut().find(same) {
+                Some(known) => *known = kind,
+                None => self.kinds.push(kind),
+            }
+        }
+        self.definitions.extend(later.definitions);
+    }
 }

@@ -24,6 +24,8 @@ pub struct Schema {
     pub nullable: bool,
     /// What the server puts in place of an absent value. It has no spans.
     pub default: Option<Node>,
+    /// The strings that a controller understands, where no `enum` holds the value to them.
+    pub known_values: Vec<Text>,
     /// The declared fields, sorted by name.
     pub properties: Vec<Property>,
     /// The fields that must be present.
@@ -151,7 +153,73 @@ pub enum Scalar {
     MicroTime,
 }
 
+impl Type {
+    /// The types that the keyword `type` can name.
+    pub(crate) const NAMED: [(&str, Self); 6] = [
+        ("string", Self::String),
+        ("object", Self::Object),
+        ("array", Self::Array),
+        ("integer", Self::Integer),
+        ("boolean", Self::Boolean),
+        ("number", Self::Number),
+    ];
+
+    /// The value of the keyword `type`, if it has one for this type.
+    pub fn name(self) -> Option<&'static str> {
+        let named = Self::NAMED.iter().find(|(_, ty)| *ty == self);
+        named.map(|&(name, _)| name)
+    }
+}
+
+impl Constraints {
+    /// `allOf`, `anyOf` and `oneOf`, each with its keyword.
+    pub fn branch_lists(&self) -> [(&'static str, &[SchemaRef]); 3] {
+        [
+            ("allOf", &self.all_of),
+            ("anyOf", &self.any_of),
+            ("oneOf", &self.one_of),
+        ]
+    }
+}
+
 impl Schema {
+    /// A schema that says nothing but its type.
+    pub fn of(ty: Type) -> Self {
+        Self {
+            ty,
+            ..Self::default()
+        }
+    }
+
+    /// A schema that takes any value, and keeps all of it.
+    pub fn any() -> Self {
+        Self {
+            preserve_unknown_fields: true,
+            ..Self::default()
+        }
+    }
+
+    /// A copy in which `change` has replaced the schemas of fields, items and map values.
+    pub fn map_children(&self, mut change: impl FnMut(&SchemaRef) -> SchemaRef) -> Self {
+        let mut copy = self.clone();
+        let values = match &mut copy.additional {
+            Additional::Values(values) => Some(values),
+            _ => None,
+        };
+        let fields = copy.properties.iter_mut().map(|field| &mut field.schema);
+        for child in fields.chain(&mut copy.items).chain(values) {
+            *child = change(child);
+        }
+        copy
+    }
+
+    /// Drops the fields for which `keep` says no, and any requirement for them.
+    pub fn retain_fields(&mut self, keep: impl Fn(&Property) -> bool) {
+        for dropped in self.properties.extract_if(.., |field| !keep(field)) {
+            self.required.retain(|name| *name != dropped.name);
+        }
+    }
+
     /// The declared field `name`, in any Kubernetes version.
     pub fn property(&self, name: &str) -> Option<&Property> {
         let found = self

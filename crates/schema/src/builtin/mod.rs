@@ -1,0 +1,34 @@
+//! The kinds and types that are compiled into the server, from the text under `table/`.
+
+pub(crate) mod definitions;
+mod ids;
+mod kinds;
+mod release;
+mod row;
+mod special;
+
+pub use ids::{owns, short_id};
+pub(crate) use kinds::Lifecycle;
+pub use kinds::{is_off_by_default, kind, kinds};
+pub(crate) use release::is_deprecated_after;
+pub(crate) use special::special;
+
+use crate::{KubernetesVersion, SchemaRef, SchemaSet};
+
+/// The definition with a full id, such as `io.k8s.api.core.v1.PodSpec`, if any release has it.
+pub fn definition(id: &str) -> Option<SchemaRef> {
+    definitions::find(short_id(id)).filter(|_| owns(id))
+}
+
+/// The kinds and definitions of one release, with the fields of that release alone.
+pub fn set(version: KubernetesVersion) -> SchemaSet {
+    let release = release::Release::new(version);
+    let kinds = kinds().filter(|kind| kind.versions.contains(version));
+    let definitions = definitions::all().filter(|(_, versions, _)| versions.contains(version));
+    SchemaSet {
+        kinds: kinds.map(|kind| release.kind(&kind).into()).collect(),
+        definitions: definitions
+            .map(|(id, _, schema)| (id.into(), release.schema(&schema)))
+            .collect(),
+    }
+}

@@ -1,0 +1,58 @@
+//! The table as one release sees it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Lifecycle;
+use crate::{Kind, KubernetesVersion, Schema, SchemaRef};
+
+/// Copies schemas without the fields that a release lacks, each definition once.
+#[derive(Clone)]
+pub(super) struct Release {
+    version: KubernetesVersion,
+    copies: Arc<Mutex<HashMap<Arc<str>, SchemaRef>>>,
+}
+
+impl Release {
+    pub fn new(version: KubernetesVersion) -> Self {
+        Self {
+            version,
+            copies: Arc::default(),
+        }
+    }
+
+    pub fn kind(&self, kind: &Kind) -> Kind {
+        Kind {
+            schema: self.schema(&kind.schema),
+            deprecation: kind
+                .deprecation
+                .clone()
+                .filter(|_| !is_deprecated_after(kind, self.version)),
+            ..kind.clone()
+        }
+    }
+
+    pub fn schema(&self, original: &SchemaRef) -> SchemaRef {
+        let (release, source) = (self.clone(), original.clone());
+        let copy = || SchemaRef::lazy(move || release.copy(&source));
+        let Some(id) = original.definition.clone() else {
+            return copy();
+        };
+        let mut copies = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
+        copies.entry(id).or_insert_with(copy).clone()
+    }
+
+    fn copy(&self, original: &Schema) -> Schema {
+        let mut copy = original.map_children(|child| self.schema(child));
+        copy.retain_fields(|field| field.versions.contains(self.version));
+        copy
+    }
+}
+
+/// Whether the deprecation of a built-in kind still lies ahead of `version`.
+pub(crate) fn is_deprecated_after(kind: &Kind, version: KubernetesVersion) -> bool {
+    let lifecycle = Lifecycle::of(&kind.api_version(), &kind.name);
+    lifecycle
+        .and_then(|it| it.deprecated())
+        .is_some_and(|since| version < since)
+}

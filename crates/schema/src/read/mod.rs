@@ -1,0 +1,128 @@
+//! Documents to schemas: CRDs, OpenAPI and JSON Schema.
+
+mod compose;
+mod crd;
+mod files;
+mod json_schema;
+pub(crate) mod keywords;
+mod openapi;
+mod reader;
+mod references;
+mod setting;
+
+pub use crd::{is_crd, kinds_of_crd};
+use kubemodel_document::{Document, Node, read_all};
+pub(crate) use reader::{Dialect, Reader};
+pub(crate) use setting::Setting;
+
+use crate::{Fault, Kind, Schema, SchemaError, SchemaRef, SchemaSet};
+
+impl SchemaSet {
+    /// Reads the CRDs, OpenAPI documents and JSON Schemas of kinds in a file called `name`,
+    /// passing over its other documents.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, SchemaError> {
+        Self::read_where(name, bytes, |_| true)
+    }
+
+    fn read_where(
+        name: &str,
+        bytes: &[u8],
+        wanted: fn(&Node) -> bool,
+    ) -> Result<Self, SchemaError> {
+        let mut set = Self::default();
+        for document in documents(name, bytes)?.iter().filter(|it| wanted(&it.root)) {
+            let read = Self::from_node(&document.root);
+            set.extend(read.map_err(|fault| fault.in_file(name, document))?);
+        }
+        Ok(set)
+    }
+
+    /// What one document declares, which may be nothing.
+    pub fn from_node(node: &Node) -> Result<Self, Fault> {
+        let mut set = Self::default();
+        match node.str_at(&["kind"]) {
+            _ if is_crd(node) => set.kinds = kinds_of_crd(node)?,
+            // The server leaves `kind` out of the items of a typed list.
+            Some("CustomResourceDefinitionList") => {
+                for crd in Setting::of(node, "items").items()? {
+                    set.kinds.extend(kinds_of_crd(crd)?);
+                }
+            }
+            Some("List") => {
+                for item in Setting::of(node, "items").items()? {
+                    set.extend(Self::from_node(item)?);
+                }
+            }
+            Some(_) => {}
+            None if openapi::is_openapi(node) => set = openapi::read(node)?,
+            None => {
+                if let Some((api_version, kind)) = kind_of_json_schema(node) {
+                    let schema = Reader::new(node, Dialect::JsonSchema).read(node)?;
+                    set.kinds.push(Kind::new(&api_version, kind, schema).into());
+                }
+            }
+        }
+        Ok(set)
+    }
+}
+
+/// The kind that a JSON Schema names, or pins with the only values of `apiVersion` and `kind`.
+fn kind_of_json_schema(node: &Node) -> Option<(String, &str)> {
+    let pinned = |field| {
+        let schema = node.at(&["properties", field])?;
+        match schema.get("enum").map(Node::items) {
+            Some([only]) => only.as_str(),
+            _ => schema.str_at(&["const"]),
+        }
+    };
+    let named = openapi::identities(node).next();
+    named.or_else(|| Some((pinned("apiVersion")?.into(), pinned("kind")?)))
+}
+
+impl Schema {
+    /// Reads one schema, written as in a CRD.
+    pub fn from_node(node: &Node) -> Result<Self, Fault> {
+        let schema = Reader::new(node, Dialect::Crd).read(node)?;
+        Ok(Self::clone(&schema))
+    }
+}
+
+/// Reads a JSON Schema file called `name`, in which objects are open unless they say otherwise.
+pub fn read_json_schema(name: &str, bytes: &[u8]) -> Result<SchemaRef, SchemaError> {
+    read_one(name, bytes, |root| {
+        Reader::new(root, Dialect::JsonSchema).read(root)
+    })
+}
+
+/// Reads a file of exactly one document with `read`.
+pub(crate) fn read_one<T>(
+    name: &str,
+    bytes: &[u8],
+    read: impl FnOnce(&Node) -> Result<T, Fault>,
+) -> Result<T, SchemaError> {
+    let document = only_document(name, bytes)?;
+    read(&document.root).map_err(|fault| fault.in_file(name, &document))
+}
+
+pub(crate) fn only_document(name: &str, bytes: &[u8]) -> Result<Document, SchemaError> {
+    let [document] = documents(name, bytes)?.try_into().map_err(|all: Vec<_>| {
+        SchemaError::new(
+            name,
+            format!("must hold one schema, but holds {} documents", all.len()),
+        )
+    })?;
+    Ok(document)
+}
+
+fn documents(name: &str, bytes: &[u8]) -> Result<Vec<Document>, SchemaError> {
+    read_all(bytes).map_err(|error| {
+        let hint = error
+            .hint()
+            .map(|hint| format!(" ({hint})"))
+            .unwrap_or_default();
+        SchemaError {
+            place: Some((error.position().line, error.position().column)),
+            ..SchemaError::new(name, format!("{}{hint}", error.message()))
+        }
+    })
+}
