@@ -31,6 +31,7 @@ pub(crate) struct Client {
 }
 
 impl Client {
+    #[allow(deprecated, reason = "ring is what kube uses, and it builds quickly")]
     pub fn new(address: &str, certificates: &[u8]) -> Self {
         let roots = parse_pem(certificates).filter_map(|item| match item {
             Ok(PemItem::Certificate(certificate)) => Some(certificate),

@@ -1,11 +1,17 @@
 //! Internal to kubemodel: the API server's verdict on one object.
 
+mod builtin;
+mod custom;
+mod decode;
 mod field;
 mod issue;
+mod meta;
 mod options;
 mod path;
+mod pipeline;
 mod words;
 
 pub use issue::{Hint, Issue, Origin, Reason, Severity};
 pub use options::Options;
 pub use path::{Path, Step};
+pub use pipeline::{apply_defaults, apply_part_defaults, validate, validate_part};

@@ -1,13 +1,14 @@
 //! Where the issues of one object are gathered.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 
 use bumpalo::Bump;
 use kubemodel_document::{Node, Span};
 use kubemodel_schema::KubernetesVersion;
 
 use super::{Field, first_key};
-use crate::{Issue, Origin, Path, Severity, Step};
+use crate::{Issue, Origin, Path, Reason, Severity, Step};
 
 /// The issues found so far, and the memory that [`Field`]s keep their paths in.
 pub(crate) struct Findings {
@@ -40,10 +41,15 @@ impl Findings {
         }
     }
 
-    /// The place of a whole object.
+    /// A whole object.
     pub fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
+        self.place(node).holding(node)
+    }
+
+    /// The place of a whole object that is about to be changed, and so cannot be borrowed.
+    pub fn place<'a>(&'a self, node: &Node) -> Field<'a> {
         Field {
-            node: Some(node),
+            node: None,
             key_span: first_key(node),
             trail: None,
             findings: self,
@@ -53,8 +59,37 @@ impl Findings {
         }
     }
 
-    pub fn into_issues(self) -> Vec<Issue> {
-        self.issues.into_inner()
+    /// The text that each issue so far marks.
+    pub fn spans(&self) -> Vec<Span> {
+        self.issues
+            .borrow()
+            .iter()
+            .map(|issue| issue.span)
+            .collect()
+    }
+
+    /// The issues in the order of the text, each once. `settled` is an earlier result of
+    /// [`Findings::spans`]: what was said later about the same text only echoes those issues.
+    pub fn into_verdict(self, settled: &[Span]) -> Vec<Issue> {
+        let mut issues = self.issues.into_inner();
+        let errors = issues
+            .iter()
+            .zip(settled)
+            .filter(|(issue, _)| issue.is_error());
+        let faulty: HashSet<Span> = errors.map(|(_, span)| *span).collect();
+        let later = issues.split_off(settled.len());
+        let is_news = |issue: &Issue| issue.span == Span::NONE || !faulty.contains(&issue.span);
+        issues.extend(later.into_iter().filter(is_news));
+        issues.sort_by_key(|issue| issue.span.start);
+        issues.dedup();
+        issues
+    }
+
+    pub(super) fn any_error_since(&self, count: usize, test: impl Fn(Reason) -> bool) -> bool {
+        let issues = self.issues.borrow();
+        issues[count..]
+            .iter()
+            .any(|issue| issue.is_error() && test(issue.reason))
     }
 
     pub(super) fn push(&self, issue: Issue) {
@@ -83,6 +118,11 @@ impl Findings {
 }
 
 impl Field<'_> {
+    /// The number of steps in the path.
+    pub fn depth(self) -> usize {
+        std::iter::successors(self.trail, |trail| trail.parent).count()
+    }
+
     /// The path that issues here are reported at.
     pub fn path(self) -> Path {
         let mut steps: Vec<Step> = std::iter::successors(self.trail, |trail| trail.parent)

@@ -11,8 +11,10 @@
 //! [`Field::if_present`] and [`Field::if_set`] silence the rest of a chain instead, and a check
 //! that fails silences what follows it, so that one mistake gives one issue.
 
+mod change;
 mod checks;
 mod findings;
+mod place;
 mod report;
 mod value;
 
@@ -59,9 +61,7 @@ impl<'a> Field<'a> {
         let start = node.map_or(Span::NONE, first_key);
         Self {
             node,
-            key_span: start.or(self.key_span),
-            trail: Some(self.findings.extend(self.trail, Turn::Index(index))),
-            ..self
+            ..self.vacant(Turn::Index(index), start)
         }
     }
 
@@ -88,11 +88,15 @@ impl<'a> Field<'a> {
 
     /// The key that leads here, as a string to check and to mark in place of the value.
     pub fn as_key(self) -> Self {
-        let key = match self.trail.map(|trail| trail.turn) {
+        self.holding(self.findings.keep(self.name(), self.key_span))
+    }
+
+    /// The last key of the path; empty for an item of a list.
+    pub fn name(self) -> &'a str {
+        match self.trail.map(|trail| trail.turn) {
             Some(Turn::Field(key) | Turn::Key(key)) => key,
             _ => "",
-        };
-        self.holding(self.findings.keep(key, self.key_span))
+        }
     }
 
     /// This value and line under the path of `other`, for where the server's path is not the
@@ -180,9 +184,7 @@ impl<'a> Field<'a> {
     fn enter(self, turn: Turn<'a>, entry: Option<&'a Entry>) -> Self {
         Self {
             node: entry.map(|entry| &entry.value),
-            key_span: entry.map_or(self.key_span, |entry| entry.key_span.or(self.key_span)),
-            trail: Some(self.findings.extend(self.trail, turn)),
-            ..self
+            ..self.vacant(turn, entry.map_or(Span::NONE, |entry| entry.key_span))
         }
     }
 }

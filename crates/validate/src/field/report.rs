@@ -7,6 +7,10 @@ use kubemodel_document::{Span, Value};
 use super::Field;
 use crate::{Hint, Issue, Reason};
 
+/// A point in the search for issues.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark(usize);
+
 impl Field<'_> {
     /// Reports an issue. Pass `format_args!` as the message, so that silence costs nothing.
     pub fn report(self, reason: Reason, message: impl Display) -> Self {
@@ -44,6 +48,16 @@ impl Field<'_> {
     /// Reports `Required`, in words of the rule's own.
     pub fn missing(self, message: impl Display) -> Self {
         self.report(Reason::Required, message)
+    }
+
+    /// The present point in the search for issues.
+    pub fn mark(self) -> Mark {
+        Mark(self.findings.count())
+    }
+
+    /// Whether an error whose reason passes `test` was found after `mark`.
+    pub fn found_since(self, mark: Mark, test: impl Fn(Reason) -> bool) -> bool {
+        self.findings.any_error_since(mark.0, test)
     }
 
     /// Runs `checks` and returns what they found, which stays out of the verdict.

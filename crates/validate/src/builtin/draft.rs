@@ -1,0 +1,105 @@
+//! The vocabulary that defaults are written in.
+
+use kubemodel_document::{Map, Node};
+use kubemodel_schema::KubernetesVersion;
+
+/// A place in an object that is being changed. Where it is empty, changes do nothing.
+pub(crate) struct Draft<'a> {
+    node: Option<&'a mut Node>,
+    version: KubernetesVersion,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(node: &'a mut Node, version: KubernetesVersion) -> Self {
+        Self {
+            node: Some(node),
+            version,
+        }
+    }
+
+    /// The field at the end of a dotted chain of names, if it is there.
+    pub fn at(&mut self, names: &str) -> Draft<'_> {
+        let start = self.node.as_deref_mut();
+        Draft {
+            node: start.and_then(|node| names.split('.').try_fold(node, Node::get_mut)),
+            version: self.version,
+        }
+    }
+
+    /// The same, with empty objects added on the way: for Go structs that are not pointers.
+    pub fn make(&mut self, names: &str) -> Draft<'_> {
+        let node = self.node.as_deref_mut().and_then(|node| {
+            names.split('.').try_fold(node, |node, name| {
+                Some(
+                    node.as_map_mut()?
+                        .get_or_insert_with(name, || Map::default().into()),
+                )
+            })
+        });
+        Draft {
+            node,
+            version: self.version,
+        }
+    }
+
+    /// The items of the list at `names`.
+    pub fn items(&mut self, names: &str) -> impl Iterator<Item = Draft<'_>> + use<'_> {
+        let Draft { node, version } = self.at(names);
+        let items = node.map(Node::items_mut).unwrap_or_default();
+        items.iter_mut().map(move |item| Draft::new(item, version))
+    }
+
+    /// Sets `name` if it is absent, as for a nil pointer.
+    pub fn default(&mut self, name: &str, value: impl Into<Node>) -> &mut Self {
+        if let Some(map) = self.map() {
+            map.get_or_insert_with(name, || value.into());
+        }
+        self
+    }
+
+    /// Sets `name` if it is absent, `""`, `0` or `[]`.
+    pub fn default_if_empty(&mut self, name: &str, value: impl Into<Node>) -> &mut Self {
+        let is_empty = |node: &Node| {
+            node.as_str() == Some("") || node.as_int() == Some(0) || node.as_list() == Some(&[])
+        };
+        if self.get(name).is_none_or(is_empty) {
+            self.set(name, value);
+        }
+        self
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<Node>) -> &mut Self {
+        if let Some(map) = self.map() {
+            map.insert(name, value);
+        }
+        self
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Node> {
+        self.map()?.remove(name)
+    }
+
+    /// The value at the end of a dotted chain of names.
+    pub fn get(&self, names: &str) -> Option<&Node> {
+        names.split('.').try_fold(self.node.as_deref()?, Node::get)
+    }
+
+    /// The string there, or `""`.
+    pub fn str(&self, names: &str) -> &str {
+        self.get(names).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    /// The value itself, for changes that have no word here.
+    pub fn node(&mut self) -> Option<&mut Node> {
+        self.node.as_deref_mut()
+    }
+
+    /// Whether the server to answer for is release `1.minor` or later.
+    pub fn since(&self, minor: u16) -> bool {
+        self.version >= KubernetesVersion::v1(minor)
+    }
+
+    fn map(&mut self) -> Option<&mut Map> {
+        self.node.as_deref_mut()?.as_map_mut()
+    }
+}

@@ -1,0 +1,95 @@
+//! What the server does with one built-in kind, in the order that it does it.
+
+use kubemodel_document::Node;
+use kubemodel_formats::names;
+use kubemodel_schema::Kind;
+
+use super::Draft;
+use crate::field::Field;
+use crate::meta::{BareFinalizers, NameRule};
+
+/// One row of an area's `KINDS`.
+pub(crate) struct KindRules {
+    api_version: &'static str,
+    kind: &'static str,
+    pub name: NameRule,
+    pub finalizers: BareFinalizers,
+    pub keeps_status: bool,
+    pub defaults: fn(Draft<'_>),
+    pub prepare: fn(Draft<'_>, Option<&Node>),
+    pub check: fn(Field<'_>),
+    pub on_create: fn(Field<'_>),
+    pub on_update: fn(Field<'_>, Field<'_>),
+}
+
+impl KindRules {
+    /// A kind whose names are DNS subdomains, with no other rule yet.
+    pub const fn new(api_version: &'static str, kind: &'static str) -> Self {
+        Self {
+            api_version,
+            kind,
+            name: names::dns_subdomain,
+            finalizers: BareFinalizers::Refused,
+            keeps_status: false,
+            defaults: |_| {},
+            prepare: |_, _| {},
+            check: |_| {},
+            on_create: |_| {},
+            on_update: |_, _| {},
+        }
+    }
+
+    /// The rule for `metadata.name` and `metadata.generateName`.
+    pub const fn name(self, name: NameRule) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Lets finalizers go without a domain.
+    pub const fn bare_finalizers(self) -> Self {
+        Self {
+            finalizers: BareFinalizers::Discouraged,
+            ..self
+        }
+    }
+
+    /// Lets a create set `status`, although it is a subresource.
+    pub const fn keeps_status(self) -> Self {
+        Self {
+            keeps_status: true,
+            ..self
+        }
+    }
+
+    /// Fills in what was left out.
+    pub const fn defaults(self, defaults: fn(Draft<'_>)) -> Self {
+        Self { defaults, ..self }
+    }
+
+    /// Makes the other changes that come before the checks, given the old object on an update.
+    pub const fn prepare(self, prepare: fn(Draft<'_>, Option<&Node>)) -> Self {
+        Self { prepare, ..self }
+    }
+
+    /// The rules for any object.
+    pub const fn check(self, check: fn(Field<'_>)) -> Self {
+        Self { check, ..self }
+    }
+
+    /// Further rules for a create.
+    pub const fn on_create(self, on_create: fn(Field<'_>)) -> Self {
+        Self { on_create, ..self }
+    }
+
+    /// Further rules for an update, given the new object and the old.
+    pub const fn on_update(self, on_update: fn(Field<'_>, Field<'_>)) -> Self {
+        Self { on_update, ..self }
+    }
+
+    pub(super) fn are_for(&self, kind: &Kind) -> bool {
+        let (group, version) = self
+            .api_version
+            .split_once('/')
+            .unwrap_or(("", self.api_version));
+        kind.name == self.kind && kind.group == group && kind.version == version
+    }
+}

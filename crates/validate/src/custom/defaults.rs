@@ -1,0 +1,59 @@
+//! Filling in a schema's defaults.
+
+use kubemodel_document::{Node, Value};
+use kubemodel_schema::Schema;
+
+/// Gives absent fields, and nulls that the schema does not allow, their defaults.
+pub(crate) fn apply_defaults(node: &mut Node, schema: &Schema) {
+    fill(node, schema, &mut Vec::new());
+}
+
+/// `within` holds the defaults being filled in, since a recursive one would never end.
+fn fill<'s>(node: &mut Node, schema: &'s Schema, within: &mut Vec<&'s Node>) {
+    let default = schema
+        .default
+        .as_ref()
+        .filter(|_| node.is_null() && !schema.nullable);
+    if let Some(default) = default {
+        return fill_with(node, default, schema, within);
+    }
+    match (&mut node.value, &schema.items) {
+        (Value::Map(map), _) => {
+            for (key, value) in map.iter_mut() {
+                if let Some(child) = schema.child(key) {
+                    fill(value, child, within);
+                }
+            }
+            for property in &schema.properties {
+                if let Some(default) = &property.schema.default
+                    && map.get(&property.name).is_none()
+                    && !within.iter().any(|outer| std::ptr::eq(*outer, default))
+                {
+                    let value = map.get_or_insert_with(&property.name, Node::default);
+                    fill_with(value, default, &property.schema, within);
+                }
+            }
+        }
+        (Value::List(items), Some(item_schema)) => {
+            for item in items {
+                fill(item, item_schema, within);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn fill_with<'s>(
+    node: &mut Node,
+    default: &'s Node,
+    schema: &'s Schema,
+    within: &mut Vec<&'s Node>,
+) {
+    if default.is_null() || within.iter().any(|outer| std::ptr::eq(*outer, default)) {
+        return;
+    }
+    node.value = default.value.clone();
+    within.push(default);
+    fill(node, schema, within);
+    within.pop();
+}

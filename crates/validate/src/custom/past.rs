@@ -1,0 +1,130 @@
+//! Pairing each value with what it was before an update.
+
+use std::collections::HashMap;
+
+use kubemodel_document::{Node, Value};
+use kubemodel_schema::{ListType, Schema};
+
+use super::collections::identity;
+use crate::field::Field;
+
+/// What a value was. Fields pair up by name and items by their map keys; other items do not.
+#[derive(Clone, Copy)]
+pub(super) struct Past<'a> {
+    /// The old value, under the schema that pairs it, which inside `oneOf` is not the branch's.
+    paired: Option<(&'a Schema, &'a Node)>,
+    /// Whether the value, or the nearest paired value around it, is as it was.
+    unchanged: bool,
+}
+
+impl<'a> Past<'a> {
+    pub const NONE: Self = Self {
+        paired: None,
+        unchanged: false,
+    };
+
+    /// A whole object never counts as unchanged, since no schema covers its metadata.
+    pub fn of_resource(schema: &'a Schema, old: &'a Node) -> Self {
+        Self {
+            paired: Some((schema, old)),
+            unchanged: false,
+        }
+    }
+
+    pub fn between(schema: &'a Schema, new: &Node, old: &'a Node) -> Self {
+        Self {
+            paired: Some((schema, old)),
+            unchanged: is_unchanged(schema, new, old),
+        }
+    }
+
+    pub fn old(self) -> Option<&'a Node> {
+        self.paired.map(|(_, old)| old).filter(|old| !old.is_null())
+    }
+
+    pub fn is_unchanged(self) -> bool {
+        self.unchanged
+    }
+
+    /// Ratcheting: what is wrong with an unchanged value is only a warning.
+    pub fn excuse(self, field: Field<'_>) -> Field<'_> {
+        if self.unchanged {
+            field.as_warning()
+        } else {
+            field
+        }
+    }
+
+    pub fn field(self, key: &str, new: &Node) -> Self {
+        let paired = self
+            .paired
+            .and_then(|(schema, old)| schema.child(key).zip(old.get(key)));
+        self.descend(paired, new)
+    }
+
+    pub fn items(self, new: &[Node]) -> impl Iterator<Item = Self> {
+        let earlier = self
+            .paired
+            .and_then(|(schema, old)| MapList::of(schema, old));
+        new.iter()
+            .map(move |item| self.descend(earlier.as_ref().and_then(|list| list.find(item)), item))
+    }
+
+    fn descend(self, paired: Option<(&'a Schema, &'a Node)>, new: &Node) -> Self {
+        let same = |(schema, old)| is_unchanged(schema, new, old);
+        Self {
+            paired,
+            unchanged: self.unchanged || paired.is_some_and(same),
+        }
+    }
+}
+
+/// The items of a list of type `map`, by their keys.
+struct MapList<'a> {
+    list: &'a Schema,
+    item: &'a Schema,
+    items: HashMap<String, &'a Node>,
+}
+
+impl<'a> MapList<'a> {
+    fn of(list: &'a Schema, node: &'a Node) -> Option<Self> {
+        let (ListType::Map(_), Some(item)) = (&list.list_type, &list.items) else {
+            return None;
+        };
+        // Of two items with the same keys, the server pairs with the first.
+        let keyed = node
+            .items()
+            .iter()
+            .rev()
+            .map(|item| (identity(list, item), item));
+        let items = keyed.collect();
+        Some(Self { list, item, items })
+    }
+
+    fn find(&self, item: &Node) -> Option<(&'a Schema, &'a Node)> {
+        Some((self.item, self.items.get(&identity(self.list, item))?))
+    }
+}
+
+/// Equality as ratcheting sees it: map lists have no order, and a field without a schema differs.
+fn is_unchanged(schema: &Schema, new: &Node, old: &Node) -> bool {
+    let same = |new: &Node, paired: Option<(&Schema, &Node)>| {
+        paired.is_some_and(|(schema, old)| is_unchanged(schema, new, old))
+    };
+    match (&new.value, &old.value) {
+        (Value::Map(_), Value::Map(_)) => {
+            let before: HashMap<&str, &Node> =
+                old.entries().iter().map(|e| (&*e.key, &e.value)).collect();
+            let paired = |key: &str| schema.child(key).zip(before.get(key).copied());
+            new.entries().len() == before.len()
+                && new.entries().iter().all(|e| same(&e.value, paired(&e.key)))
+        }
+        (Value::List(items), Value::List(before)) if items.len() == before.len() => {
+            match MapList::of(schema, old) {
+                Some(list) => items.iter().all(|item| same(item, list.find(item))),
+                None => items == before,
+            }
+        }
+        _ => new == old,
+    }
+}

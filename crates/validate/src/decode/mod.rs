@@ -1,0 +1,86 @@
+//! The server's first step: reading the object, and refusing what does not fit.
+
+mod go;
+mod prune;
+
+use kubemodel_document::{Node, Value};
+use kubemodel_schema::{Schema, Type};
+
+pub(crate) use self::go::{Decoded, decode, fits_32_bits};
+pub(crate) use self::prune::prune;
+use crate::field::Field;
+use crate::{Hint, Reason};
+
+/// Reports a key that `parent` does not declare.
+pub(crate) fn unknown_field(field: Field<'_>, name: &str, parent: &Schema) {
+    let version = field.version();
+    let declared = parent
+        .properties
+        .iter()
+        .filter(|p| p.versions.contains(version));
+    let hint = Hint::nearest(name, declared.map(|property| property.name.as_str()))
+        .or_else(|| misplaced(name, parent));
+    field
+        .as_key()
+        .report_with_hint(Reason::UnknownField, "is not a known field", hint);
+}
+
+/// A field that belongs one level down is usually a slip of indentation.
+fn misplaced(name: &str, parent: &Schema) -> Option<Hint> {
+    let mut homes = parent.properties.iter().filter(|property| {
+        let inner = property.schema.items.as_ref().unwrap_or(&property.schema);
+        property.name != "status" && inner.property(name).is_some()
+    });
+    let (home, None) = (homes.next()?, homes.next()) else {
+        return None;
+    };
+    Some(Hint::Advice(format!(
+        "`{name}` belongs under `{}`",
+        home.name
+    )))
+}
+
+/// Reports a value of the wrong type, without showing it: it may be a secret.
+pub(crate) fn wrong_type(field: Field<'_>, node: &Node, wanted: Type) {
+    let found = node.kind_name();
+    let advice = |text: &str| Some(Hint::Advice(text.to_owned()));
+    let hint = match (&node.value, wanted) {
+        (Value::Bool(_), Type::String | Type::IntOrString) => Some(Hint::Quote(found)),
+        (Value::Int(_) | Value::Float(_), Type::String) => Some(Hint::Quote("a number")),
+        (Value::String(_), _) if unquoted(node, wanted).is_some() => advice("remove the quotes"),
+        (Value::Null, _) => None,
+        (_, Type::Array) => advice("each item of a list begins with `- `"),
+        _ => None,
+    };
+    let message = format_args!("must be {}, not {found}", type_name(wanted));
+    field
+        .holding(node)
+        .report_with_hint(Reason::TypeInvalid, message, hint);
+}
+
+/// What a quoted number or boolean would be without its quotes.
+fn unquoted(node: &Node, wanted: Type) -> Option<Value> {
+    let text = node.as_str()?;
+    match wanted {
+        Type::Integer => text.parse().ok().map(Value::Int),
+        Type::Number => text
+            .parse()
+            .ok()
+            .filter(|n: &f64| n.is_finite())
+            .map(Value::from),
+        Type::Boolean => text.parse().ok().map(Value::Bool),
+        _ => None,
+    }
+}
+
+fn type_name(ty: Type) -> &'static str {
+    match ty {
+        Type::Any | Type::String => "a string",
+        Type::Object => "a map",
+        Type::Array => "a list",
+        Type::Integer => "an integer",
+        Type::Number => "a number",
+        Type::Boolean => "true or false",
+        Type::IntOrString => "an integer or a string",
+    }
+}

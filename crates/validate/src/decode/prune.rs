@@ -1,0 +1,105 @@
+//! Decoding a custom resource: unknown fields are reported and dropped, as are idle nulls.
+
+use kubemodel_document::{Map, Node, Value};
+use kubemodel_schema::{Additional, Schema, Type, builtin};
+
+use super::{Decoded, decode, unknown_field};
+use crate::field::Field;
+
+const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
+
+/// `is_resource` says that `node` is a whole object, whose envelope no schema need declare.
+pub(crate) fn prune(place: Field<'_>, node: &mut Node, schema: &Schema, is_resource: bool) {
+    let level = Level {
+        schema,
+        is_resource,
+        keeps_unknown: false,
+    };
+    level.prune(place, node);
+}
+
+fn decode_metadata(place: Field<'_>, metadata: &mut Node) -> Decoded {
+    builtin::definition(OBJECT_META).map_or(Decoded::Usable, |meta| decode(place, metadata, &meta))
+}
+
+#[derive(Clone, Copy)]
+struct Level<'s> {
+    schema: &'s Schema,
+    is_resource: bool,
+    /// Whether a list above has asked to keep unknown fields.
+    keeps_unknown: bool,
+}
+
+impl Level<'_> {
+    fn prune(self, place: Field<'_>, node: &mut Node) {
+        let schema = self.schema;
+        let keeps_unknown = self.keeps_unknown
+            || schema.preserve_unknown_fields
+            || (schema.ty == Type::Any && schema.properties.is_empty());
+        match (&mut node.value, &schema.items) {
+            // A map where something else belongs is a fault of type, not of each of its keys.
+            (Value::Map(map), _) if matches!(schema.ty, Type::Object | Type::Any) => {
+                Self {
+                    keeps_unknown,
+                    ..self
+                }
+                .prune_map(place, map);
+            }
+            (Value::List(items), Some(schema)) => {
+                let level = Level {
+                    schema,
+                    is_resource: false,
+                    keeps_unknown,
+                };
+                for (index, item) in items.iter_mut().enumerate() {
+                    level.prune(place.below_index(index, item), item);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn prune_map(self, place: Field<'_>, map: &mut Map) {
+        let is_resource = self.is_resource || self.schema.embedded_resource;
+        map.retain_entries(|key, key_span, value| {
+            let field = place.below(key, key_span);
+            match (key, self.schema.child(key)) {
+                ("metadata", _) if is_resource => {
+                    return decode_metadata(field, value) == Decoded::Usable;
+                }
+                ("apiVersion" | "kind", _) if is_resource => {}
+                (_, Some(child)) if value.is_null() => {
+                    return child.nullable || child.default.is_some();
+                }
+                (_, Some(child)) => prune(field, value, child, false),
+                (_, None) if matches!(self.schema.additional, Additional::Allowed) => {
+                    prune_schemaless(field, value);
+                }
+                // Left for the schema check, which has to know of it inside `oneOf` too.
+                (_, None) if matches!(self.schema.additional, Additional::Forbidden) => {}
+                (_, None) if self.keeps_unknown => {}
+                (_, None) => {
+                    unknown_field(field, key, self.schema);
+                    return false;
+                }
+            }
+            true
+        });
+    }
+}
+
+/// `additionalProperties: true` allows any key, but gives the keys inside its value no schema.
+fn prune_schemaless(place: Field<'_>, node: &mut Node) {
+    match &mut node.value {
+        Value::Map(map) => map.retain_entries(|key, key_span, _| {
+            unknown_field(place.below(key, key_span), key, &Schema::default());
+            false
+        }),
+        Value::List(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                prune_schemaless(place.below_index(index, item), item);
+            }
+        }
+        _ => {}
+    }
+}

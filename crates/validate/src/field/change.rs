@@ -1,0 +1,90 @@
+//! Comparing a built-in field with what it was before an update.
+
+use kubemodel_document::{Node, Value};
+use kubemodel_formats::quantity::Quantity;
+
+use super::Field;
+
+/// The fields that hold a quantity, or a map of them.
+const QUANTITY_FIELDS: [&str; 8] = [
+    "capacity",
+    "divisor",
+    "hard",
+    "limits",
+    "overhead",
+    "podFixed",
+    "requests",
+    "sizeLimit",
+];
+
+impl Field<'_> {
+    /// Whether this equals `old` once decoded: absent is as good as empty, and `1Gi` as `1024Mi`.
+    pub fn same_as(self, old: Field<'_>) -> bool {
+        self.first_change(old).is_none()
+    }
+
+    /// `Invalid` unless this is the same as `old`.
+    pub fn immutable(self, old: Field<'_>) -> Self {
+        match self.first_change(old) {
+            Some(change) => {
+                change
+                    .reported_as(self)
+                    .invalid("cannot be changed once the object exists");
+                self.when(false)
+            }
+            None => self,
+        }
+    }
+
+    /// The first value at or below this field that differs from its counterpart in `old`.
+    pub fn first_change(self, old: Field<'_>) -> Option<Self> {
+        self.find_change(old, false)
+    }
+
+    fn find_change(self, old: Field<'_>, in_quantities: bool) -> Option<Self> {
+        if self.node == old.node {
+            return None;
+        }
+        let in_quantities = in_quantities || QUANTITY_FIELDS.contains(&self.name());
+        match (self.node.map(|n| &n.value), old.node.map(|n| &n.value)) {
+            (Some(Value::Map(_)), _) | (_, Some(Value::Map(_))) => {
+                let changed = self
+                    .fields()
+                    .find_map(|(name, new)| new.find_change(old.get(name), in_quantities));
+                let removed = |(name, old): (&str, Field<'_>)| {
+                    !self.has(name)
+                        && self
+                            .holding(&NULL)
+                            .find_change(old, in_quantities)
+                            .is_some()
+                };
+                changed.or_else(|| old.fields().any(removed).then_some(self))
+            }
+            (Some(Value::List(_)), Some(Value::List(_))) if self.len() == old.len() => {
+                let mut pairs = self.each().zip(old.each());
+                pairs.find_map(|(new, old)| new.find_change(old, in_quantities))
+            }
+            _ if in_quantities
+                && self.quantity().is_some()
+                && self.quantity() == old.quantity() =>
+            {
+                None
+            }
+            _ => (self.is_set() || old.is_set()).then_some(self),
+        }
+    }
+
+    /// The quantity, if this is one.
+    pub fn quantity(self) -> Option<Quantity> {
+        match &self.node?.value {
+            Value::String(text) => text.trim().parse().ok(),
+            Value::Int(_) | Value::Float(_) => self.node?.to_string().parse().ok(),
+            _ => None,
+        }
+    }
+}
+
+static NULL: Node = Node {
+    value: Value::Null,
+    span: kubemodel_document::Span::NONE,
+};

@@ -1,0 +1,90 @@
+//! The rules for `metadata`, which every kind shares.
+
+mod labels;
+mod name;
+mod owners;
+
+use kubemodel_formats::names::{self, Fault};
+
+pub(crate) use self::labels::{
+    check_annotations, check_labels, check_selector, selector_is_empty, selector_matches,
+};
+pub(crate) use self::name::with_generated_name;
+use self::owners::check_owners;
+use crate::field::Field;
+use crate::words::Quoted;
+use crate::{Hint, Reason};
+
+/// What a kind's names must look like.
+pub(crate) type NameRule = fn(&str) -> Result<(), Fault>;
+
+/// What the server makes of a finalizer that has no domain.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BareFinalizers {
+    Refused,
+    Discouraged,
+}
+
+/// The metadata of an object to store, after [`with_generated_name`].
+pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: BareFinalizers) {
+    let name = metadata.get("name");
+    name.unless(
+        name.is_set(),
+        Reason::Required,
+        "is required, unless generateName is given",
+    );
+    check_optional_metadata(metadata, rule);
+    for finalizer in metadata.items("finalizers") {
+        let text = finalizer.str();
+        if !text.contains('/') && !["kubernetes", "orphan", "foregroundDeletion"].contains(&text) {
+            let refused = finalizers == BareFinalizers::Refused;
+            let finalizer = if refused {
+                finalizer
+            } else {
+                finalizer.as_warning()
+            };
+            let hint = Hint::Advice("name it like `example.com/cleanup`".to_owned());
+            let message = format_args!("{} has no domain", Quoted(text));
+            finalizer.report_with_hint(Reason::Invalid, message, Some(hint));
+        }
+    }
+}
+
+/// The envelope of an object inside a custom resource.
+pub(crate) fn check_embedded(object: Field<'_>) {
+    let [api_version, kind] = ["apiVersion", "kind"].map(|name| {
+        let field = object.get(name);
+        let present = field.node().is_some();
+        let field = field.unless(present, Reason::Required, "is required");
+        field.ensure(
+            !field.str().is_empty(),
+            "must be a string that is not empty",
+        )
+    });
+    let slashes = api_version.str().matches('/').count();
+    api_version.ensure(slashes <= 1, "must be `VERSION` or `GROUP/VERSION`");
+    kind.format(|kind| names::dns1035_label(&kind.to_lowercase()));
+    let metadata = object.get("metadata");
+    metadata.get("generation").non_negative();
+    check_optional_metadata(metadata, names::path_segment);
+}
+
+fn check_optional_metadata(metadata: Field<'_>, rule: NameRule) {
+    name::check_names(metadata, rule);
+    metadata.get("namespace").if_set().format(names::dns_label);
+    check_labels(metadata.get("labels"));
+    check_annotations(metadata.get("annotations"));
+    check_owners(metadata.get("ownerReferences"));
+    let finalizers = metadata.get("finalizers");
+    for finalizer in finalizers.each() {
+        finalizer
+            .reported_as(finalizers)
+            .format(names::qualified_name);
+    }
+    let has = |name| finalizers.each().any(|finalizer| finalizer.str() == name);
+    let contradictory = has("orphan") && has("foregroundDeletion");
+    finalizers.ensure(
+        !contradictory,
+        "cannot have both `orphan` and `foregroundDeletion`",
+    );
+}

@@ -1,0 +1,54 @@
+//! `name` and `generateName`.
+
+use kubemodel_document::Node;
+use kubemodel_formats::names::prefix_of;
+
+use super::NameRule;
+use crate::field::Field;
+
+/// Stands in for the five random characters, which are lower-case letters and digits.
+const RANDOM_SUFFIX: &str = "x7k2p";
+const LONGEST_PREFIX: usize = 63 - RANDOM_SUFFIX.len();
+
+/// Runs `judge` on the object with the name that the server would make for it, if it needs one.
+pub(crate) fn with_generated_name(object: &mut Node, judge: impl FnOnce(&mut Node)) {
+    let generated = object.get("metadata").and_then(generated_name);
+    let Some(name) = generated else {
+        return judge(object);
+    };
+    if let Some(metadata) = object.get_mut("metadata").and_then(Node::as_map_mut) {
+        metadata.insert("name", name);
+    }
+    judge(object);
+    if let Some(metadata) = object.get_mut("metadata").and_then(Node::as_map_mut) {
+        metadata.remove("name");
+    }
+}
+
+fn generated_name(metadata: &Node) -> Option<Node> {
+    if metadata
+        .str_at(&["name"])
+        .is_some_and(|name| !name.is_empty())
+    {
+        return None;
+    }
+    let written = metadata.get("generateName")?;
+    let prefix = written.as_str().filter(|prefix| !prefix.is_empty())?;
+    let kept = &prefix[..prefix.floor_char_boundary(LONGEST_PREFIX)];
+    Some(Node {
+        span: written.span,
+        ..format!("{kept}{RANDOM_SUFFIX}").into()
+    })
+}
+
+pub(super) fn check_names(metadata: Field<'_>, rule: NameRule) {
+    let (name, prefix) = (metadata.get("name"), metadata.get("generateName"));
+    // `.` and `..` are no names anywhere, but may begin one where the rule allows dots at all.
+    let is_checked = !matches!(prefix.str(), "" | "." | "..");
+    let checked = prefix
+        .when(is_checked)
+        .format(|prefix| prefix_of(prefix, rule));
+    let is_generated = prefix.is_set() && name.str().ends_with(RANDOM_SUFFIX);
+    let already_said = is_generated && is_checked && !checked.passed();
+    name.if_set().when(!already_said).format(rule);
+}

@@ -1,0 +1,3 @@
+//! The validator's tests. Most are data: see `fixtures`.
+
+mod fixtures;
