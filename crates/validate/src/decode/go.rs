@@ -8,8 +8,8 @@ use kubemodel_formats::{base64, time};
 use kubemodel_schema::{Property, Scalar, Schema, Type};
 
 use super::{unknown_field, unquoted, wrong_type};
-use crate::Reason;
 use crate::field::Field;
+use crate::{Reason, Severity};
 
 /// How much of a value survived decoding. Faults were reported either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +29,7 @@ pub(crate) fn decode(place: Field<'_>, node: &mut Node, schema: &Schema) -> Deco
         return decode_scalar(place, node, scalar);
     }
     match (schema.ty, &mut node.value) {
-        (Type::Any, _) => {}
+        (Type::Any, _) => return decode_union(place, node, schema),
         (Type::Object, Value::Map(map)) => return decode_map(place, map, schema),
         (Type::Array, Value::List(items)) => return decode_list(place, items, schema),
         (Type::String, _) if schema.format.as_deref() == Some("byte") => {
@@ -45,6 +45,38 @@ pub(crate) fn decode(place: Field<'_>, node: &mut Node, schema: &Schema) -> Deco
         (wanted, _) => return mistyped(place, node, wanted),
     }
     Decoded::Usable
+}
+
+/// The "schema or something else" types inside a CRD, which Go decodes by hand and not strictly.
+fn decode_union(place: Field<'_>, node: &mut Node, schema: &Schema) -> Decoded {
+    let forms = schema
+        .constraints
+        .as_ref()
+        .map_or(&[][..], |limits| &limits.any_of);
+    let written = match node.value {
+        Value::Map(_) => Type::Object,
+        Value::List(_) => Type::Array,
+        Value::Bool(_) => Type::Boolean,
+        _ => Type::Any,
+    };
+    let Some(form) = forms.iter().find(|form| form.ty == written) else {
+        let is_picky = forms.iter().any(|form| form.ty == Type::Boolean);
+        return if is_picky {
+            mistyped(place, node, Type::Object)
+        } else {
+            Decoded::Usable
+        };
+    };
+    let mut outcome = Decoded::Usable;
+    let mut issues = place.trial(|| outcome = decode(place, node, form));
+    for issue in issues
+        .iter_mut()
+        .filter(|issue| issue.reason == Reason::UnknownField)
+    {
+        issue.severity = Severity::Warning;
+    }
+    place.adopt(issues);
+    outcome
 }
 
 fn decode_map(place: Field<'_>, map: &mut Map, schema: &Schema) -> Decoded {
