@@ -1,5 +1,7 @@
 //! The steps that an object goes through on its way into the server, in the server's order.
 
+use std::collections::HashSet;
+
 use kubemodel_document::{Node, Span};
 use kubemodel_formats::names;
 use kubemodel_schema::{Kind, Provenance, Schema, Scope};
@@ -8,7 +10,7 @@ use crate::builtin::{self, Draft};
 use crate::decode::{self, Decoded};
 use crate::field::{Field, Findings};
 use crate::meta::{self, BareFinalizers};
-use crate::{Issue, Options, Reason, custom};
+use crate::{Issue, Options, Reason, Severity, custom};
 
 /// The most that the server reads of one request.
 const REQUEST_BYTES: usize = 3 * 1024 * 1024;
@@ -28,6 +30,9 @@ pub fn validate(
     let undecodable: Vec<Span> = findings.spans();
     if decoded == Decoded::Usable {
         let old = old.map(|old| stored(kind, old, options));
+        if kind.provenance == Provenance::BuiltIn {
+            (builtin::rules_for(kind).as_written)(findings.root(object), old.as_ref());
+        }
         meta::with_generated_name(object, |object| {
             prepare(kind, object, old.as_ref(), options);
             let old = old.as_ref().map(|old| findings.root(old));
@@ -143,7 +148,7 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
     if kind.provenance == Provenance::BuiltIn {
         let rules = builtin::rules_for(kind);
         meta::check_metadata(metadata, rules.name, rules.finalizers);
-        (rules.check)(object);
+        check_for_new_faults(rules.check, object, old);
         match old {
             Some(old) => (rules.on_update)(object, old),
             None => (rules.on_create)(object),
@@ -155,4 +160,21 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
             custom::check_scale(object, paths);
         }
     }
+}
+
+/// The server never refuses an update for a fault that the object was stored with, be it under
+/// older rules or other feature gates. Only an old object with a uid is known to have been stored.
+fn check_for_new_faults(check: fn(Field<'_>), object: Field<'_>, old: Option<Field<'_>>) {
+    let Some(old) = old.filter(|old| old.at("metadata.uid").is_set()) else {
+        return check(object);
+    };
+    let stored = old.trial(|| check(old));
+    let stored: HashSet<_> = stored.iter().map(|it| (&it.path, &it.message)).collect();
+    let mut found = object.trial(|| check(object));
+    for issue in &mut found {
+        if stored.contains(&(&issue.path, &issue.message)) {
+            issue.severity = Severity::Warning;
+        }
+    }
+    object.adopt(found);
 }

@@ -17,6 +17,14 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// The same place, to hand to a function and use again after.
+    pub fn reborrow(&mut self) -> Draft<'_> {
+        Draft {
+            node: self.node.as_deref_mut(),
+            version: self.version,
+        }
+    }
+
     /// The field at the end of a dotted chain of names, if it is there.
     pub fn at(&mut self, names: &str) -> Draft<'_> {
         let start = self.node.as_deref_mut();

@@ -16,6 +16,7 @@ pub(crate) struct KindRules {
     pub finalizers: BareFinalizers,
     pub keeps_status: bool,
     pub defaults: fn(Draft<'_>),
+    pub as_written: fn(Field<'_>, Option<&Node>),
     pub prepare: fn(Draft<'_>, Option<&Node>),
     pub check: fn(Field<'_>),
     pub on_create: fn(Field<'_>),
@@ -32,6 +33,7 @@ impl KindRules {
             finalizers: BareFinalizers::Refused,
             keeps_status: false,
             defaults: |_| {},
+            as_written: |_, _| {},
             prepare: |_, _| {},
             check: |_| {},
             on_create: |_| {},
@@ -63,6 +65,11 @@ impl KindRules {
     /// Fills in what was left out.
     pub const fn defaults(self, defaults: fn(Draft<'_>)) -> Self {
         Self { defaults, ..self }
+    }
+
+    /// Warns of what `prepare` is about to drop, given the old object on an update.
+    pub const fn as_written(self, as_written: fn(Field<'_>, Option<&Node>)) -> Self {
+        Self { as_written, ..self }
     }
 
     /// Makes the other changes that come before the checks, given the old object on an update.

@@ -2,6 +2,8 @@
 
 mod draft;
 mod kind_rules;
+pub(crate) mod pod;
+pub(crate) mod workloads;
 
 use kubemodel_schema::Kind;
 
@@ -9,7 +11,7 @@ pub(crate) use self::draft::Draft;
 pub(crate) use self::kind_rules::KindRules;
 
 /// The kinds of each area.
-const AREAS: &[&[KindRules]] = &[];
+const AREAS: &[&[KindRules]] = &[pod::KINDS, workloads::KINDS];
 
 /// The rules for `kind`. One that has none, such as an alpha version, is held to its schema alone.
 pub(crate) fn rules_for(kind: &Kind) -> &'static KindRules {

@@ -17,6 +17,29 @@ const QUANTITY_FIELDS: [&str; 8] = [
     "sizeLimit",
 ];
 
+/// The fields of pods in which `0`, `false`, `""` or `{}` is not the same as nothing.
+const POINTER_FIELDS: [&str; 19] = [
+    "allowPrivilegeEscalation",
+    "automountServiceAccountToken",
+    "capabilities",
+    "emptyDir",
+    "enableServiceLinks",
+    "fsGroup",
+    "hostProcess",
+    "hostUsers",
+    "labelSelector",
+    "optional",
+    "privileged",
+    "readOnlyRootFilesystem",
+    "runAsGroup",
+    "runAsNonRoot",
+    "runAsUser",
+    "securityContext",
+    "setHostnameAsFQDN",
+    "shareProcessNamespace",
+    "tolerationSeconds",
+];
+
 impl Field<'_> {
     /// Whether this equals `old` once decoded: absent is as good as empty, and `1Gi` as `1024Mi`.
     pub fn same_as(self, old: Field<'_>) -> bool {
@@ -38,31 +61,26 @@ impl Field<'_> {
 
     /// The first value at or below this field that differs from its counterpart in `old`.
     pub fn first_change(self, old: Field<'_>) -> Option<Self> {
-        self.find_change(old, false)
+        self.first_change_except(old, &[])
     }
 
-    fn find_change(self, old: Field<'_>, in_quantities: bool) -> Option<Self> {
+    /// The same, but for the fields in `free`: dotted chains of names, which pass through lists.
+    pub fn first_change_except(self, old: Field<'_>, free: &[&str]) -> Option<Self> {
+        self.find_change(old, false, free)
+    }
+
+    fn find_change(self, old: Field<'_>, in_quantities: bool, free: &[&str]) -> Option<Self> {
         if self.node == old.node {
             return None;
         }
         let in_quantities = in_quantities || QUANTITY_FIELDS.contains(&self.name());
         match (self.node.map(|n| &n.value), old.node.map(|n| &n.value)) {
             (Some(Value::Map(_)), _) | (_, Some(Value::Map(_))) => {
-                let changed = self
-                    .fields()
-                    .find_map(|(name, new)| new.find_change(old.get(name), in_quantities));
-                let removed = |(name, old): (&str, Field<'_>)| {
-                    !self.has(name)
-                        && self
-                            .holding(&NULL)
-                            .find_change(old, in_quantities)
-                            .is_some()
-                };
-                changed.or_else(|| old.fields().any(removed).then_some(self))
+                self.find_changed_field(old, in_quantities, free)
             }
             (Some(Value::List(_)), Some(Value::List(_))) if self.len() == old.len() => {
                 let mut pairs = self.each().zip(old.each());
-                pairs.find_map(|(new, old)| new.find_change(old, in_quantities))
+                pairs.find_map(|(new, old)| new.find_change(old, in_quantities, free))
             }
             _ if in_quantities
                 && self.quantity().is_some()
@@ -72,6 +90,33 @@ impl Field<'_> {
             }
             _ => (self.is_set() || old.is_set()).then_some(self),
         }
+    }
+
+    fn find_changed_field(
+        self,
+        old: Field<'_>,
+        in_quantities: bool,
+        free: &[&str],
+    ) -> Option<Self> {
+        let compare = |name: &str, new: Self, old: Field<'_>| {
+            if free.contains(&name) {
+                return None;
+            }
+            if POINTER_FIELDS.contains(&name) && new.is_present() != old.is_present() {
+                return Some(new);
+            }
+            let below = free
+                .iter()
+                .filter_map(|it| it.strip_prefix(name)?.strip_prefix('.'));
+            new.find_change(old, in_quantities, &below.collect::<Vec<_>>())
+        };
+        let is_removed = |(name, old): (&str, Field<'_>)| {
+            !self.has(name) && compare(name, self.holding(&NULL), old).is_some()
+        };
+        let changed = self
+            .fields()
+            .find_map(|(name, new)| compare(name, new, old.get(name)));
+        changed.or_else(|| old.fields().any(is_removed).then_some(self))
     }
 
     /// The quantity, if this is one.

@@ -36,6 +36,13 @@ impl<'a> Field<'a> {
         self.unless(self.is_set(), Reason::Required, message)
     }
 
+    /// The same, where the server reports this field, and any later fault in it, at `place`.
+    pub fn required_at(self, place: Field<'a>) -> Self {
+        let message = format_args!("needs a `{}`", self.name());
+        self.reported_as(place)
+            .unless(self.is_set(), Reason::Required, message)
+    }
+
     /// `Required` if absent; an empty value will do.
     pub fn required_present(self) -> Self {
         self.unless(self.is_present(), Reason::Required, "is required")
@@ -54,13 +61,18 @@ impl<'a> Field<'a> {
 
     /// `NotSupported` unless the string is one of `choices`.
     pub fn one_of(self, choices: &[&str]) -> Self {
+        self.one_of_else(Reason::NotSupported, choices)
+    }
+
+    /// The same, where the server gives another reason.
+    pub fn one_of_else(self, reason: Reason, choices: &[&str]) -> Self {
         if self.silent || choices.contains(&self.str()) {
             return self;
         }
         let (written, all) = (Quoted(self.str()), Choices(choices));
         let hint = Hint::nearest(self.str(), choices.iter().copied());
         let message = format_args!("must be {all}, not {written}");
-        self.report_with_hint(Reason::NotSupported, message, hint)
+        self.report_with_hint(reason, message, hint)
     }
 
     pub fn non_negative(self) -> Self {

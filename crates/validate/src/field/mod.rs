@@ -11,11 +11,13 @@
 //! [`Field::if_present`] and [`Field::if_set`] silence the rest of a chain instead, and a check
 //! that fails silences what follows it, so that one mistake gives one issue.
 
+mod amounts;
 mod change;
 mod checks;
 mod findings;
 mod place;
 mod report;
+mod unions;
 mod value;
 
 use kubemodel_document::{Entry, Node, Span};
@@ -127,6 +129,11 @@ impl<'a> Field<'a> {
             severity: Severity::Warning,
             ..self
         }
+    }
+
+    /// The same field, with issues as warnings unless `condition` holds.
+    pub fn warning_unless(self, condition: bool) -> Self {
+        if condition { self } else { self.as_warning() }
     }
 
     /// Silences checks at and below this field unless `condition` holds.

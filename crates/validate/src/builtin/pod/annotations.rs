@@ -1,0 +1,73 @@
+//! The annotations of a pod that have rules of their own.
+
+use kubemodel_document::Node;
+
+use super::{profiles, tolerations};
+use crate::field::Field;
+
+/// Marks the copy in the API of a pod that a kubelet runs from a file.
+pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
+
+pub(super) fn check_known_annotations(annotations: Field<'_>, spec: Field<'_>) {
+    for (key, value) in annotations.entries() {
+        match key {
+            MIRROR => {
+                value.ensure(
+                    spec.get("nodeName").is_set(),
+                    "marks a mirror pod, which needs spec.nodeName",
+                );
+            }
+            "controller.kubernetes.io/pod-deletion-cost" => {
+                value.format(deletion_cost);
+            }
+            "scheduler.alpha.kubernetes.io/tolerations" => {
+                check_tolerations(annotations.get(key), annotations)
+            }
+            "scheduler.alpha.kubernetes.io/critical-pod" => {
+                warn_if_ignored(value, "priorityClassName")
+            }
+            "security.alpha.kubernetes.io/sysctls"
+            | "security.alpha.kubernetes.io/unsafe-sysctls" => {
+                warn_if_ignored(value, "securityContext.sysctls");
+            }
+            _ => profiles::check_annotation(key, annotations, spec),
+        }
+    }
+}
+
+fn deletion_cost(text: &str) -> Result<i32, &'static str> {
+    let is_plain = text == "0" || !text.starts_with(['0', '+']);
+    let cost = text.parse().ok().filter(|_| is_plain);
+    cost.ok_or("must be a 32-bit integer, without a leading `+` or `0`")
+}
+
+/// Tolerations as JSON in a string, from before they were a field.
+fn check_tolerations(text: Field<'_>, annotations: Field<'_>) {
+    if !text.is_set() {
+        return;
+    }
+    let is_toleration = |item: &Node| item.is_null() || item.as_map().is_some();
+    let is_list = |node: &Node| {
+        node.is_null()
+            || node
+                .as_list()
+                .is_some_and(|items| items.iter().all(is_toleration))
+    };
+    match serde_json::from_str::<Node>(text.str())
+        .ok()
+        .filter(is_list)
+    {
+        Some(list) => tolerations::check_tolerations(text.holding(&list)),
+        None => {
+            text.reported_as(annotations)
+                .invalid("must be a list of tolerations in JSON");
+        }
+    }
+}
+
+fn warn_if_ignored(annotation: Field<'_>, successor: &str) {
+    annotation
+        .as_key()
+        .as_warning()
+        .invalid(format_args!("no longer has any effect; use {successor}"));
+}

@@ -1,0 +1,216 @@
+//! Fields that the server drops without a word while their feature gate is off, as it is by default.
+//!
+//! It keeps them in an object that has them already, which shows that the gate was once on.
+
+use kubemodel_document::{Node, Text, Value};
+
+use super::CONTAINER_LISTS;
+use crate::Reason;
+use crate::builtin::Draft;
+use crate::field::Field;
+
+struct Gate {
+    name: &'static str,
+    /// The first release that has it on by default.
+    on_since: u16,
+    /// Its fields in a pod spec. `[]` goes through a list, and `*` is any list of containers.
+    paths: &'static [&'static str],
+}
+
+const NOT_YET: u16 = u16::MAX;
+
+const fn gate(name: &'static str, on_since: u16, paths: &'static [&'static str]) -> Gate {
+    Gate {
+        name,
+        on_since,
+        paths,
+    }
+}
+
+const GATES: [Gate; 14] = [
+    gate("InPlacePodVerticalScaling", 33, &["*[].resizePolicy"]),
+    gate("ProcMountType", 33, &[PROC_MOUNT]),
+    gate(
+        "SELinuxChangePolicy",
+        33,
+        &["securityContext.seLinuxChangePolicy"],
+    ),
+    gate(
+        "SupplementalGroupsPolicy",
+        33,
+        &["securityContext.supplementalGroupsPolicy"],
+    ),
+    gate("UserNamespacesSupport", 33, &["hostUsers"]),
+    gate(
+        "DynamicResourceAllocation",
+        34,
+        &["resourceClaims", "*[].resources.claims"],
+    ),
+    gate("PodLevelResources", 34, &["resources"]),
+    gate(
+        "ContainerRestartRules",
+        35,
+        &["*[].restartPolicyRules", POLICY, INIT_POLICY],
+    ),
+    gate("EnvFiles", 35, &["*[].env[].valueFrom.fileKeyRef"]),
+    gate("HostnameOverride", 35, &["hostnameOverride"]),
+    gate("ImageVolume", 35, &[IMAGE]),
+    gate(
+        "ClusterTrustBundleProjection",
+        37,
+        &["volumes[].projected.sources[].clusterTrustBundle"],
+    ),
+    gate(
+        "PodCertificateRequest",
+        37,
+        &["volumes[].projected.sources[].podCertificate"],
+    ),
+    gate("ContainerStopSignals", NOT_YET, &[STOP_SIGNAL]),
+];
+
+// The paths that need more than to be removed.
+const IMAGE: &str = "volumes[].image";
+const INIT_POLICY: &str = "initContainers[].restartPolicy";
+const POLICY: &str = "containers[].restartPolicy";
+const PROC_MOUNT: &str = "*[].securityContext.procMount";
+const STOP_SIGNAL: &str = "*[].lifecycle.stopSignal";
+
+/// Whether the gate decides about this value at `path`. Some are allowed anyway, or refused.
+fn is_gated(path: &str, value: &Node, since: &dyn Fn(u16) -> bool) -> bool {
+    match path {
+        POLICY => since(34),
+        INIT_POLICY => since(34) && value.as_str() != Some("Always"),
+        PROC_MOUNT => value.as_str() != Some("Default"),
+        _ => true,
+    }
+}
+
+/// The gate and path of each field that `spec` is about to lose.
+fn losses(
+    spec: &Node,
+    old: Option<&Node>,
+    since: &dyn Fn(u16) -> bool,
+) -> Vec<(&'static str, &'static str)> {
+    let has = |spec: &Node, path: &str| any_at(spec, path, &|value| is_gated(path, value, since));
+    let mut losses = Vec::new();
+    for gate in GATES.iter().filter(|gate| !since(gate.on_since)) {
+        if !old.is_some_and(|old| gate.paths.iter().any(|path| has(old, path))) {
+            let used = gate.paths.iter().filter(|path| has(spec, path));
+            losses.extend(used.map(|path| (gate.name, *path)));
+        }
+    }
+    losses
+}
+
+/// Splits a path at its first list: the lists meant, and the path within their items.
+fn first_list(path: &str) -> Option<(impl Iterator<Item = &str>, &str)> {
+    let (list, rest) = path.split_once("[].")?;
+    let containers = CONTAINER_LISTS.into_iter().filter(move |_| list == "*");
+    Some((containers.chain((list != "*").then_some(list)), rest))
+}
+
+fn any_at(node: &Node, path: &str, test: &dyn Fn(&Node) -> bool) -> bool {
+    let at = |names: &str| names.split('.').try_fold(node, Node::get);
+    match first_list(path) {
+        Some((lists, rest)) => lists
+            .filter_map(at)
+            .flat_map(Node::items)
+            .any(|item| any_at(item, rest, test)),
+        None => at(path).is_some_and(test),
+    }
+}
+
+fn fields_at<'a>(field: Field<'a>, path: &'a str) -> Vec<Field<'a>> {
+    match first_list(path) {
+        Some((lists, rest)) => lists
+            .flat_map(|list| field.at(list).each())
+            .flat_map(|item| fields_at(item, rest))
+            .collect(),
+        None => vec![field.at(path)],
+    }
+}
+
+/// Warns of what [`drop_gated_fields`] will take from a Pod or a pod template.
+pub(in crate::builtin) fn warn_of_gated_fields(pod: Field<'_>, old: Option<&Node>) {
+    let (spec, since) = (pod.get("spec"), |minor| pod.since(minor));
+    let Some(node) = spec.node() else {
+        return;
+    };
+    for (gate, path) in losses(node, old.and_then(|old| old.get("spec")), &since) {
+        for field in fields_at(spec, path) {
+            warn_of_gate(
+                field.when(field.node().is_some_and(|it| is_gated(path, it, &since))),
+                gate,
+            );
+        }
+    }
+}
+
+pub(in crate::builtin) fn warn_of_gate(field: Field<'_>, gate: &str) {
+    let version = field.version();
+    let message = format_args!(
+        "is dropped by Kubernetes {version}, unless its feature gate {gate} is turned on"
+    );
+    field
+        .if_present()
+        .as_key()
+        .as_warning()
+        .report(Reason::Forbidden, message);
+}
+
+pub(in crate::builtin) fn drop_gated_fields(mut pod: Draft<'_>, old: Option<&Node>) {
+    let old = old.and_then(|old| old.get("spec"));
+    let found = pod
+        .get("spec")
+        .map(|spec| losses(spec, old, &|minor| pod.since(minor)));
+    for (_, path) in found.unwrap_or_default() {
+        match path {
+            IMAGE => drop_image_volumes(pod.at("spec")),
+            _ => drop_at(pod.at("spec"), path, path),
+        }
+    }
+}
+
+/// Drops the fields at `rest`, which is what remains of `path`.
+fn drop_at(mut draft: Draft<'_>, rest: &str, path: &str) {
+    if let Some((lists, rest)) = first_list(rest) {
+        return lists.for_each(|list| draft.items(list).for_each(|item| drop_at(item, rest, path)));
+    }
+    if !draft
+        .get(rest)
+        .is_some_and(|value| is_gated(path, value, &|minor| draft.since(minor)))
+    {
+        return;
+    }
+    let is_alone = draft
+        .get("lifecycle")
+        .is_some_and(|hooks| hooks.entries().len() == 1);
+    match rest.rsplit_once('.') {
+        Some((holder, _)) if path == STOP_SIGNAL && is_alone => drop(draft.remove(holder)),
+        Some((holder, name)) if path == PROC_MOUNT => drop(draft.at(holder).set(name, "Default")),
+        Some((holder, name)) => drop(draft.at(holder).remove(name)),
+        None => drop(draft.remove(rest)),
+    }
+}
+
+/// An image volume goes whole, and its mounts with it.
+fn drop_image_volumes(mut spec: Draft<'_>) {
+    let name = |item: &Node| Text::from(item.str_at(&["name"]).unwrap_or_default());
+    let is_image = |volume: &Node| volume.get("image").is_some();
+    let volumes = spec.get("volumes").map_or(&[][..], Node::items);
+    let names: Vec<Text> = volumes.iter().filter(|it| is_image(it)).map(name).collect();
+    retain(spec.at("volumes"), |volume| !is_image(volume));
+    for list in CONTAINER_LISTS {
+        for mut container in spec.items(list) {
+            retain(container.at("volumeMounts"), |mount| {
+                !names.contains(&name(mount))
+            });
+        }
+    }
+}
+
+fn retain(mut list: Draft<'_>, keep: impl FnMut(&Node) -> bool) {
+    if let Some(Value::List(items)) = list.node().map(|node| &mut node.value) {
+        items.retain(keep);
+    }
+}

@@ -1,0 +1,76 @@
+//! What the name of an image says about pulling it.
+
+pub(super) const PULL_POLICIES: [&str; 3] = ["Always", "IfNotPresent", "Never"];
+
+/// `Always` for the tag `latest`, written or implied, of a name that can be read.
+pub(super) fn default_pull_policy(image: &str) -> &'static str {
+    let (name, digest) = image.split_once('@').unwrap_or((image, ""));
+    let tagged = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
+    let (repository, is_latest) = match tagged {
+        Some((repository, tag)) => (repository, tag == "latest"),
+        None => (name, !image.contains('@')),
+    };
+    let is_readable = || is_repository(repository) && (name == image || digest.contains(':'));
+    if is_latest && is_readable() {
+        "Always"
+    } else {
+        "IfNotPresent"
+    }
+}
+
+fn is_repository(name: &str) -> bool {
+    let is_host = |first: &str| {
+        let is_plain = first
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || "-.:[]".contains(it));
+        is_plain && first.starts_with(|it: char| it.is_ascii_alphanumeric() || it == '[')
+    };
+    let path = name
+        .split_once('/')
+        .filter(|(first, _)| is_host(first))
+        .map_or(name, |(_, path)| path);
+    let is_image_id = name.len() == 64 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let implied_prefix = if name.contains('/') {
+        0
+    } else {
+        "library/".len()
+    };
+    implied_prefix + path.len() <= 255 && !is_image_id && path.split('/').all(is_component)
+}
+
+/// Lower-case words with `.`, `_`, `__` or dashes between them.
+fn is_component(text: &str) -> bool {
+    let is_plain = |it: char| it.is_ascii_lowercase() || it.is_ascii_digit();
+    let is_separator =
+        |run: &str| matches!(run, "." | "_" | "__") || run.bytes().all(|byte| byte == b'-');
+    text.starts_with(is_plain) && text.ends_with(is_plain) && text.split(is_plain).all(is_separator)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::default_pull_policy;
+
+    #[test]
+    fn only_latest_is_pulled_every_time() {
+        for image in [
+            "nginx",
+            "nginx:latest",
+            "localhost:5000/a/b",
+            "Example.com/a_b--c",
+            "a:latest@sha256:00",
+        ] {
+            assert_eq!(default_pull_policy(image), "Always", "{image}");
+        }
+        for image in [
+            "",
+            "nginx:1.27",
+            "localhost:5000/a:1",
+            "a@sha256:00",
+            "Nginx",
+            "{{image}}",
+            "a/",
+        ] {
+            assert_eq!(default_pull_policy(image), "IfNotPresent", "{image}");
+        }
+    }
+}

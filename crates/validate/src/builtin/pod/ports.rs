@@ -1,0 +1,76 @@
+//! The ports of containers.
+
+use std::collections::BTreeSet;
+
+use kubemodel_formats::names::port_name;
+
+use super::all_containers;
+use crate::Reason;
+use crate::field::{Field, Names};
+use crate::words::Quoted;
+
+pub(crate) const PROTOCOLS: [&str; 3] = ["TCP", "UDP", "SCTP"];
+
+pub(super) fn check_ports(ports: Field<'_>) {
+    let mut names = Names::new();
+    for port in ports.each() {
+        let (inside, outside) = (port.get("containerPort"), port.get("hostPort"));
+        port.get("name")
+            .if_set()
+            .format(port_name)
+            .unique_in(&mut names);
+        inside
+            .when(!inside.is_set())
+            .missing("is required, and must be from 1 to 65535");
+        inside.if_set().port();
+        outside.if_set().when(outside.int() != inside.int()).port();
+        port.get("protocol").one_of(&PROTOCOLS);
+        let address = port.get("hostIP").if_set().as_warning();
+        address.ensure(outside.is_set(), "does nothing without hostPort");
+    }
+}
+
+pub(super) fn check_across_containers(spec: Field<'_>) {
+    check_host_ports(
+        spec.items("containers")
+            .flat_map(|container| container.items("ports")),
+    );
+    // Init containers run one at a time. The server numbers each as if it were the only one.
+    for container in spec.items("initContainers") {
+        let alone = container.reported_as(spec.get("initContainers").index(0));
+        check_host_ports(alone.items("ports"));
+    }
+    warn_of_shared_names(spec);
+}
+
+fn check_host_ports<'a>(ports: impl Iterator<Item = Field<'a>>) {
+    let mut taken = BTreeSet::new();
+    for port in ports.filter(|port| port.has("hostPort")) {
+        let (number, protocol) = (port.get("hostPort").int(), port.get("protocol").str());
+        let is_free = taken.insert((number, protocol, port.get("hostIP").str()));
+        let message = format_args!("{protocol} port {number} of the host is taken twice");
+        port.get("hostPort")
+            .if_set()
+            .unless(is_free, Reason::Duplicate, message);
+    }
+}
+
+fn warn_of_shared_names(spec: Field<'_>) {
+    let mut earlier = Names::new();
+    for container in all_containers(spec) {
+        let names = container.items("ports").map(|port| port.get("name"));
+        for name in names
+            .clone()
+            .filter(|name| name.is_set() && earlier.contains(name.str()))
+        {
+            name.as_warning().report(
+                Reason::Duplicate,
+                format_args!(
+                    "{} names a port of an earlier container, which Services will use",
+                    Quoted(name.str())
+                ),
+            );
+        }
+        earlier.extend(names.map(Field::str));
+    }
+}

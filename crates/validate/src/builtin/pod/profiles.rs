@@ -1,0 +1,168 @@
+//! Seccomp and AppArmor profiles, as fields and as the annotations that came before them.
+
+use kubemodel_document::{Entry, Map, Node};
+
+use super::paths::descending;
+use super::{CONTAINER_LISTS, all_containers};
+use crate::Reason;
+use crate::builtin::Draft;
+use crate::field::{Field, Names};
+use crate::words::Quoted;
+
+const SECCOMP_POD: &str = "seccomp.security.alpha.kubernetes.io/pod";
+/// These two are followed by the name of a container.
+const SECCOMP_CONTAINER: &str = "container.seccomp.security.alpha.kubernetes.io/";
+pub(super) const APPARMOR_CONTAINER: &str = "container.apparmor.security.beta.kubernetes.io/";
+
+const LONGEST_APPARMOR_NAME: usize = 4095;
+
+/// The profiles of one security context.
+pub(super) fn check_profiles(context: Field<'_>) {
+    if let Some(file) = check_type(context.get("seccompProfile")) {
+        file.required_present().format(descending);
+    }
+    if let Some(name) = check_type(context.get("appArmorProfile")) {
+        let is_trim = name.str().trim() == name.str();
+        name.required()
+            .ensure(is_trim, "must not begin or end with a space")
+            .max_bytes(LONGEST_APPARMOR_NAME);
+    }
+}
+
+/// Returns `localhostProfile` if the profile's type calls for it.
+fn check_type(profile: Field<'_>) -> Option<Field<'_>> {
+    let name = profile.present()?.get("localhostProfile");
+    let ty = profile
+        .get("type")
+        .required()
+        .one_of(&["RuntimeDefault", "Localhost", "Unconfined"]);
+    if ty.str() == "Localhost" {
+        return Some(name);
+    }
+    name.if_present()
+        .when(ty.passed())
+        .invalid("is only for `type: Localhost`");
+    None
+}
+
+/// The `type` and `localhostProfile` that an annotation's value stands for.
+fn meaning(annotation: &str) -> Option<(&'static str, Option<&str>)> {
+    match annotation {
+        "unconfined" => Some(("Unconfined", None)),
+        "runtime/default" => Some(("RuntimeDefault", None)),
+        _ => Some(("Localhost", Some(annotation.strip_prefix("localhost/")?))),
+    }
+}
+
+fn seccomp_meaning(annotation: &str) -> Option<(&'static str, Option<&str>)> {
+    meaning(if annotation == "docker/default" {
+        "runtime/default"
+    } else {
+        annotation
+    })
+}
+
+/// Checks one annotation, if it chooses a profile.
+pub(super) fn check_annotation<'a>(key: &'a str, annotations: Field<'a>, spec: Field<'_>) {
+    const UNKNOWN: &str = "must be `runtime/default`, `unconfined` or `localhost/NAME`";
+    if key == SECCOMP_POD || key.starts_with(SECCOMP_CONTAINER) {
+        annotations.get(key).format(|value| {
+            let (_, file) = seccomp_meaning(value).ok_or(UNKNOWN)?;
+            file.map_or(Ok(()), descending)
+        });
+    } else if let Some(container) = key.strip_prefix(APPARMOR_CONTAINER) {
+        let annotation = annotations.key(key);
+        annotation
+            .if_set()
+            .format(|value| meaning(value).ok_or(UNKNOWN));
+        let names: Names<'_> = all_containers(spec)
+            .map(|it| it.get("name").str())
+            .collect();
+        let message = format_args!("there is no container named {}", Quoted(container));
+        annotation
+            .as_key()
+            .ensure(names.contains(container), message);
+    }
+}
+
+/// Where both an annotation and a field choose a profile, they must choose the same.
+pub(super) fn check_annotations_agree(annotations: Field<'_>, spec: Field<'_>) {
+    if !annotations.is_set() {
+        return;
+    }
+    check_seccomp_agrees(annotations.key(SECCOMP_POD), spec);
+    let pods = spec.at("securityContext.appArmorProfile");
+    let has_apparmor = spec.at("os.name").str() != "windows";
+    for container in all_containers(spec) {
+        let name = container.get("name").str();
+        check_seccomp_agrees(
+            annotations.key(&format!("{SECCOMP_CONTAINER}{name}")),
+            container,
+        );
+        let key = format!("{APPARMOR_CONTAINER}{name}");
+        if let Some(annotation) = annotations.key(&key).present().filter(|_| has_apparmor) {
+            let own = container.at("securityContext.appArmorProfile");
+            let profile = own.present().unwrap_or(pods.reported_as(own));
+            check_agrees(profile, annotation, meaning(annotation.str()));
+        }
+    }
+}
+
+fn check_seccomp_agrees(annotation: Field<'_>, holder: Field<'_>) {
+    let profile = holder.at("securityContext.seccompProfile");
+    if annotation.is_present() {
+        let unaided = annotation.as_key().when(!profile.is_present()).as_warning();
+        unaided
+            .invalid("has had no effect since Kubernetes 1.27; use securityContext.seccompProfile");
+        check_agrees(profile, annotation, seccomp_meaning(annotation.str()));
+    }
+}
+
+fn check_agrees(profile: Field<'_>, annotation: Field<'_>, meant: Option<(&str, Option<&str>)>) {
+    let (ty, name) = (
+        profile.if_present().get("type"),
+        profile.get("localhostProfile"),
+    );
+    let message = format_args!(
+        "disagrees with the annotation {}: {}",
+        annotation.name(),
+        Quoted(annotation.str())
+    );
+    let ty = ty.unless(
+        meant.is_some_and(|(meant, _)| meant == ty.str()),
+        Reason::Forbidden,
+        message,
+    );
+    if let Some((_, Some(meant))) = meant.filter(|_| ty.passed()) {
+        name.unless(meant == name.str(), Reason::Forbidden, message);
+    }
+}
+
+/// Gives each container of a Pod the AppArmor profile that an annotation chooses for it.
+pub(super) fn adopt_apparmor_annotations(spec: &mut Draft<'_>, annotations: &Node) {
+    if spec.str("os.name") == "windows" {
+        return;
+    }
+    let pods = spec.get("securityContext.appArmorProfile").cloned();
+    for list in CONTAINER_LISTS {
+        for mut container in spec.items(list) {
+            let key = format!("{APPARMOR_CONTAINER}{}", container.str("name"));
+            let profile = annotations.str_at(&[&key]).and_then(apparmor_profile);
+            if let Some(profile) = profile.filter(|profile| Some(profile) != pods.as_ref()) {
+                container
+                    .make("securityContext")
+                    .default("appArmorProfile", profile);
+            }
+        }
+    }
+}
+
+fn apparmor_profile(annotation: &str) -> Option<Node> {
+    let (ty, name) = meaning(annotation)?;
+    let mut entries = vec![Entry::new("type", ty)];
+    entries.extend(name.map(|name| Entry::new("localhostProfile", name)));
+    let is_sound =
+        |name: &str| name.trim() == name && (1..=LONGEST_APPARMOR_NAME).contains(&name.len());
+    name.is_none_or(is_sound)
+        .then(|| Map::from_unique(entries).into())
+}

@@ -1,0 +1,33 @@
+//! Tolerations of the taints on nodes.
+
+use kubemodel_formats::names::{label_value, qualified_name};
+
+use crate::field::Field;
+
+pub(crate) const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+pub(crate) fn check_tolerations(tolerations: Field<'_>) {
+    for toleration in tolerations.each() {
+        let key = toleration.get("key").if_set().format(qualified_name);
+        let operator = toleration.get("operator");
+        let value = toleration.get("value").reported_as(operator);
+        match operator.str() {
+            "Exists" => value
+                .if_set()
+                .invalid("`Exists` takes no value; use `Equal` to compare one"),
+            "" | "Equal" if key.is_set() => value.format(label_value),
+            "" | "Equal" => {
+                operator.invalid("must be `Exists` when there is no key, to tolerate every taint")
+            }
+            _ => operator.one_of(&["Equal", "Exists"]),
+        };
+        let effect = toleration.get("effect");
+        if !effect.is_set() || effect.one_of(&TAINT_EFFECTS).passed() {
+            let is_timed = toleration.has("tolerationSeconds");
+            effect.ensure(
+                !is_timed || effect.str() == "NoExecute",
+                "must be `NoExecute` for tolerationSeconds to apply",
+            );
+        }
+    }
+}

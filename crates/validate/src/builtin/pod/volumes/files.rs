@@ -1,0 +1,146 @@
+//! Volumes whose files the kubelet writes: from Secrets, ConfigMaps, the pod itself, or several.
+
+use crate::Reason;
+use crate::builtin::pod::downward::{FILE_FIELDS, check_field_ref, check_resource_ref};
+use crate::builtin::pod::paths::volume_file;
+use crate::field::{Field, Names};
+use crate::meta::check_selector;
+use crate::words::{Choices, Quoted};
+
+const CERTIFICATE_PATHS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
+
+fn check_mode(mode: Field<'_>) {
+    let message = format_args!(
+        "must be from 0 to 0777 in octal, which is 511, not {}",
+        mode.int()
+    );
+    mode.ensure((0..=0o777).contains(&mode.int()), message);
+}
+
+/// A Secret or ConfigMap, named in the field `name`, and the keys chosen from it.
+pub(super) fn check_keys<'a>(source: Field<'a>, name: &'a str) {
+    source.get(name).required();
+    check_mode(source.get("defaultMode"));
+    for item in source.items("items") {
+        item.get("key").required();
+        item.get("path").required().format(volume_file);
+        check_mode(item.get("mode"));
+    }
+}
+
+pub(super) fn check_downward_volume(source: Field<'_>) {
+    check_mode(source.get("defaultMode"));
+    // The server leaves `items[N]` out of these paths.
+    for item in source.items("items").map(|item| item.reported_as(source)) {
+        item.get("path").required().format(volume_file);
+        check_mode(item.get("mode"));
+        match (
+            item.get("fieldRef").present(),
+            item.get("resourceFieldRef").present(),
+        ) {
+            (Some(reference), None) => check_field_ref(reference, &FILE_FIELDS),
+            (None, Some(reference)) => {
+                if reference.get("containerName").required().passed() {
+                    check_resource_ref(reference);
+                }
+            }
+            (Some(_), Some(_)) => {
+                item.invalid("an item cannot have both `fieldRef` and `resourceFieldRef`");
+            }
+            (None, None) => {
+                item.missing("an item needs `fieldRef` or `resourceFieldRef`");
+            }
+        }
+    }
+}
+
+pub(super) fn check_projected(projected: Field<'_>) {
+    check_mode(projected.get("defaultMode"));
+    let mut paths = Names::new();
+    for entry in projected.items("sources") {
+        entry.unless(
+            entry.len() <= 1,
+            Reason::Forbidden,
+            "must have one source; begin another item with `-` for the next",
+        );
+        for (name, source) in entry.fields() {
+            match name {
+                "secret" | "configMap" => check_keys(source, "name"),
+                "downwardAPI" => check_downward_volume(source),
+                "serviceAccountToken" => check_token(source, projected),
+                "clusterTrustBundle" => check_trust_bundle(source),
+                "podCertificate" => check_certificate(source),
+                _ => {}
+            }
+            for path in written_paths(source).filter(|path| path.is_set()) {
+                let message = format_args!("two sources write to {}", Quoted(path.str()));
+                path.reported_as(projected)
+                    .ensure(paths.insert(path.str()), message);
+            }
+        }
+    }
+}
+
+/// The paths of a projected source that must not clash, which leaves out a token's.
+fn written_paths(source: Field<'_>) -> impl Iterator<Item = Field<'_>> {
+    let own: &[&str] = match source.name() {
+        "clusterTrustBundle" => &["path"],
+        "podCertificate" => &CERTIFICATE_PATHS,
+        _ => &[],
+    };
+    let items = source.items("items").map(|item| item.get("path"));
+    items.chain(own.iter().map(move |name| source.get(name)))
+}
+
+fn check_token(token: Field<'_>, projected: Field<'_>) {
+    token.get("expirationSeconds").within(600..=1 << 32);
+    let path = token.get("path").reported_as(projected.get("path"));
+    path.required().format(volume_file);
+}
+
+fn check_trust_bundle(bundle: Field<'_>) {
+    let (name, signer) = (bundle.get("name"), bundle.get("signerName"));
+    bundle
+        .when(!name.is_present() && !signer.is_present())
+        .missing("needs `name` or `signerName`");
+    bundle.ensure(
+        !name.is_present() || !signer.is_present(),
+        "cannot have both `name` and `signerName`",
+    );
+    name.if_present().required();
+    signer.if_present().required();
+    let selector = bundle.get("labelSelector").if_present();
+    check_selector(selector.ensure(
+        signer.is_present(),
+        "goes with `signerName`, not with `name`",
+    ));
+    bundle.get("path").required().format(volume_file);
+}
+
+fn check_certificate(certificate: Field<'_>) {
+    const HOUR: i64 = 60 * 60;
+    let signer = certificate.get("signerName").required();
+    let types = [
+        "RSA3072",
+        "RSA4096",
+        "ECDSAP256",
+        "ECDSAP384",
+        "ECDSAP521",
+        "ED25519",
+    ];
+    certificate.get("keyType").one_of(&types);
+    let domain = signer.str().split('/').next().unwrap_or_default();
+    let is_built_in = domain == "kubernetes.io" || domain.ends_with(".kubernetes.io");
+    let days = if is_built_in { 1 } else { 91 };
+    certificate
+        .get("maxExpirationSeconds")
+        .if_present()
+        .within(HOUR..=days * 24 * HOUR);
+    let paths = CERTIFICATE_PATHS.map(|name| certificate.get(name).format(volume_file));
+    let message = format_args!("needs {}", Choices(&CERTIFICATE_PATHS));
+    certificate.unless(
+        paths.iter().any(|path| path.is_set()),
+        Reason::Required,
+        message,
+    );
+}

@@ -1,0 +1,61 @@
+//! DaemonSet.
+
+use super::{
+    check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
+    check_selects_own_pods, check_strategy_type, workload,
+};
+use crate::Reason;
+use crate::builtin::pod::default_template;
+use crate::builtin::{Draft, KindRules};
+use crate::field::Field;
+
+pub(super) const RULES: KindRules = workload("apps/v1", "DaemonSet")
+    .defaults(defaults)
+    .check(check)
+    .on_update(check_selector_is_kept);
+
+fn defaults(mut set: Draft<'_>) {
+    let mut spec = set.make("spec");
+    spec.default("revisionHistoryLimit", 10);
+    let mut strategy = spec.make("updateStrategy");
+    if strategy
+        .default_if_empty("type", "RollingUpdate")
+        .str("type")
+        == "RollingUpdate"
+    {
+        strategy
+            .make("rollingUpdate")
+            .default("maxUnavailable", 1)
+            .default("maxSurge", 0);
+    }
+    default_template(spec.make("template"));
+}
+
+fn check(set: Field<'_>) {
+    let spec = set.get("spec");
+    check_non_negative(spec, &["minReadySeconds", "revisionHistoryLimit"]);
+    if let Some(rolling) =
+        check_strategy_type(spec.get("updateStrategy"), Reason::NotSupported, "OnDelete")
+    {
+        check_rolling_update(rolling);
+    }
+    if spec.has("selector") {
+        check_selects_own_pods(spec);
+    } else {
+        let labels = spec.at("template.metadata.labels");
+        labels.invalid("must be matched by spec.selector, which is missing");
+    }
+    check_replicated_template(spec.get("template"));
+}
+
+fn check_rolling_update(rolling: Field<'_>) {
+    let (unavailable, surge) = (rolling.get("maxUnavailable"), rolling.get("maxSurge"));
+    match check_pace(unavailable, surge) {
+        Some([true, true]) => {
+            surge.invalid("needs `maxUnavailable: 0`: only one of them can be above 0")
+        }
+        Some([false, false]) => unavailable.missing("must be above 0, unless maxSurge is"),
+        Some(_) => surge.at_most_100_percent(),
+        None => surge,
+    };
+}

@@ -1,0 +1,65 @@
+//! Deployment.
+
+use super::{
+    check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
+    check_selects_own_pods, check_strategy_type, stray_rolling_update, workload,
+};
+use crate::Reason;
+use crate::builtin::pod::default_template;
+use crate::builtin::{Draft, KindRules};
+use crate::field::Field;
+
+pub(super) const RULES: KindRules = workload("apps/v1", "Deployment")
+    .defaults(defaults)
+    .check(check)
+    .on_update(check_selector_is_kept);
+
+fn defaults(mut deployment: Draft<'_>) {
+    let mut spec = deployment.make("spec");
+    spec.default("replicas", 1)
+        .default("revisionHistoryLimit", 10)
+        .default("progressDeadlineSeconds", 600);
+    let mut strategy = spec.make("strategy");
+    if strategy
+        .default_if_empty("type", "RollingUpdate")
+        .str("type")
+        == "RollingUpdate"
+    {
+        strategy
+            .make("rollingUpdate")
+            .default("maxUnavailable", "25%")
+            .default("maxSurge", "25%");
+    }
+    default_template(spec.make("template"));
+}
+
+fn check(deployment: Field<'_>) {
+    let spec = deployment.get("spec");
+    check_non_negative(
+        spec,
+        &["replicas", "minReadySeconds", "revisionHistoryLimit"],
+    );
+    let (deadline, ready) = (
+        spec.get("progressDeadlineSeconds"),
+        spec.get("minReadySeconds").int(),
+    );
+    let seconds = deadline.int();
+    let message =
+        format_args!("is {seconds}, and must be more than minReadySeconds, which is {ready}");
+    deadline.non_negative().ensure(seconds > ready, message);
+    check_strategy(spec.get("strategy"));
+    check_selects_own_pods(spec);
+    check_replicated_template(spec.get("template"));
+}
+
+fn check_strategy(strategy: Field<'_>) {
+    stray_rolling_update(strategy, "Recreate").forbidden("must be left out with `type: Recreate`");
+    if let Some(rolling) = check_strategy_type(strategy, Reason::NotSupported, "Recreate") {
+        let unavailable = rolling.get("maxUnavailable");
+        let is_stuck = check_pace(unavailable, rolling.get("maxSurge")) == Some([false, false]);
+        unavailable.ensure(
+            !is_stuck,
+            "cannot be 0 while maxSurge is 0: no pod could be replaced",
+        );
+    }
+}

@@ -1,0 +1,233 @@
+//! Job, and the job spec that a CronJob has too.
+
+use kubemodel_document::Node;
+use kubemodel_formats::names::{dns_label, domain_prefixed_path};
+
+use super::job_labels::{check_selection, keep_generated_labels};
+use super::job_policies::{check_failure_policy, check_success_policy};
+use super::{check_non_negative, inherit_labels, prepare_template, warn_of_template};
+use crate::builtin::pod::{check_template, default_template, warn_of_gate};
+use crate::builtin::{Draft, KindRules};
+use crate::field::Field;
+use crate::words::Quoted;
+use crate::{Hint, Reason};
+
+pub(super) const RULES: KindRules = KindRules::new("batch/v1", "Job")
+    .defaults(defaults)
+    .as_written(warn_of_gates)
+    .prepare(prepare)
+    .check(check)
+    .on_create(|job| check_selection(job, None))
+    .on_update(check_update);
+
+/// The first release that keeps `managedBy` by default.
+const MANAGED_BY_SINCE: u16 = 32;
+/// The server bounds what it must list, index by index, in a Job's status.
+const MOST_INDEXES: i64 = 100_000;
+
+fn defaults(mut job: Draft<'_>) {
+    inherit_labels(&mut job);
+    let mut spec = job.make("spec");
+    if spec.get("parallelism").is_none() {
+        spec.default("completions", 1).set("parallelism", 1);
+    }
+    let retries = if spec.get("backoffLimitPerIndex").is_some() {
+        i32::MAX
+    } else {
+        6
+    };
+    let replacement = if spec.get("podFailurePolicy").is_some() {
+        "Failed"
+    } else {
+        "TerminatingOrFailed"
+    };
+    spec.default("backoffLimit", retries)
+        .default("podReplacementPolicy", replacement)
+        .default("completionMode", "NonIndexed")
+        .default("manualSelector", false)
+        .default("suspend", false);
+    default_job_spec(spec);
+}
+
+/// The defaults that a CronJob's template gets too.
+pub(super) fn default_job_spec(mut spec: Draft<'_>) {
+    for mut rule in spec.items("podFailurePolicy.rules") {
+        for mut condition in rule.items("onPodConditions") {
+            condition.default_if_empty("status", "True");
+        }
+    }
+    default_template(spec.make("template"));
+}
+
+fn warn_of_gates(job: Field<'_>, old: Option<&Node>) {
+    warn_of_template(job, old);
+    let is_dropped = old.is_none() && !job.since(MANAGED_BY_SINCE);
+    warn_of_gate(job.at("spec.managedBy").when(is_dropped), "JobManagedBy");
+}
+
+fn prepare(mut job: Draft<'_>, old: Option<&Node>) {
+    match old {
+        Some(old) => keep_generated_labels(&mut job, old),
+        None if !job.since(MANAGED_BY_SINCE) => drop(job.at("spec").remove("managedBy")),
+        None => {}
+    }
+    prepare_template(job, old);
+}
+
+fn check(job: Field<'_>) {
+    let spec = job.get("spec");
+    check_job_spec(spec);
+    let (name, completions) = (
+        job.at("metadata.name").if_set(),
+        spec.get("completions").int(),
+    );
+    if is_indexed(spec) && completions > 0 {
+        let hostname = format!("{}-{}", name.str(), completions - 1);
+        if let Err(fault) = dns_label(&hostname) {
+            name.invalid(format_args!(
+                "makes the host name {} for a pod, which {fault}",
+                Quoted(&hostname)
+            ));
+        }
+    }
+}
+
+fn is_indexed(spec: Field<'_>) -> bool {
+    spec.get("completionMode").str() == "Indexed"
+}
+
+pub(super) fn check_job_spec(spec: Field<'_>) {
+    check_non_negative(
+        spec,
+        &[
+            "parallelism",
+            "completions",
+            "activeDeadlineSeconds",
+            "ttlSecondsAfterFinished",
+        ],
+    );
+    check_non_negative(
+        spec,
+        &["backoffLimit", "backoffLimitPerIndex", "maxFailedIndexes"],
+    );
+    let manager = spec.get("managedBy").if_present();
+    manager
+        .required()
+        .max_bytes(63)
+        .format(domain_prefixed_path);
+    check_completion(spec);
+    check_failure_policy(spec);
+    check_template(spec.get("template"));
+    check_restart_policy(spec.at("template.spec.restartPolicy"), spec);
+}
+
+fn check_completion(spec: Field<'_>) {
+    let mode = spec.get("completionMode");
+    if is_indexed(spec) {
+        check_indexes(spec);
+        check_success_policy(spec);
+    } else if !mode.is_present() || mode.one_of(&["NonIndexed", "Indexed"]).passed() {
+        for name in ["backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"] {
+            spec.get(name)
+                .if_present()
+                .invalid("needs `completionMode: Indexed`");
+        }
+    }
+}
+
+fn check_indexes(spec: Field<'_>) {
+    let (completions, retries) = (spec.get("completions"), spec.get("backoffLimitPerIndex"));
+    let failures = spec.get("maxFailedIndexes");
+    completions
+        .when(!completions.is_present())
+        .missing("is required with `completionMode: Indexed`");
+    retries
+        .when(failures.is_present() && !retries.is_present())
+        .missing("is required with maxFailedIndexes");
+    let is_huge = completions.int() > MOST_INDEXES && retries.is_present();
+    let (most, because) = match is_huge {
+        true => (
+            MOST_INDEXES / 10,
+            "with backoffLimitPerIndex and over 100000 completions",
+        ),
+        false => (MOST_INDEXES, "in an indexed job"),
+    };
+    failures
+        .when(is_huge && !failures.is_present())
+        .missing(format_args!("is required {because}"));
+    let [_, failures] = [spec.get("parallelism"), failures].map(|count| {
+        count.ensure(
+            count.int() <= most,
+            format_args!("must be at most {most} {because}"),
+        )
+    });
+    let failures = failures.if_present().when(completions.is_present());
+    failures.ensure(
+        failures.int() <= completions.int(),
+        "must not be more than completions",
+    );
+}
+
+fn check_restart_policy(policy: Field<'_>, spec: Field<'_>) {
+    match policy.str() {
+        "Always" => policy.missing("must be set to `Never` or `OnFailure` in a job"),
+        "OnFailure" if spec.has("podFailurePolicy") => {
+            policy.invalid("must be `Never` with a podFailurePolicy")
+        }
+        _ => policy,
+    };
+}
+
+fn check_update(job: Field<'_>, old_job: Field<'_>) {
+    check_selection(job, Some(old_job));
+    let (spec, old) = (job.get("spec"), old_job.get("spec"));
+    for name in [
+        "selector",
+        "completionMode",
+        "podFailurePolicy",
+        "successPolicy",
+        "managedBy",
+    ] {
+        spec.get(name).immutable(old.get(name));
+    }
+    let (retries, completions) = (spec.get("backoffLimitPerIndex"), spec.get("completions"));
+    let is_kept = |field: Field<'_>| field.node() == old.get(field.name()).node();
+    retries.ensure(is_kept(retries), "cannot be changed once the job exists");
+    let is_scaled = is_indexed(spec) && completions.int() == spec.get("parallelism").int();
+    let message = "can change only in an indexed job, and only to equal parallelism";
+    completions.ensure(is_kept(completions) || is_scaled, message);
+    let template = spec.get("template");
+    if let Some(change) = template.first_change_except(old.get("template"), &free_fields(old_job)) {
+        let message = format_args!("{} cannot be changed once the job exists", change.path());
+        let hint =
+            Hint::Advice("delete the job and create it anew, or give it another name".to_owned());
+        change
+            .reported_as(template)
+            .report_with_hint(Reason::Invalid, message, Some(hint));
+    }
+}
+
+/// The fields of the template that may change, as they may while the job is suspended.
+fn free_fields(old: Field<'_>) -> Vec<&'static str> {
+    let is_idle = match old.since(36) {
+        true => !old.at("status.active").is_set(),
+        false => !old.at("status.startTime").is_present(),
+    };
+    let mut free = Vec::new();
+    if old.at("spec.suspend").is_true() && is_idle {
+        free.extend([
+            "metadata.labels",
+            "metadata.annotations",
+            "spec.schedulingGates",
+        ]);
+        free.extend([
+            "spec.nodeSelector",
+            "spec.affinity.nodeAffinity",
+            "spec.tolerations",
+        ]);
+        if old.since(36) {
+            free.extend(["spec.containers.resources", "spec.initContainers.resources"]);
+        }
+    }
+    free
+}

@@ -1,0 +1,163 @@
+//! StatefulSet.
+
+use kubemodel_document::Node;
+use kubemodel_formats::names::dns_label;
+
+use super::{
+    check_keeps_running, check_non_negative, check_selects_own_pods, check_strategy_type,
+    prepare_template, stray_rolling_update, warn_of_template,
+};
+use crate::builtin::pod::{
+    Owner, check_template_labels, check_template_spec, default_template, warn_of_gate,
+};
+use crate::builtin::{Draft, KindRules};
+use crate::field::Field;
+use crate::words::Choices;
+use crate::{Hint, Reason};
+
+pub(super) const RULES: KindRules = KindRules::new("apps/v1", "StatefulSet")
+    .name(dns_label)
+    .defaults(defaults)
+    .as_written(warn_of_gates)
+    .prepare(prepare)
+    .check(check)
+    .on_create(check_new)
+    .on_update(check_update);
+
+/// The last may change only from 1.33.
+const MUTABLE_FIELDS: [&str; 7] = [
+    "replicas",
+    "template",
+    "updateStrategy",
+    "ordinals",
+    "minReadySeconds",
+    "persistentVolumeClaimRetentionPolicy",
+    "revisionHistoryLimit",
+];
+const RETENTION_EVENTS: [&str; 2] = ["whenDeleted", "whenScaled"];
+/// The first release that keeps `maxUnavailable` by default.
+const MAX_UNAVAILABLE_SINCE: u16 = 37;
+
+fn defaults(mut set: Draft<'_>) {
+    let mut spec = set.make("spec");
+    spec.default("replicas", 1)
+        .default("revisionHistoryLimit", 10)
+        .default_if_empty("podManagementPolicy", "OrderedReady");
+    default_strategy(spec.make("updateStrategy"));
+    for event in RETENTION_EVENTS {
+        spec.make("persistentVolumeClaimRetentionPolicy")
+            .default_if_empty(event, "Retain");
+    }
+    for mut claim in spec.items("volumeClaimTemplates") {
+        claim
+            .set("apiVersion", "v1")
+            .set("kind", "PersistentVolumeClaim");
+        claim.make("status").default_if_empty("phase", "Pending");
+    }
+    default_template(spec.make("template"));
+}
+
+fn default_strategy(mut strategy: Draft<'_>) {
+    if strategy.str("type").is_empty() {
+        strategy.set("type", "RollingUpdate").make("rollingUpdate");
+    }
+    if strategy.str("type") == "RollingUpdate" {
+        let mut rolling = strategy.at("rollingUpdate");
+        if rolling.default("partition", 0).since(MAX_UNAVAILABLE_SINCE) {
+            rolling.default("maxUnavailable", 1);
+        }
+    }
+}
+
+fn has_max_unavailable(set: Option<&Node>) -> bool {
+    set.is_some_and(|set| {
+        set.at(&["spec", "updateStrategy", "rollingUpdate", "maxUnavailable"])
+            .is_some()
+    })
+}
+
+fn warn_of_gates(set: Field<'_>, old: Option<&Node>) {
+    warn_of_template(set, old);
+    if !set.since(MAX_UNAVAILABLE_SINCE) && !has_max_unavailable(old) {
+        warn_of_gate(
+            set.at("spec.updateStrategy.rollingUpdate.maxUnavailable"),
+            "MaxUnavailableStatefulSet",
+        );
+    }
+}
+
+fn prepare(mut set: Draft<'_>, old: Option<&Node>) {
+    if !set.since(MAX_UNAVAILABLE_SINCE) && !has_max_unavailable(old) {
+        set.at("spec.updateStrategy.rollingUpdate")
+            .remove("maxUnavailable");
+    }
+    prepare_template(set, old);
+}
+
+fn check(set: Field<'_>) {
+    let spec = set.get("spec");
+    check_non_negative(spec, &["replicas", "minReadySeconds", "ordinals.start"]);
+    spec.get("podManagementPolicy")
+        .one_of_else(Reason::Invalid, &["OrderedReady", "Parallel"]);
+    for event in RETENTION_EVENTS {
+        spec.get("persistentVolumeClaimRetentionPolicy")
+            .get(event)
+            .one_of(&["Retain", "Delete"]);
+    }
+    check_strategy(spec.get("updateStrategy"));
+    check_selects_own_pods(spec);
+    check_keeps_running(spec.at("template.spec"));
+}
+
+fn check_strategy(strategy: Field<'_>) {
+    stray_rolling_update(strategy, "OnDelete").invalid("must be left out with `type: OnDelete`");
+    if let Some(rolling) = check_strategy_type(strategy, Reason::Invalid, "OnDelete") {
+        rolling.get("partition").non_negative();
+        let unavailable = rolling
+            .get("maxUnavailable")
+            .if_present()
+            .count_or_percent()
+            .at_most_100_percent();
+        unavailable.ensure(unavailable.count_or_percent_value() > 0, "must be above 0");
+    }
+}
+
+/// What cannot change later is judged only here.
+fn check_new(set: Field<'_>) {
+    let spec = set.get("spec");
+    spec.get("serviceName")
+        .if_set()
+        .when(set.since(33))
+        .format(dns_label);
+    check_pods(spec, true);
+}
+
+/// Where the server accepts a set whose pods or claims it will then refuse, that is a warning.
+fn check_pods(spec: Field<'_>, is_enforced: bool) {
+    check_template_labels(spec.get("template"));
+    let spec = spec.warning_unless(is_enforced && spec.since(34));
+    check_template_spec(
+        spec.get("template"),
+        Owner::StatefulSet(spec.get("volumeClaimTemplates")),
+    );
+}
+
+fn check_update(set: Field<'_>, old: Field<'_>) {
+    let (spec, old) = (set.get("spec"), old.get("spec"));
+    let was_sound = old
+        .trial(|| check_pods(old, true))
+        .iter()
+        .all(|issue| !issue.is_error());
+    check_pods(spec, was_sound);
+    let mutable = &MUTABLE_FIELDS[..if spec.since(33) { 7 } else { 6 }];
+    if let Some(change) = spec.first_change_except(old, mutable) {
+        let message = format_args!(
+            "{} cannot be changed once the StatefulSet exists",
+            change.path()
+        );
+        let hint = Hint::Advice(format!("an update may change only {}", Choices(mutable)));
+        change
+            .reported_as(spec)
+            .report_with_hint(Reason::Forbidden, message, Some(hint));
+    }
+}
