@@ -17,4 +17,5 @@ mod value;
 pub use budget::Budget;
 pub use check::{Checked, Environment, Type};
 pub use error::{CompileError, EvalError};
+pub use library::is_semantic_version;
 pub use program::{Program, Subject, check_syntax};

@@ -30,6 +30,8 @@ mod signature;
 mod strings;
 mod times;
 
+pub use semver::is_semantic_version;
+
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 

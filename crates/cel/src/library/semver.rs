@@ -59,6 +59,11 @@ impl<'a> Semver<'a> {
     }
 }
 
+/// Whether `text` is a version as semver.org defines one.
+pub fn is_semantic_version(text: &str) -> bool {
+    Semver::parse(text).is_some()
+}
+
 fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,8 +1,19 @@
 //! The server's own defaults and rules for built-in kinds, a module per API area.
 
+mod admission;
+mod autoscaling;
+mod cluster;
+mod config;
+mod devices;
 mod draft;
+mod expressions;
+mod flow_control;
 mod kind_rules;
+mod network;
 pub(crate) mod pod;
+mod quota;
+mod rbac;
+mod storage;
 pub(crate) mod workloads;
 
 use kubemodel_schema::Kind;
@@ -11,7 +22,20 @@ pub(crate) use self::draft::Draft;
 pub(crate) use self::kind_rules::KindRules;
 
 /// The kinds of each area.
-const AREAS: &[&[KindRules]] = &[pod::KINDS, workloads::KINDS];
+const AREAS: &[&[KindRules]] = &[
+    pod::KINDS,
+    workloads::KINDS,
+    network::KINDS,
+    config::KINDS,
+    rbac::KINDS,
+    storage::KINDS,
+    autoscaling::KINDS,
+    quota::KINDS,
+    cluster::KINDS,
+    admission::KINDS,
+    flow_control::KINDS,
+    devices::KINDS,
+];
 
 /// The rules for `kind`. One that has none, such as an alpha version, is held to its schema alone.
 pub(crate) fn rules_for(kind: &Kind) -> &'static KindRules {

@@ -4,6 +4,7 @@ use kubemodel_document::{Node, Value};
 use kubemodel_formats::quantity::Quantity;
 
 use super::Field;
+use crate::Reason;
 
 /// The fields that hold a quantity, or a map of them.
 const QUANTITY_FIELDS: [&str; 8] = [
@@ -48,15 +49,22 @@ impl Field<'_> {
 
     /// `Invalid` unless this is the same as `old`.
     pub fn immutable(self, old: Field<'_>) -> Self {
-        match self.first_change(old) {
-            Some(change) => {
-                change
-                    .reported_as(self)
-                    .invalid("cannot be changed once the object exists");
-                self.when(false)
-            }
-            None => self,
-        }
+        self.unchanged(old, Reason::Invalid)
+    }
+
+    /// The same, for where the server says `Forbidden`.
+    pub fn frozen(self, old: Field<'_>) -> Self {
+        self.unchanged(old, Reason::Forbidden)
+    }
+
+    fn unchanged(self, old: Field<'_>, reason: Reason) -> Self {
+        let Some(change) = self.first_change(old) else {
+            return self;
+        };
+        change
+            .reported_as(self)
+            .report(reason, "cannot be changed once the object exists");
+        self.when(false)
     }
 
     /// The first value at or below this field that differs from its counterpart in `old`.

@@ -43,6 +43,13 @@ impl<'a> Field<'a> {
             .unless(self.is_set(), Reason::Required, message)
     }
 
+    /// `Required` if absent or nothing but white space.
+    pub fn required_text(self) -> Self {
+        let is_blank = self.str().trim().is_empty();
+        self.required()
+            .unless(!is_blank, Reason::Required, "must not be blank")
+    }
+
     /// `Required` if absent; an empty value will do.
     pub fn required_present(self) -> Self {
         self.unless(self.is_present(), Reason::Required, "is required")
@@ -98,6 +105,32 @@ impl<'a> Field<'a> {
         let length = self.len();
         let message = format_args!("must be at most {most} bytes long, not {length}");
         self.unless(length <= most, Reason::TooLong, message)
+    }
+
+    /// The same, for where the server says `Invalid`.
+    pub fn no_longer_than(self, most: usize) -> Self {
+        self.ensure(
+            self.len() <= most,
+            format_args!("must be at most {most} bytes long"),
+        )
+    }
+
+    pub fn positive_quantity(self) -> Self {
+        let amount = self.quantity().unwrap_or_default();
+        self.ensure(amount.sign() > 0, "must be above zero")
+    }
+
+    pub fn non_negative_quantity(self) -> Self {
+        let amount = self.quantity().unwrap_or_default();
+        self.ensure(!amount.is_negative(), "must not be negative")
+    }
+
+    /// `Invalid` if the list has `*` and something else.
+    pub fn wildcard_alone(self) -> Self {
+        self.ensure(
+            self.len() == 1 || !self.lists("*"),
+            "cannot have anything beside `*`, which stands for all",
+        )
     }
 
     /// `TooMany` if the list or map has more than `most` entries.

@@ -45,6 +45,12 @@ impl Field<'_> {
         self.report(Reason::Forbidden, message)
     }
 
+    /// Reports what the server accepts, but is unlikely to be what was meant.
+    pub fn warn(self, message: impl Display) -> Self {
+        self.as_warning().invalid(message);
+        self.when(false)
+    }
+
     /// Reports `Required`, in words of the rule's own.
     pub fn missing(self, message: impl Display) -> Self {
         self.report(Reason::Required, message)

@@ -1,6 +1,7 @@
 //! Checks of objects that must have one of several fields.
 
 use super::Field;
+use crate::Reason;
 use crate::words::Choices;
 
 impl<'a> Field<'a> {
@@ -30,5 +31,21 @@ impl<'a> Field<'a> {
             other.forbidden(format_args!("cannot be given with `{}`", first.name()));
         }
         Some(first)
+    }
+
+    /// The field that the string in `tag` selects, among pairs of such a string and a field's
+    /// name. It is `Required`, and the others are `Forbidden`.
+    pub fn variant(self, tag: &'a str, variants: &[(&str, &'a str)]) -> Option<Self> {
+        let values: Vec<&str> = variants.iter().map(|(value, _)| *value).collect();
+        let chosen = self.get(tag).one_of(&values).str();
+        let (_, own) = variants.iter().find(|(value, _)| *value == chosen)?;
+        for (_, other) in variants.iter().filter(|(_, name)| name != own) {
+            let message = format_args!("cannot be given with `{tag}: {chosen}`");
+            self.get(other).if_present().forbidden(message);
+        }
+        let message = format_args!("is required with `{tag}: {chosen}`");
+        self.get(own)
+            .unless(self.has(own), Reason::Required, message)
+            .present()
     }
 }

@@ -31,6 +31,12 @@ impl<'a> Field<'a> {
         self.entry(name).is_some_and(|entry| !entry.value.is_null())
     }
 
+    /// Whether this list has the string `item`.
+    pub fn lists(self, item: &str) -> bool {
+        let items = self.node.map_or(&[][..], Node::items);
+        items.iter().any(|listed| listed.as_str() == Some(item))
+    }
+
     pub fn str(self) -> &'a str {
         self.node.and_then(Node::as_str).unwrap_or_default()
     }

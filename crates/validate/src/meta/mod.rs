@@ -36,7 +36,7 @@ pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: Ba
     check_optional_metadata(metadata, rule);
     for finalizer in metadata.items("finalizers") {
         let text = finalizer.str();
-        if !text.contains('/') && !["kubernetes", "orphan", "foregroundDeletion"].contains(&text) {
+        if is_bare_finalizer(text) {
             let refused = finalizers == BareFinalizers::Refused;
             let finalizer = if refused {
                 finalizer
@@ -48,6 +48,11 @@ pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: Ba
             finalizer.report_with_hint(Reason::Invalid, message, Some(hint));
         }
     }
+}
+
+/// Whether a finalizer has no domain, and is none of Kubernetes' own.
+pub(crate) fn is_bare_finalizer(name: &str) -> bool {
+    !name.contains('/') && !["kubernetes", "orphan", "foregroundDeletion"].contains(&name)
 }
 
 /// The envelope of an object inside a custom resource.

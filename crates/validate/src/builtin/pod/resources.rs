@@ -61,7 +61,12 @@ pub(crate) fn check_resource_name(entry: Field<'_>) -> Field<'_> {
 }
 
 pub(crate) fn check_container_resource_name(entry: Field<'_>) -> Field<'_> {
-    let name = entry.as_key().format(qualified_name);
+    check_container_resource(entry.as_key())
+}
+
+/// The same for a name that is a value.
+pub(crate) fn check_container_resource(name: Field<'_>) -> Field<'_> {
+    let name = name.format(qualified_name);
     let text = name.str();
     let is_known = CONTAINER_RESOURCES.contains(&text) || is_huge_pages(text);
     check_known(

@@ -1,0 +1,79 @@
+//! CertificateSigningRequest. The signature of the request itself is not verified.
+
+use kubemodel_formats::base64;
+use kubemodel_formats::names::{dns_label, dns_subdomain};
+
+use crate::Reason;
+use crate::field::{Field, Names};
+
+const USAGES: &[&str] = &[
+    "digital signature",
+    "key encipherment",
+    "client auth",
+    "server auth",
+    "signing",
+    "content commitment",
+    "key agreement",
+    "data encipherment",
+    "cert sign",
+    "crl sign",
+    "encipher only",
+    "decipher only",
+    "any",
+    "code signing",
+    "email protection",
+    "s/mime",
+    "ipsec end system",
+    "ipsec tunnel",
+    "ipsec user",
+    "timestamping",
+    "ocsp signing",
+    "microsoft sgc",
+    "netscape sgc",
+];
+
+pub(super) fn check(request: Field<'_>) {
+    let spec = request.get("spec");
+    let message = "must be a PEM block of type CERTIFICATE REQUEST, encoded once more as base64";
+    spec.get("request")
+        .ensure(request_bytes(spec.get("request").str()).is_some(), message);
+    check_signer(spec.get("signerName").required());
+    spec.get("expirationSeconds").if_present().at_least(600);
+    let mut seen = Names::new();
+    for usage in spec.get("usages").required().each() {
+        usage.one_of(USAGES).unique_in(&mut seen);
+    }
+}
+
+fn request_bytes(encoded: &str) -> Option<Vec<u8>> {
+    const DER_SEQUENCE: u8 = 0x30;
+    let bytes = base64::decode(encoded).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let (_, rest) = text.split_once("-----BEGIN CERTIFICATE REQUEST-----")?;
+    let (body, _) = rest.split_once("-----END CERTIFICATE REQUEST-----")?;
+    let lines = body.lines().filter(|line| !line.contains(':'));
+    let der = base64::decode(&lines.flat_map(str::split_whitespace).collect::<String>()).ok()?;
+    (der.first() == Some(&DER_SEQUENCE)).then_some(der)
+}
+
+fn check_signer(signer: Field<'_>) {
+    let (domain, path) = signer.str().split_once('/').unwrap_or_default();
+    let is_well_formed = domain.contains('.')
+        && domain.split('.').all(|label| dns_label(label).is_ok())
+        && path.split('.').all(|part| dns_subdomain(part).is_ok());
+    signer
+        .ensure(
+            is_well_formed,
+            "must be a lower-case domain, a slash and a name, such as `example.com/signer`",
+        )
+        .unless(
+            domain.len() <= 253,
+            Reason::TooLong,
+            "must have a domain of at most 253 characters",
+        )
+        .max_bytes(571)
+        .ensure(
+            signer.str() != "kubernetes.io/legacy-unknown",
+            "cannot be asked for in this version of the API",
+        );
+}

@@ -1,0 +1,78 @@
+//! Node.
+
+use std::collections::BTreeSet;
+
+use kubemodel_document::Node;
+use kubemodel_formats::names::{label_value, qualified_name};
+
+use crate::Reason;
+use crate::builtin::Draft;
+use crate::builtin::network::{check_one_range_per_family, check_range};
+use crate::builtin::pod::{TAINT_EFFECTS, check_resource_amount, round_resources};
+use crate::field::Field;
+
+pub(super) fn defaults(mut node: Draft<'_>) {
+    let mut spec = node.at("spec");
+    spec.remove("configSource");
+    // Where the two disagree, the older field wins.
+    let first = spec
+        .get("podCIDRs")
+        .and_then(|ranges| ranges.items().first());
+    if let Some(range) = spec
+        .get("podCIDR")
+        .filter(|&range| range.as_str() != Some("") && Some(range) != first)
+    {
+        let ranges: Vec<Node> = vec![range.clone()];
+        spec.set("podCIDRs", ranges);
+    }
+    round_resources(node.at("status.capacity"));
+    round_resources(node.at("status.allocatable"));
+}
+
+pub(super) fn check(node: Field<'_>) {
+    let mut seen = BTreeSet::new();
+    for taint in node
+        .at("spec.taints")
+        .reported_as(node.at("metadata.taints"))
+        .each()
+    {
+        let key = taint.get("key").format(qualified_name);
+        taint.get("value").format(label_value);
+        let effect = taint.get("effect").required().one_of(&TAINT_EFFECTS);
+        let is_new = seen.insert((key.str(), effect.str()));
+        taint.unless(
+            is_new,
+            Reason::Duplicate,
+            "has the key and effect of an earlier taint",
+        );
+    }
+}
+
+pub(super) fn check_create(node: Field<'_>) {
+    let ranges = node.at("spec.podCIDRs");
+    check_one_range_per_family(ranges);
+    for range in ranges.each() {
+        check_range(range);
+    }
+    for list in ["status.capacity", "status.allocatable"] {
+        for (name, amount) in node.at(list).fields() {
+            check_resource_amount(name, amount);
+        }
+    }
+    let swap = node.at("status.nodeInfo.swap.capacity").if_present();
+    swap.reported_as(node.at("metadata.nodeSwapStatus.capacity"))
+        .at_least(1);
+}
+
+pub(super) fn check_update(node: Field<'_>, old: Field<'_>) {
+    let (spec, before) = (node.get("spec"), old.get("spec"));
+    for name in ["podCIDRs", "providerID"] {
+        spec.get(name)
+            .when(before.get(name).is_set())
+            .frozen(before.get(name));
+    }
+    spec.get("externalID").frozen(before.get("externalID"));
+    if !before.get("podCIDRs").is_set() {
+        check_create(node);
+    }
+}

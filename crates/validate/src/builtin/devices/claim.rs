@@ -1,0 +1,135 @@
+//! What a ResourceClaim asks for.
+
+use std::collections::BTreeSet;
+
+use kubemodel_formats::names::{dns_label, dns_subdomain, label_value, qualified_name};
+
+use super::{MOST_ITEMS, check_attribute_name, check_configuration, check_selectors, drop_gated};
+use crate::builtin::Draft;
+use crate::field::{Field, Names};
+use crate::words::Quoted;
+
+pub(super) fn defaults(mut devices: Draft<'_>) {
+    for mut request in devices.items("requests") {
+        default_demand(request.at("exactly"));
+        request.items("firstAvailable").for_each(default_demand);
+    }
+    for constraint in devices.items("constraints") {
+        drop_gated(constraint, &["distinctAttribute"]);
+    }
+}
+
+fn default_demand(mut demand: Draft<'_>) {
+    if demand
+        .default_if_empty("allocationMode", "ExactCount")
+        .str("allocationMode")
+        == "ExactCount"
+    {
+        demand.default_if_empty("count", 1);
+    }
+    drop_gated(demand, &["capacity"]);
+}
+
+pub(super) fn check(devices: Field<'_>) {
+    let (mut names, mut targets) = (Names::new(), BTreeSet::new());
+    for request in devices.get("requests").max_items(MOST_ITEMS).each() {
+        let name = request
+            .get("name")
+            .format(dns_label)
+            .unique_in(&mut names)
+            .str();
+        check_request(request);
+        targets.insert((name, None));
+        targets.extend(
+            request
+                .items("firstAvailable")
+                .map(|option| (name, Some(option.get("name").str()))),
+        );
+    }
+    for constraint in devices.get("constraints").max_items(MOST_ITEMS).each() {
+        check_references(constraint.get("requests"), &targets);
+        let attribute = constraint
+            .get("distinctAttribute")
+            .present()
+            .unwrap_or(constraint.get("matchAttribute"));
+        let message = "must have a domain, as `example.com/numa` has";
+        check_attribute_name(attribute.required()).ensure(attribute.str().contains('/'), message);
+    }
+    for configuration in devices.get("config").max_items(MOST_ITEMS).each() {
+        check_references(configuration.get("requests"), &targets);
+        check_configuration(configuration);
+    }
+}
+
+fn check_request(request: Field<'_>) {
+    let options = request.get("firstAvailable");
+    let choice = "needs exactly one of `exactly` and `firstAvailable`";
+    match (request.has("exactly"), options.is_set()) {
+        (true, false) => check_demand(request.get("exactly")),
+        (true, true) => _ = request.invalid(choice),
+        (false, false) => _ = request.missing(choice),
+        (false, true) => {
+            let mut names = Names::new();
+            for option in options.max_items(8).each() {
+                option.get("name").format(dns_label).unique_in(&mut names);
+                check_demand(option);
+            }
+        }
+    }
+}
+
+fn check_demand(demand: Field<'_>) {
+    demand
+        .get("deviceClassName")
+        .required()
+        .format(dns_subdomain);
+    check_selectors(demand.get("selectors"));
+    match demand
+        .get("allocationMode")
+        .one_of(&["ExactCount", "All"])
+        .str()
+    {
+        "ExactCount" => _ = demand.get("count").at_least(1),
+        "All" => {
+            _ = demand
+                .get("count")
+                .if_set()
+                .invalid("cannot be given with `allocationMode: All`")
+        }
+        _ => {}
+    }
+    demand.items("tolerations").for_each(check_toleration);
+}
+
+fn check_toleration(toleration: Field<'_>) {
+    toleration.get("key").if_set().format(qualified_name);
+    toleration
+        .get("effect")
+        .if_set()
+        .one_of(&["NoSchedule", "NoExecute"]);
+    let value = toleration.get("value").if_set();
+    match toleration
+        .get("operator")
+        .if_set()
+        .one_of(&["Equal", "Exists"])
+        .str()
+    {
+        "Exists" => value.invalid("must be empty with operator `Exists`"),
+        _ => value.format(label_value),
+    };
+}
+
+/// Each names a request, or one of its options as `request/option`.
+fn check_references(references: Field<'_>, targets: &BTreeSet<(&str, Option<&str>)>) {
+    let mut seen = Names::new();
+    for reference in references.max_items(MOST_ITEMS).each() {
+        let text = reference.str();
+        let target = text
+            .split_once('/')
+            .map_or((text, None), |(request, option)| (request, Some(option)));
+        let message = format_args!("the claim has no request named {}", Quoted(text));
+        reference
+            .ensure(targets.contains(&target), message)
+            .unique_in(&mut seen);
+    }
+}

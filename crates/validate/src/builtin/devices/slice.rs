@@ -1,0 +1,114 @@
+//! ResourceSlice.
+
+use kubemodel_cel::is_semantic_version;
+use kubemodel_formats::names::{dns_label, dns_subdomain};
+
+use super::{check_attribute_name, drop_gated};
+use crate::builtin::Draft;
+use crate::builtin::pod::{check_csi_driver_name, check_node_selector};
+use crate::field::{Field, Names};
+
+const GATED_DEVICE_FIELDS: &[&str] = &[
+    "allNodes",
+    "nodeName",
+    "nodeSelector",
+    "consumesCounters",
+    "taints",
+    "allowMultipleAllocations",
+    "bindsToNode",
+    "bindingConditions",
+    "bindingFailureConditions",
+];
+
+pub(super) fn defaults(mut slice: Draft<'_>) {
+    drop_gated(
+        slice.at("spec"),
+        &["perDeviceNodeSelection", "sharedCounters"],
+    );
+    for device in slice.items("spec.devices") {
+        drop_gated(device, GATED_DEVICE_FIELDS);
+    }
+}
+
+pub(super) fn check(slice: Field<'_>) {
+    let spec = slice.get("spec");
+    check_csi_driver_name(spec.get("driver"));
+    let pool = spec.get("pool");
+    pool.get("name")
+        .required()
+        .max_bytes(253)
+        .format(|name| name.split('/').try_for_each(dns_subdomain));
+    pool.get("generation").non_negative();
+    pool.get("resourceSliceCount").at_least(1);
+    check_nodes(spec);
+    let mut names = Names::new();
+    for device in spec.get("devices").max_items(128).each() {
+        device.get("name").format(dns_label).unique_in(&mut names);
+        check_device(device);
+    }
+}
+
+pub(super) fn check_update(slice: Field<'_>, old: Field<'_>) {
+    for name in ["spec.driver", "spec.pool.name", "spec.nodeName"] {
+        slice.at(name).immutable(old.at(name));
+    }
+}
+
+fn check_nodes(spec: Field<'_>) {
+    spec.get("nodeName").if_present().format(dns_subdomain);
+    let selector = spec.get("nodeSelector").if_present();
+    check_node_selector(selector);
+    let terms = selector.get("nodeSelectorTerms");
+    terms.ensure(terms.len() <= 1, "must have exactly one term");
+    let flags = ["allNodes", "perDeviceNodeSelection"].map(|name| spec.get(name));
+    for flag in flags {
+        flag.if_present()
+            .ensure(flag.is_true(), "must be true, or left out");
+    }
+    let given = [
+        spec.get("nodeName").is_set(),
+        selector.is_present(),
+        flags[0].is_true(),
+        flags[1].is_true(),
+    ];
+    check_single(
+        spec,
+        given.into_iter().filter(|&given| given).count(),
+        "`nodeName`, `nodeSelector` and `allNodes`",
+    );
+}
+
+fn check_device(device: Field<'_>) {
+    let (attributes, capacities) = (device.get("attributes"), device.get("capacity"));
+    let count = attributes.len() + capacities.len();
+    device.ensure(
+        count <= 32,
+        format_args!("must have at most 32 attributes and capacities, not {count}"),
+    );
+    for (_, entry) in attributes.entries().chain(capacities.entries()) {
+        check_attribute_name(entry.as_key());
+    }
+    for (_, attribute) in attributes.entries() {
+        check_single(
+            attribute,
+            attribute.len(),
+            "`string`, `int`, `bool` and `version`",
+        );
+        attribute.get("string").max_bytes(64);
+        let version = attribute.get("version").if_present();
+        version
+            .ensure(
+                is_semantic_version(version.str()),
+                "must be a semantic version, such as 1.2.3",
+            )
+            .max_bytes(64);
+    }
+}
+
+fn check_single(object: Field<'_>, given: usize, choices: &str) {
+    let message = format_args!("needs exactly one of {choices}");
+    match given {
+        0 => object.missing(message),
+        _ => object.ensure(given == 1, message),
+    };
+}

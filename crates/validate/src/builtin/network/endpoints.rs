@@ -1,0 +1,121 @@
+//! Endpoints and EndpointSlice.
+
+use kubemodel_formats::ip;
+use kubemodel_formats::names::{
+    dns_label, dns_subdomain, fully_qualified_domain_name, label_value, qualified_name,
+};
+
+use super::addresses::check_reachable_address;
+use super::service::check_port;
+use crate::builtin::Draft;
+use crate::builtin::pod::PROTOCOLS;
+use crate::field::{Field, Names};
+use crate::meta::NameRule;
+
+pub(super) fn defaults(mut endpoints: Draft<'_>) {
+    for mut subset in endpoints.items("subsets") {
+        for mut port in subset.items("ports") {
+            port.default_if_empty("protocol", "TCP");
+        }
+    }
+}
+
+pub(super) fn check(endpoints: Field<'_>) {
+    for subset in endpoints.items("subsets") {
+        let mut addresses = subset
+            .items("addresses")
+            .chain(subset.items("notReadyAddresses"))
+            .peekable();
+        if addresses.peek().is_none() {
+            subset.missing("needs `addresses` or `notReadyAddresses`");
+        }
+        for address in addresses {
+            check_reachable_address(address.get("ip"));
+            address.get("hostname").if_set().format(dns_label);
+            address.get("nodeName").if_present().format(dns_subdomain);
+        }
+        for port in subset.items("ports") {
+            check_port(port, subset.get("ports").len());
+        }
+    }
+}
+
+pub(super) fn check_update(endpoints: Field<'_>, old: Field<'_>) {
+    if !endpoints.get("subsets").same_as(old.get("subsets")) {
+        check(endpoints);
+    }
+}
+
+pub(super) fn default_slice(mut slice: Draft<'_>) {
+    for mut port in slice.items("ports") {
+        port.default("name", "").default("protocol", "TCP");
+    }
+    for mut endpoint in slice.items("endpoints") {
+        endpoint.remove("deprecatedTopology");
+        if !endpoint.since(34) {
+            endpoint.at("hints").remove("forNodes");
+        }
+    }
+}
+
+pub(super) fn check_slice(slice: Field<'_>) {
+    let address_type = slice
+        .get("addressType")
+        .required()
+        .one_of(&["IPv4", "IPv6", "FQDN"]);
+    address_type
+        .when(address_type.str() == "FQDN")
+        .warn("`FQDN` is deprecated");
+    for endpoint in slice.get("endpoints").max_items(1000).each() {
+        check_slice_addresses(
+            endpoint.get("addresses").required().max_items(100),
+            address_type.str(),
+        );
+        endpoint.get("hostname").if_present().format(dns_label);
+        endpoint.get("nodeName").if_present().format(dns_subdomain);
+        check_hints(endpoint.at("hints.forZones"), label_value);
+        check_hints(endpoint.at("hints.forNodes"), dns_subdomain);
+    }
+    let mut names = Names::new();
+    for port in slice.get("ports").max_items(20_000).each() {
+        port.get("name")
+            .unique_in(&mut names)
+            .if_set()
+            .format(dns_label);
+        port.get("protocol").one_of(&PROTOCOLS);
+        port.get("appProtocol").if_present().format(qualified_name);
+    }
+}
+
+fn check_slice_addresses(addresses: Field<'_>, family: &str) {
+    for address in addresses.each() {
+        if family == "FQDN" {
+            address.required().format(fully_qualified_domain_name);
+        } else if matches!(family, "IPv4" | "IPv6")
+            && let Some(parsed) = check_reachable_address(address)
+        {
+            // Since 1.33 the server names the list, and takes only one spelling of an IPv6 address.
+            let is_strict = address.since(33);
+            let fits = parsed.is_ipv4() == (family == "IPv4");
+            let reported = if is_strict {
+                address.reported_as(addresses)
+            } else {
+                address
+            };
+            reported.ensure(
+                fits,
+                format_args!("must be an {family} address, as `addressType` says"),
+            );
+            address
+                .when(is_strict && fits && parsed.is_ipv6())
+                .format(ip::parse_canonical);
+        }
+    }
+}
+
+fn check_hints(hints: Field<'_>, rule: NameRule) {
+    let mut names = Names::new();
+    for hint in hints.max_items(8).each() {
+        hint.get("name").format(rule).unique_in(&mut names);
+    }
+}

@@ -1,0 +1,95 @@
+//! StorageClass and VolumeAttributesClass.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kubemodel_formats::names::qualified_name;
+
+use crate::Reason;
+use crate::builtin::Draft;
+use crate::field::{Field, Names};
+
+pub(super) fn defaults(mut class: Draft<'_>) {
+    class
+        .default("reclaimPolicy", "Delete")
+        .default("volumeBindingMode", "Immediate");
+}
+
+pub(super) fn check(class: Field<'_>) {
+    check_provisioner(class.get("provisioner"));
+    check_parameters(class.get("parameters"));
+    class
+        .get("reclaimPolicy")
+        .if_set()
+        .one_of(&["Delete", "Retain"]);
+    class
+        .get("volumeBindingMode")
+        .one_of(&["Immediate", "WaitForFirstConsumer"]);
+    let mut seen = BTreeSet::new();
+    for topology in class.items("allowedTopologies") {
+        let expressions = topology.get("matchLabelExpressions");
+        let is_new = seen.insert(check_topology(expressions));
+        expressions.unless(is_new, Reason::Duplicate, "repeats an earlier topology");
+    }
+}
+
+pub(super) fn check_update(class: Field<'_>, old: Field<'_>) {
+    for name in ["provisioner", "parameters", "reclaimPolicy"] {
+        class.get(name).frozen(old.get(name));
+    }
+    class
+        .get("volumeBindingMode")
+        .immutable(old.get("volumeBindingMode"));
+}
+
+pub(super) fn check_attributes(class: Field<'_>) {
+    check_provisioner(class.get("driverName"));
+    check_parameters(class.get("parameters").required());
+}
+
+pub(super) fn check_attributes_update(class: Field<'_>, old: Field<'_>) {
+    for name in ["driverName", "parameters"] {
+        class.get(name).frozen(old.get(name));
+    }
+}
+
+fn check_provisioner(name: Field<'_>) {
+    name.required()
+        .format(|name| qualified_name(&name.to_lowercase()));
+}
+
+fn check_parameters(parameters: Field<'_>) {
+    let bytes: usize = parameters
+        .entries()
+        .map(|(key, value)| key.len() + value.len())
+        .sum();
+    parameters
+        .unless(
+            parameters.len() <= 512,
+            Reason::TooLong,
+            "must have at most 512 entries",
+        )
+        .unless(
+            bytes <= 256 * 1024,
+            Reason::TooLong,
+            "must be at most 256 KiB in all",
+        );
+    let nameless = parameters.key("").if_present().reported_as(parameters);
+    nameless.invalid("cannot have an empty key");
+}
+
+/// Returns the values allowed for each label.
+fn check_topology(expressions: Field<'_>) -> BTreeMap<&str, Names<'_>> {
+    let (mut keys, mut allowed) = (Names::new(), BTreeMap::new());
+    for expression in expressions.each() {
+        let key = expression
+            .get("key")
+            .format(qualified_name)
+            .unique_in(&mut keys);
+        let mut values = Names::new();
+        for value in expression.get("values").required().each() {
+            value.unique_in(&mut values);
+        }
+        allowed.insert(key.str(), values);
+    }
+    allowed
+}
