@@ -22,12 +22,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Completions(commands::completions::Args),
+    Generate(commands::generate::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Completions(args) => args.run(),
+            Self::Generate(args) => args.run(),
         }
     }
 }

@@ -1,1 +1,30 @@
 //! Generates typed Kubernetes models from CRDs and OpenAPI.
+//!
+//! In a build script:
+//!
+//! ```no_run
+//! use kubemodel_codegen::{Error, Generator, Language};
+//!
+//! fn main() -> Result<(), Error> {
+//!     Generator::new(Language::Rust).source("crds").write_to_out_dir("models")?;
+//!     Ok(())
+//! }
+//! ```
+//!
+//! The crate then includes the result, and depends on `kubemodel`:
+//!
+//! ```text
+//! mod models {
+//!     include!(concat!(env!("OUT_DIR"), "/models/mod.rs"));
+//! }
+//! ```
+
+mod error;
+mod generator;
+mod output;
+mod plan;
+mod rust;
+
+pub use error::Error;
+pub use generator::{Generator, Language};
+pub use output::Changes;

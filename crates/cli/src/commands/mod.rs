@@ -1,3 +1,4 @@
 //! The subcommands. Each is an `Args` with `run(self) -> anyhow::Result<ExitCode>`.
 
 pub mod completions;
+pub mod generate;

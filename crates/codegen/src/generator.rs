@@ -1,0 +1,178 @@
+//! The builder that the command line and build scripts share.
+
+use std::path::{Path, PathBuf};
+
+use kubemodel_schema::{SchemaSet, bundled};
+
+use crate::output::{Changes, Files, Folder};
+use crate::plan::{Choices, Plan};
+use crate::{Error, rust};
+
+/// What to generate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// A Rust module that needs only the `kubemodel` crate.
+    Rust,
+}
+
+impl Language {
+    /// Every language.
+    pub const ALL: &[Self] = &[Self::Rust];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rust => "rust",
+        }
+    }
+}
+
+/// Generates models from schemas.
+///
+/// Where two sources declare the same kind, the later one wins.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is generated until `write` is called"]
+pub struct Generator {
+    language: Language,
+    sources: Vec<Source>,
+    choices: Choices,
+    family: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Path(PathBuf),
+    Text { name: String, bytes: Vec<u8> },
+    Bundled(String),
+    Read(SchemaSet),
+}
+
+impl Generator {
+    /// A generator of `language` with no sources yet.
+    pub fn new(language: Language) -> Self {
+        Self {
+            language,
+            sources: Vec::new(),
+            choices: Choices::default(),
+            family: None,
+        }
+    }
+
+    /// Adds a file of CRDs or OpenAPI, or a folder of such files.
+    pub fn source(self, path: impl Into<PathBuf>) -> Self {
+        self.with(Source::Path(path.into()))
+    }
+
+    /// Adds CRDs or OpenAPI held in memory; errors call them `name`.
+    pub fn source_text(self, name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
+        self.with(Source::Text {
+            name: name.into(),
+            bytes: text.into(),
+        })
+    }
+
+    /// Adds a family that ships with kubemodel, such as `argo-rollouts`.
+    pub fn bundled(self, family: impl Into<String>) -> Self {
+        self.with(Source::Bundled(family.into()))
+    }
+
+    /// Not public API: adds schemas that kubemodel's own tools have read.
+    #[doc(hidden)]
+    pub fn __schemas(self, set: SchemaSet) -> Self {
+        self.with(Source::Read(set))
+    }
+
+    /// Not public API: generates one family's folder of the `kubemodel` crate.
+    #[doc(hidden)]
+    pub fn __family(family: &str) -> Self {
+        Self {
+            family: Some(family.to_owned()),
+            ..Self::new(Language::Rust).bundled(family)
+        }
+    }
+
+    /// Generates this kind, and not those that no call names. This changes no type's name.
+    pub fn kind(mut self, kind: impl Into<String>) -> Self {
+        self.choices.filter.kinds.push(kind.into());
+        self
+    }
+
+    /// Generates the kinds of this API group, and not of those that no call names.
+    pub fn group(mut self, group: impl Into<String>) -> Self {
+        self.choices.filter.groups.push(group.into());
+        self
+    }
+
+    /// Names the type at `place`, such as `Rollout.spec.strategy.canary.steps`, and exports it
+    /// beside its kind. With `group/version/` before it, `place` means one version only.
+    pub fn rename(mut self, place: impl Into<String>, name: impl Into<String>) -> Self {
+        self.choices.hints.renames.push((place.into(), name.into()));
+        self
+    }
+
+    /// Whether copies of Kubernetes' own types become those types. They do by default.
+    pub fn reuse_built_ins(mut self, reuse: bool) -> Self {
+        self.choices.own_built_ins = !reuse;
+        self
+    }
+
+    /// Brings `folder` up to date. It writes only what changed, removes its own stale files and
+    /// touches no others.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<Changes, Error> {
+        Folder::open(folder.as_ref(), self.language.name())?.write(&self.files()?)
+    }
+
+    /// Tells what [`write`](Self::write) would change, and changes nothing.
+    pub fn check(&self, folder: impl AsRef<Path>) -> Result<Changes, Error> {
+        Folder::open(folder.as_ref(), self.language.name())?.compare(&self.files()?)
+    }
+
+    /// For build scripts: writes into `$OUT_DIR/name`, and has Cargo watch the sources.
+    pub fn write_to_out_dir(&self, name: &str) -> Result<Changes, Error> {
+        let out_dir = std::env::var_os("OUT_DIR").ok_or_else(|| {
+            Error::new("OUT_DIR is not set: outside a build script, call `write`")
+        })?;
+        for source in &self.sources {
+            if let Source::Path(path) = source {
+                println!("cargo::rerun-if-changed={}", path.display());
+            }
+        }
+        self.write(Path::new(&out_dir).join(name))
+    }
+
+    fn with(mut self, source: Source) -> Self {
+        self.sources.push(source);
+        self
+    }
+
+    fn files(&self) -> Result<Files, Error> {
+        let mut set = SchemaSet::default();
+        for source in &self.sources {
+            set.extend(source.read()?);
+        }
+        let plan = || Plan::new(&set, &self.choices);
+        match self.language {
+            Language::Rust => Ok(match &self.family {
+                Some(family) => rust::family_files(&plan()?, family),
+                None => rust::files(&plan()?),
+            }),
+        }
+    }
+}
+
+impl Source {
+    fn read(&self) -> Result<SchemaSet, Error> {
+        match self {
+            Self::Path(path) => SchemaSet::read_path(path).map_err(Error::new),
+            Self::Text { name, bytes } => SchemaSet::read(name, bytes).map_err(Error::new),
+            Self::Bundled(name) => bundled::family(name).ok_or_else(|| {
+                let known = bundled::NAMES.join(", ");
+                Error::new(format!(
+                    "no family {name:?} is bundled: choose from {known}"
+                ))
+            }),
+            Self::Read(set) => Ok(set.clone()),
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! Recognises the types of Kubernetes itself, where a schema names them or spells them out.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use kubemodel_schema::{Kind, KubernetesVersion, Scalar, Schema, SchemaRef, Type, builtin};
+
+use super::BuiltIn;
+use super::roots::split_id;
+
+/// The types that CRDs inline, each with the fields that a copy of it must have. Those fields tell
+/// it from a type of the CRD's own that happens to fit; `@word` asks for that word in the key.
+///
+/// Adding a row would take names away from users' code, unless it comes with a new option.
+const INLINED: &[(&str, &str)] = &[
+    ("meta.LabelSelector", "matchExpressions matchLabels"),
+    (
+        "meta.LabelSelectorRequirement",
+        "key operator values @matchexpressions",
+    ),
+    (
+        "meta.Condition",
+        "lastTransitionTime message observedGeneration reason status type",
+    ),
+    (
+        "meta.OwnerReference",
+        "apiVersion blockOwnerDeletion controller kind name uid",
+    ),
+    (
+        "meta.ObjectMeta",
+        "annotations finalizers labels name namespace @metadata",
+    ),
+    (
+        "core.PodTemplateSpec",
+        "metadata spec.containers spec.restartPolicy",
+    ),
+    (
+        "core.PodSpec",
+        "containers initContainers restartPolicy volumes",
+    ),
+    (
+        "core.Container",
+        "args command image name ports volumeMounts",
+    ),
+    ("core.EphemeralContainer", "image name targetContainerName"),
+    (
+        "core.ContainerPort",
+        "containerPort hostIP hostPort name protocol",
+    ),
+    (
+        "core.EnvVar",
+        "name value valueFrom.configMapKeyRef valueFrom.fieldRef",
+    ),
+    (
+        "core.EnvVarSource",
+        "configMapKeyRef fieldRef resourceFieldRef secretKeyRef",
+    ),
+    ("core.EnvFromSource", "configMapRef prefix secretRef"),
+    ("core.SecretKeySelector", "key name optional @secret"),
+    ("core.ConfigMapKeySelector", "key name optional @configmap"),
+    (
+        "core.ObjectReference",
+        "apiVersion fieldPath kind name namespace resourceVersion uid",
+    ),
+    ("core.ResourceRequirements", "limits requests"),
+    ("core.Probe", "exec httpGet periodSeconds tcpSocket"),
+    ("core.Lifecycle", "postStart.exec preStop.exec"),
+    ("core.SecurityContext", "capabilities privileged runAsUser"),
+    (
+        "core.PodSecurityContext",
+        "fsGroup runAsUser supplementalGroups",
+    ),
+    ("core.Affinity", "nodeAffinity podAffinity podAntiAffinity"),
+    (
+        "core.NodeAffinity",
+        "preferredDuringSchedulingIgnoredDuringExecution @nodeaffinity",
+    ),
+    (
+        "core.PodAffinity",
+        "preferredDuringSchedulingIgnoredDuringExecution @podaffinity",
+    ),
+    (
+        "core.PodAntiAffinity",
+        "preferredDuringSchedulingIgnoredDuringExecution @podantiaffinity",
+    ),
+    ("core.NodeSelector", "nodeSelectorTerms.matchFields"),
+    ("core.NodeSelectorTerm", "matchExpressions matchFields"),
+    (
+        "core.Toleration",
+        "effect key operator tolerationSeconds value",
+    ),
+    ("core.Taint", "effect key timeAdded value"),
+    (
+        "core.TopologySpreadConstraint",
+        "maxSkew topologyKey whenUnsatisfiable",
+    ),
+    ("core.PodDNSConfig", "nameservers options searches"),
+    ("core.HostAlias", "hostnames ip"),
+    ("core.Volume", "configMap emptyDir hostPath name secret"),
+    (
+        "core.VolumeMount",
+        "mountPath mountPropagation name readOnly subPath",
+    ),
+    ("core.EmptyDirVolumeSource", "medium sizeLimit"),
+    (
+        "core.ConfigMapVolumeSource",
+        "defaultMode items name optional",
+    ),
+    (
+        "core.SecretVolumeSource",
+        "defaultMode items optional secretName",
+    ),
+    (
+        "core.ProjectedVolumeSource",
+        "defaultMode sources.downwardAPI",
+    ),
+    (
+        "core.EphemeralVolumeSource",
+        "volumeClaimTemplate.spec.accessModes",
+    ),
+    (
+        "core.PersistentVolumeClaimSpec",
+        "accessModes resources storageClassName volumeName",
+    ),
+    (
+        "core.ServiceSpec",
+        "clusterIP externalName ports selector sessionAffinity type",
+    ),
+    ("core.ServicePort", "name nodePort port protocol targetPort"),
+    (
+        "apps.DeploymentSpec",
+        "paused progressDeadlineSeconds strategy template.spec",
+    ),
+    (
+        "apps.DeploymentStrategy",
+        "rollingUpdate.maxSurge rollingUpdate.maxUnavailable type",
+    ),
+    (
+        "batch.JobSpec",
+        "backoffLimit completions parallelism template.spec",
+    ),
+];
+
+struct Candidate {
+    schema: SchemaRef,
+    signs: Vec<&'static str>,
+}
+
+static CANDIDATES: LazyLock<Vec<Candidate>> = LazyLock::new(|| {
+    let candidate = |&(name, signs): &(&str, &'static str)| {
+        let id = match split_id(name) {
+            ("meta", name) => format!("io.k8s.apimachinery.pkg.apis.meta.v1.{name}"),
+            (area, name) => format!("io.k8s.api.{area}.v1.{name}"),
+        };
+        Some(Candidate {
+            schema: builtin::definition(&id)?,
+            signs: signs.split(' ').collect(),
+        })
+    };
+    INLINED.iter().filter_map(candidate).collect()
+});
+
+/// The built-in type that `schema`, at the field `key`, is a copy of.
+pub(super) fn by_shape(schema: &Schema, key: &str) -> Option<BuiltIn> {
+    let shows = |sign: &&str| match sign.strip_prefix('@') {
+        Some(word) => key.to_ascii_lowercase().contains(word),
+        None => sign.split('.').try_fold(schema, field).is_some(),
+    };
+    // A missing field would be invented by a type that cannot do without it.
+    let demands_as_much = |built_in: &Schema| {
+        let is_filled = |name| {
+            schema
+                .property(name)
+                .is_some_and(|p| p.schema.default.is_some())
+        };
+        built_in
+            .required
+            .iter()
+            .all(|name| schema.requires(name) || is_filled(name))
+    };
+    CANDIDATES
+        .iter()
+        .filter(|candidate| candidate.signs.iter().all(shows) && demands_as_much(&candidate.schema))
+        .find_map(|candidate| fit(schema, &candidate.schema))
+}
+
+fn field<'a>(schema: &'a Schema, key: &str) -> Option<&'a Schema> {
+    Some(
+        &schema
+            .items
+            .as_deref()
+            .unwrap_or(schema)
+            .property(key)?
+            .schema,
+    )
+}
+
+/// The built-in type that `schema` refers to, if its API is stable and it holds all that is declared.
+pub(super) fn by_id(schema: &Schema) -> Option<BuiltIn> {
+    let id = schema.definition.as_deref()?;
+    let version = split_id(split_id(id).0).1;
+    let is_stable = version
+        .strip_prefix('v')
+        .is_some_and(|n| n.parse::<u8>().is_ok());
+    if !id.starts_with("io.k8s.")
+        || !is_stable
+        || schema.properties.is_empty()
+        || is_list(id, schema)
+    {
+        return None;
+    }
+    fit(schema, &*builtin::definition(id)?)
+}
+
+fn is_list(id: &str, schema: &Schema) -> bool {
+    id.ends_with("List") && schema.property("items").is_some()
+}
+
+/// The built-in type of a whole kind.
+pub(super) fn kind(kind: &Kind) -> Option<BuiltIn> {
+    let versions = builtin::kind(&kind.api_version(), &kind.name)?.versions;
+    let found = by_id(&kind.schema).filter(|_| versions.removed.is_none())?;
+    Some(BuiltIn {
+        since: found.since.max(versions.since),
+        ..found
+    })
+}
+
+pub(super) fn is_int_or_string(schema: &Schema) -> bool {
+    schema.ty == Type::IntOrString || schema.scalar() == Some(Scalar::IntOrString)
+}
+
+/// CRDs mark a quantity only by its pattern, of which the binary suffixes are a sure sign.
+pub(super) fn is_quantity(schema: &Schema) -> bool {
+    let pattern = schema.constraints.as_ref().and_then(|c| c.pattern.as_ref());
+    schema.ty == Type::IntOrString && pattern.is_some_and(|p| p.source().contains("[KMGTPE]i"))
+}
+
+fn fit(declared: &Schema, built_in: &Schema) -> Option<BuiltIn> {
+    let mut fit = Fit::default();
+    let id = built_in
+        .definition
+        .clone()
+        .filter(|_| fit.holds(declared, built_in))?;
+    Some(BuiltIn {
+        id,
+        since: fit.since,
+    })
+}
+
+#[derive(Default)]
+struct Fit {
+    since: Option<KubernetesVersion>,
+    compared: HashSet<(*const Schema, *const Schema)>,
+}
+
+impl Fit {
+    /// Whether `built_in` has room for every field and value that `declared` describes.
+    fn holds(&mut self, declared: &Schema, built_in: &Schema) -> bool {
+        if built_in.ty == Type::Any || declared.ty == Type::Any && declared.properties.is_empty() {
+            return true;
+        }
+        match built_in.ty {
+            Type::IntOrString => matches!(
+                declared.ty,
+                Type::IntOrString | Type::Integer | Type::String
+            ),
+            ty if ty != declared.ty => false,
+            Type::Integer => {
+                built_in.format.as_deref() != Some("int32")
+                    || declared.format.as_deref() != Some("int64")
+            }
+            Type::Array => self.both(declared.items.as_deref(), built_in.items.as_deref()),
+            Type::Object => self.holds_fields(declared, built_in),
+            _ => built_in.scalar().is_none() || declared.format.as_deref() == Some("date-time"),
+        }
+    }
+
+    fn both(&mut self, declared: Option<&Schema>, built_in: Option<&Schema>) -> bool {
+        declared.is_none_or(|declared| built_in.is_some_and(|ours| self.holds(declared, ours)))
+    }
+
+    fn holds_fields(&mut self, declared: &Schema, built_in: &Schema) -> bool {
+        if !self.compared.insert((declared, built_in)) {
+            return true;
+        }
+        let is_extended = declared.preserve_unknown_fields && !declared.properties.is_empty();
+        if is_extended || !self.both(declared.values(), built_in.values()) {
+            return false;
+        }
+        declared
+            .properties
+            .iter()
+            .all(|theirs| match built_in.property(&theirs.name) {
+                // The table's own schemas list the fields of every release.
+                Some(ours) if theirs.versions == ours.versions => {
+                    self.holds(&theirs.schema, &ours.schema)
+                }
+                Some(ours) => {
+                    self.since = self.since.max(ours.versions.since);
+                    ours.versions.removed.is_none() && self.holds(&theirs.schema, &ours.schema)
+                }
+                None => self.both(Some(&theirs.schema), built_in.values()),
+            })
+    }
+}

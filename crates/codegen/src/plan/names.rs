@@ -1,0 +1,107 @@
+//! The name and module of a place, from its own path and nothing else.
+
+use kubemodel_document::Text;
+
+use super::words::{distinct, pascal, singular, snake};
+
+/// Past this length a name leaves out its holder's word.
+const LONGEST_WITH_HOLDER: usize = 40;
+
+/// The field in which a struct keeps what its schema does not declare.
+const UNKNOWN_FIELDS: &str = "unknown_fields";
+
+/// A place's names, before it is known whether it needs a type.
+#[derive(Clone, Debug)]
+pub(super) struct Naming {
+    pub keys: Vec<Text>,
+    pub module: Vec<String>,
+    pub inner_module: Vec<String>,
+    pub name: String,
+    /// What the names of its fields' types begin with.
+    word: String,
+    /// The name and the word of its items, should it be a list or a map.
+    item: (String, String),
+}
+
+impl Naming {
+    /// The naming of a kind or a named definition.
+    pub fn root(name: &str, module: &str) -> Self {
+        let item = format!("{name}Item");
+        Self {
+            keys: Vec::new(),
+            module: Vec::new(),
+            inner_module: vec![module.to_owned()],
+            name: name.to_owned(),
+            word: name.to_owned(),
+            item: (item.clone(), item),
+        }
+    }
+
+    /// The naming of the items or values, which live in the module of the list or map.
+    pub fn items(&self) -> Self {
+        Self {
+            module: self.inner_module.clone(),
+            name: self.item.0.clone(),
+            word: self.item.1.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// For each key, its name as a field and as a type.
+    pub fn spell(&self, keys: &[&str]) -> impl Iterator<Item = (String, String)> + use<> {
+        let fields = distinct(keys, &[UNKNOWN_FIELDS], "_", snake);
+        let types = distinct(keys, &[&self.name], "", |key| {
+            joined(&self.word, &pascal(key))
+        });
+        fields.into_iter().zip(types)
+    }
+
+    /// The naming of what the field `key` holds, given its names from [`Self::spell`].
+    pub fn field(&self, key: &Text, field: &str, name: String) -> Self {
+        let own = pascal(key);
+        let one = singular(&own);
+        let word = match key.as_str() {
+            "spec" if self.keys.is_empty() => self.word.clone(),
+            "status" if self.keys.is_empty() => name.clone(),
+            _ => own,
+        };
+        Self {
+            keys: [&self.keys[..], std::slice::from_ref(key)].concat(),
+            module: self.inner_module.clone(),
+            inner_module: [&self.inner_module[..], &[field.to_owned()]].concat(),
+            name,
+            word,
+            item: (joined(&self.word, &one), one),
+        }
+    }
+}
+
+/// The names of the kinds and definitions of one package, and the modules of their nested types.
+pub(super) fn of_roots(declared: &[&str]) -> impl Iterator<Item = Naming> + use<> {
+    let as_declared = |name: &str| match is_type_name(name) && name.len() < 100 {
+        true => name.to_owned(),
+        false => joined("", &pascal(name)),
+    };
+    let names = distinct(declared, &["Self"], "", as_declared);
+    let modules = distinct(declared, &[], "_", snake);
+    (names.into_iter().zip(modules)).map(|(name, module)| Naming::root(&name, &module))
+}
+
+/// Whether every language takes `name` for a type as it is.
+pub(super) fn is_type_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric())
+        && name != "Self"
+}
+
+fn joined(holder: &str, own: &str) -> String {
+    let name = match holder.len() + own.len() > LONGEST_WITH_HOLDER {
+        true => own.to_owned(),
+        false => format!("{holder}{own}"),
+    };
+    if is_type_name(&name) {
+        name
+    } else {
+        format!("V{name}")
+    }
+}

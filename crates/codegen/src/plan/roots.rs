@@ -1,0 +1,224 @@
+//! The kinds and named definitions of a source, by package, and which of them are wanted.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use kubemodel_schema::{Additional, Kind, Schema, SchemaRef, SchemaSet};
+
+use super::names::{self, Naming};
+use super::words::{distinct, snake};
+use super::{Choices, Package, built_in};
+use crate::Error;
+
+/// The kinds to generate; an empty list leaves that side open.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Filter {
+    pub kinds: Vec<String>,
+    pub groups: Vec<String>,
+}
+
+/// A kind or a named definition.
+pub(super) struct Root {
+    pub schema: SchemaRef,
+    pub kind: Option<Arc<Kind>>,
+    pub definition: Option<Arc<str>>,
+}
+
+/// A package with no places yet, and its roots.
+pub(super) type Listing = (Package, Vec<(Root, Naming)>);
+
+type GroupVersion = (String, String);
+
+impl Filter {
+    pub fn is_empty(&self) -> bool {
+        self.kinds.is_empty() && self.groups.is_empty()
+    }
+
+    fn admits(&self, kind: &Kind) -> bool {
+        let lists = |wanted: &[String], name: &str| {
+            wanted.is_empty() || wanted.iter().any(|w| w.eq_ignore_ascii_case(name))
+        };
+        lists(&self.kinds, &kind.name) && lists(&self.groups, group_name(&kind.group))
+    }
+
+    /// The admitted kinds. A filter that matches nothing is a typing mistake.
+    pub fn select<'a>(&self, set: &'a SchemaSet) -> Result<Vec<&'a Kind>, Error> {
+        let kinds = set.kinds.iter().map(|kind| kind.name.as_str());
+        check_known("kind", &self.kinds, kinds.collect())?;
+        let groups = set.kinds.iter().map(|kind| group_name(&kind.group));
+        check_known("group", &self.groups, groups.collect())?;
+        let admitted: Vec<&Kind> = set
+            .kinds
+            .iter()
+            .map(|kind| &**kind)
+            .filter(|kind| self.admits(kind))
+            .collect();
+        if self.is_empty() || !admitted.is_empty() {
+            return Ok(admitted);
+        }
+        Err(Error::new(
+            "none of the chosen kinds is in one of the chosen groups",
+        ))
+    }
+}
+
+fn check_known(what: &str, wanted: &[String], known: BTreeSet<&str>) -> Result<(), Error> {
+    let is_known = |name: &&String| known.iter().any(|k| k.eq_ignore_ascii_case(name));
+    match wanted.iter().find(|name| !is_known(name)) {
+        Some(name) => Err(Error::unknown(what, name, known)),
+        None => Ok(()),
+    }
+}
+
+fn group_name(group: &str) -> &str {
+    if group.is_empty() { "core" } else { group }
+}
+
+/// A definition's id as its package and its name.
+pub(super) fn split_id(id: &str) -> (&str, &str) {
+    id.rsplit_once('.').unwrap_or(("", id))
+}
+
+/// The wanted roots. All of them are named first, so that a filter changes no name.
+pub(super) fn list(set: &SchemaSet, choices: &Choices) -> Result<Vec<Listing>, Error> {
+    let admitted = choices.filter.select(set)?;
+    let all = by_package(set, choices);
+    let reached = reached(
+        set,
+        if choices.filter.is_empty() {
+            &[]
+        } else {
+            &admitted
+        },
+    );
+    let wanted = |root: &Root| {
+        choices.filter.is_empty()
+            || root
+                .kind
+                .as_ref()
+                .is_some_and(|kind| choices.filter.admits(kind))
+            || root
+                .definition
+                .as_ref()
+                .is_some_and(|id| reached.contains(id))
+    };
+    let mut listings = Vec::new();
+    for (package, roots) in packages(all.keys()).into_iter().zip(all.into_values()) {
+        let namings = names::of_roots(&roots.keys().map(|(name, _)| &**name).collect::<Vec<_>>());
+        let roots = roots.into_values().zip(namings);
+        listings.push((
+            package,
+            roots.filter(|(root, _)| wanted(root)).collect::<Vec<_>>(),
+        ));
+    }
+    listings.retain(|(_, roots)| !roots.is_empty());
+    if listings.is_empty() {
+        return Err(Error::new(
+            "the sources declare no kind and no type to generate",
+        ));
+    }
+    Ok(listings)
+}
+
+/// Roots by name, and by id too for a definition that is no kind.
+type Roots = BTreeMap<(String, Option<Arc<str>>), Root>;
+
+fn by_package(set: &SchemaSet, choices: &Choices) -> BTreeMap<GroupVersion, Roots> {
+    let mut all = BTreeMap::<GroupVersion, Roots>::new();
+    let mut homes = HashMap::new();
+    let mut kind_ids = BTreeSet::new();
+    for kind in &set.kinds {
+        let home = (kind.group.to_string(), kind.version.to_string());
+        let definition = kind
+            .schema
+            .definition
+            .clone()
+            .filter(|id| kind_ids.insert(id.clone()));
+        if let Some(id) = &kind.schema.definition {
+            homes.entry(split_id(id).0).or_insert_with(|| home.clone());
+        }
+        let root = Root {
+            schema: kind.schema.clone(),
+            kind: Some(kind.clone()),
+            definition,
+        };
+        all.entry(home)
+            .or_default()
+            .insert((kind.name.to_string(), None), root);
+    }
+    for (id, schema) in set
+        .definitions
+        .iter()
+        .filter(|(id, _)| !kind_ids.contains(*id))
+    {
+        if !choices.own_built_ins && built_in::by_id(schema).is_some() {
+            continue;
+        }
+        let (prefix, name) = split_id(id);
+        let home = homes
+            .get(prefix)
+            .cloned()
+            .unwrap_or_else(|| home_of(prefix));
+        let root = Root {
+            schema: schema.clone(),
+            kind: None,
+            definition: Some(id.clone()),
+        };
+        all.entry(home)
+            .or_default()
+            .insert((name.to_owned(), Some(id.clone())), root);
+    }
+    all
+}
+
+/// The package of definitions that share theirs with no kind.
+fn home_of(prefix: &str) -> GroupVersion {
+    match prefix.rsplit_once('.') {
+        Some((group, version)) => (group.to_owned(), version.to_owned()),
+        None if prefix.is_empty() => ("definitions".to_owned(), "types".to_owned()),
+        None => ("definitions".to_owned(), prefix.to_owned()),
+    }
+}
+
+fn packages<'a>(homes: impl Iterator<Item = &'a GroupVersion>) -> Vec<Package> {
+    let mut versions = BTreeMap::<&str, Vec<&str>>::new();
+    for (group, version) in homes {
+        versions.entry(group).or_default().push(version);
+    }
+    let groups: Vec<&str> = versions.keys().copied().collect();
+    let group_modules = distinct(&groups, &[], "_", |group| snake(group_name(group)));
+    let mut packages = Vec::new();
+    for ((group, versions), group_module) in versions.iter().zip(group_modules) {
+        for (version, version_module) in versions.iter().zip(distinct(versions, &[], "_", snake)) {
+            packages.push(Package {
+                group: (*group).to_owned(),
+                version: (*version).to_owned(),
+                group_module: group_module.clone(),
+                version_module,
+                roots: Vec::new(),
+                exports: Vec::new(),
+            });
+        }
+    }
+    packages
+}
+
+/// The definitions that the admitted kinds refer to, however indirectly.
+fn reached(set: &SchemaSet, admitted: &[&Kind]) -> BTreeSet<Arc<str>> {
+    let mut ids = BTreeSet::new();
+    let mut pending: Vec<&Schema> = admitted.iter().map(|kind| &*kind.schema).collect();
+    while let Some(mut schema) = pending.pop() {
+        if let Some(id) = &schema.definition {
+            if !ids.insert(id.clone()) {
+                continue;
+            }
+            schema = set.definitions.get(id).map_or(schema, |declared| declared);
+        }
+        pending.extend(schema.properties.iter().map(|property| &*property.schema));
+        pending.extend(schema.items.as_deref());
+        if let Additional::Values(values) = &schema.additional {
+            pending.push(values);
+        }
+    }
+    ids
+}

@@ -1,0 +1,164 @@
+//! The folder of one group and version: its kinds and definitions, and their schemas.
+
+use std::collections::BTreeMap;
+
+use kubemodel_schema::{Property, Provenance, Schema, Type, compact};
+
+use super::code::Code;
+use super::idents;
+use super::modules::Modules;
+use super::scope::{Scope, full_module};
+use crate::output::Files;
+use crate::plan::{Package, Place, PlaceId, Plan, Shape, Ty};
+
+const DEFINITIONS: &str = "definitions.json";
+
+pub(super) struct Folder<'a> {
+    pub plan: &'a Plan,
+    pub nested: &'a BTreeMap<PlaceId, Vec<PlaceId>>,
+    /// The bundled family that this is, whose schemas the runtime has already.
+    pub family: Option<&'a str>,
+}
+
+impl Folder<'_> {
+    /// The files of the package with this index, by their paths within its folder.
+    pub fn files(&self, index: usize) -> Files {
+        let (plan, package) = (self.plan, &self.plan.packages[index]);
+        let modules = Modules {
+            plan,
+            non_exhaustive: self.family.is_some(),
+        };
+        let path = full_module(plan, index, &[]);
+        let scope = Scope::new(
+            plan,
+            &path,
+            &[&package.roots[..], &package.exports].concat(),
+        );
+        let (mut files, mut code) = (Files::new(), Code::new());
+        modules.declare(&mut code, &scope, &package.roots);
+        for &root in &package.roots {
+            let Some(nested) = self.nested.get(&root) else {
+                continue;
+            };
+            let module = idents::module(&plan[root].inner_module[0]);
+            code.gap();
+            code.doc(&format!("The types inside `{}`.", plan[root].name));
+            let declaration = format!("pub mod {module};");
+            code.line(declaration);
+            files.insert(format!("{module}.rs"), modules.file(root, nested));
+        }
+        for &export in &package.exports {
+            code.gap();
+            code.line(format_args!("pub use self::{};", scope.path(export)));
+        }
+        self.models(&mut code, &scope, package, &mut files);
+        if self.family.is_none() {
+            self.demand_version(&mut code, index);
+        }
+        files.insert("mod.rs".to_owned(), code.finish());
+        files
+    }
+
+    /// Ties each struct to its schema.
+    fn models(&self, code: &mut Code, scope: &Scope, package: &Package, files: &mut Files) {
+        let (kinds, definitions): (Vec<PlaceId>, Vec<PlaceId>) = package
+            .roots
+            .iter()
+            .partition(|&&root| self.plan[root].kind.is_some());
+        for root in kinds {
+            let place = &self.plan[root];
+            let (Some(kind), Shape::Struct(_)) = (&place.kind, &place.shape) else {
+                continue;
+            };
+            let source = if kind.provenance == Provenance::User {
+                let file = format!("{}.schema.json", place.inner_module[0]);
+                let source = format!("kind(include_str!({file:?}))");
+                files.insert(file, compact::write_kind(kind) + "\n");
+                source
+            } else {
+                format!("known({:?}, {:?})", kind.api_version(), kind.name.as_str())
+            };
+            self.list_models(code, scope, &source, &[root]);
+        }
+        let source = match self.family {
+            Some(family) => format!("family({family:?})"),
+            None => format!("definitions(include_str!({DEFINITIONS:?}))"),
+        };
+        if self.list_models(code, scope, &source, &definitions) && self.family.is_none() {
+            files.insert(
+                DEFINITIONS.to_owned(),
+                compact::write(&self.holder_of(&definitions)) + "\n",
+            );
+        }
+    }
+
+    /// Returns whether there were any.
+    fn list_models(&self, code: &mut Code, scope: &Scope, source: &str, roots: &[PlaceId]) -> bool {
+        let inside = |root| self.nested.get(root).into_iter().flatten();
+        let places = roots
+            .iter()
+            .flat_map(|root| [root].into_iter().chain(inside(root)));
+        let structs: Vec<_> = places
+            .filter(|&&id| matches!(self.plan[id].shape, Shape::Struct(_)))
+            .collect();
+        if structs.is_empty() {
+            return false;
+        }
+        code.gap();
+        code.block("kubemodel::__v1::models!", |code| {
+            code.line(format_args!("{source};"));
+            for &id in structs {
+                let root = &self.plan[self.plan[id].root];
+                let definition = root.definition.as_deref().filter(|_| root.kind.is_none());
+                let keys = self.plan[id].keys.iter().map(|key| key.as_str());
+                let steps: Vec<&str> = definition.into_iter().chain(keys).collect();
+                code.line(format_args!("{} => {steps:?},", scope.path(id)));
+            }
+        });
+        true
+    }
+
+    /// One schema with each definition as a field, so that what they share is written once.
+    fn holder_of(&self, definitions: &[PlaceId]) -> Schema {
+        let field = |place: &Place| {
+            Some(Property::new(
+                place.definition.as_deref()?,
+                place.schema.clone(),
+            ))
+        };
+        let mut properties: Vec<_> = definitions
+            .iter()
+            .filter_map(|&id| field(&self.plan[id]))
+            .collect();
+        properties.sort_by(|a, b| a.name.cmp(&b.name));
+        Schema {
+            ty: Type::Object,
+            properties,
+            ..Schema::default()
+        }
+    }
+
+    /// Stops the build if k8s-openapi's types, as chosen, lack a field that the schemas declare.
+    fn demand_version(&self, code: &mut Code, index: usize) {
+        let places = self.plan.iter().filter(|(_, place)| place.package == index);
+        let types = places.flat_map(|(id, place)| match &place.shape {
+            Shape::Struct(fields) => fields.iter().map(|field| (id, &field.ty)).collect(),
+            Shape::Alias(ty) => vec![(id, ty)],
+            Shape::Enum(_) => Vec::new(),
+        });
+        let demands = types.filter_map(|(id, ty)| match ty.innermost() {
+            Ty::BuiltIn(built_in) => Some((built_in.since?, std::cmp::Reverse(id))),
+            _ => None,
+        });
+        if let Some((version, id)) = demands.max() {
+            code.gap();
+            code.block("kubemodel::__v1::needs_kubernetes!", |code| {
+                code.line(format_args!(
+                    "{}, {:?}",
+                    version.minor(),
+                    self.plan.address(id.0)
+                ));
+            });
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Any text as Markdown that shows just that text: no doctest, link or tag comes of it.
+
+const FENCE: &str = "```";
+
+/// The lines of a doc comment, about `width` columns wide.
+pub(super) fn lines(text: &str, width: usize) -> Vec<String> {
+    let text = printable(text);
+    let source: Vec<&str> = text.trim().lines().map(str::trim_end).collect();
+    let mut page = Page {
+        lines: Vec::new(),
+        width,
+        hanging: 0,
+    };
+    let mut rest = &source[..];
+    while let Some((line, after)) = rest.split_first() {
+        rest = after;
+        match fenced(line, after) {
+            Some(block) => {
+                page.verbatim(block);
+                rest = &after[block.len() + 1..];
+            }
+            None => page.text(line),
+        }
+    }
+    page.lines.pop_if(|line| line.is_empty());
+    page.lines
+}
+
+/// Without the characters that rustc refuses in a comment, or that a terminal acts on.
+fn printable(text: &str) -> String {
+    let is_hidden = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+    };
+    let shown = text.chars().filter_map(|c| match c {
+        '\n' => Some(c),
+        _ if c.is_whitespace() => Some(' '),
+        _ => (!is_hidden(c)).then_some(c),
+    });
+    shown.collect()
+}
+
+/// The lines of the code block that `line` opens, if it is closed.
+fn fenced<'a>(line: &str, after: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    let language = line.trim_start().strip_prefix(FENCE)?;
+    let end = after.iter().position(|line| line.contains(FENCE))?;
+    let is_block = language.chars().all(char::is_alphanumeric) && after[end].trim() == FENCE;
+    is_block.then(|| &after[..end])
+}
+
+struct Page {
+    lines: Vec<String>,
+    width: usize,
+    /// The indent of the list item that is open.
+    hanging: usize,
+}
+
+impl Page {
+    fn blank(&mut self) {
+        self.hanging = 0;
+        if self.lines.last().is_some_and(|line| !line.is_empty()) {
+            self.lines.push(String::new());
+        }
+    }
+
+    fn verbatim(&mut self, block: &[&str]) {
+        self.blank();
+        self.lines.push(format!("{FENCE}text"));
+        self.lines.extend(block.iter().map(|&line| line.to_owned()));
+        self.lines.push(FENCE.to_owned());
+        self.blank();
+    }
+
+    fn text(&mut self, line: &str) {
+        let line = line.trim_start();
+        if line.is_empty() {
+            return self.blank();
+        }
+        let item = line.strip_prefix("- ").or_else(|| line.strip_prefix("* "));
+        let mut current = " ".repeat(self.hanging);
+        if item.is_some() {
+            (current, self.hanging) = ("- ".to_owned(), 2);
+        }
+        for word in words(item.unwrap_or(line)) {
+            if current.len() > self.hanging && current.len() + word.len() >= self.width {
+                self.lines
+                    .push(std::mem::replace(&mut current, " ".repeat(self.hanging)));
+            }
+            if current.len() > self.hanging {
+                current.push(' ');
+                current.push_str(&word);
+            } else {
+                current.push_str(&opening(word));
+            }
+        }
+        self.lines.push(current);
+    }
+}
+
+/// The escaped words of a line. A code span stays whole.
+fn words(mut line: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    while let Some(c) = line.chars().next() {
+        let word = words.last_mut().expect("it starts with one");
+        let mut taken = c.len_utf8();
+        if c == ' ' {
+            words.push(String::new());
+        } else if let Some(span) = code_span(line).filter(|_| !word.ends_with('`')) {
+            word.push_str(span);
+            taken = span.len();
+        } else if let Some(url) = url(line) {
+            word.extend(["<", url, ">"]);
+            taken = url.len();
+        } else {
+            if matches!(c, '\\' | '`' | '[' | ']' | '<' | '>' | '*' | '~') {
+                word.push('\\');
+            }
+            word.push(c);
+        }
+        line = &line[taken..];
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+fn code_span(text: &str) -> Option<&str> {
+    let end = text.strip_prefix('`')?.find('`')? + 2;
+    (end > 2 && !text[end..].starts_with('`')).then(|| &text[..end])
+}
+
+fn url(text: &str) -> Option<&str> {
+    let rest = text
+        .strip_prefix("https://")
+        .or_else(|| text.strip_prefix("http://"))?;
+    let is_end = |c: char| matches!(c, ' ' | '<' | '>' | '`' | '"' | ')' | ']' | '\\');
+    let address = rest
+        .split(is_end)
+        .next()?
+        .trim_end_matches(['.', ',', ';', ':', '\'']);
+    Some(&text[..text.len() - rest.len() + address.len()])
+}
+
+/// The first word of a line, kept from starting a heading, a list, a rule or a table.
+fn opening(mut word: String) -> String {
+    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if word.starts_with(['#', '-', '+', '=', '_', '|', ':']) {
+        word.insert(0, '\\');
+    } else if word.len() > 1 && matches!(after_digits, "." | ")") {
+        word.insert(word.len() - 1, '\\');
+    }
+    word
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(text: &str) -> String {
+        lines(text, 40).join("\n")
+    }
+
+    #[test]
+    fn keeps_code_and_links_and_escapes_the_rest() {
+        assert_eq!(shown("`a<b> c` <d> [e] `f"), r"`a<b> c` \<d\> \[e\] \`f");
+        assert_eq!(
+            shown("See https://example.com/a_b."),
+            "See <https://example.com/a_b>."
+        );
+        assert_eq!(shown("a\u{202e}\u{1b}\r\n# b\n1. c"), "a\n\\# b\n1\\. c");
+    }
+
+    #[test]
+    fn nothing_becomes_a_doctest() {
+        assert_eq!(shown("a\n\n    b"), "a\n\nb");
+        assert_eq!(shown("a\n```\n b\n```"), "a\n\n```text\n b\n```");
+        assert_eq!(shown("```rust\nb"), "\\`\\`\\`rust\nb");
+        assert_eq!(shown("-      a\n~~~"), "- a\n  \\~\\~\\~");
+    }
+
+    #[test]
+    fn wraps_list_items_under_their_text() {
+        let item = "* one two three four five six seven eight nine";
+        assert_eq!(
+            shown(item),
+            "- one two three four five six seven\n  eight nine"
+        );
+    }
+}

@@ -1,0 +1,158 @@
+//! How types are written in one module.
+
+use std::collections::HashSet;
+
+use kubemodel_schema::{Scalar, builtin};
+
+use super::idents;
+use crate::plan::{BuiltIn, Field, PlaceId, Plan, Shape, Ty};
+
+/// One module of a package.
+pub(super) struct Scope<'a> {
+    pub plan: &'a Plan,
+    module: &'a [String],
+    /// The names of its own types, which may hide the standard library's.
+    declared: HashSet<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(plan: &'a Plan, module: &'a [String], places: &[PlaceId]) -> Self {
+        let declared = places.iter().map(|&id| plan[id].name.as_str()).collect();
+        Self {
+            plan,
+            module,
+            declared,
+        }
+    }
+
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.declared.contains(name)
+    }
+
+    /// A type of the standard library, from its module there.
+    pub fn standard(&self, module: &str, name: &str) -> String {
+        if self.is_declared(name) {
+            format!("std::{module}::{name}")
+        } else {
+            name.to_owned()
+        }
+    }
+
+    pub fn optional(&self, ty: &str) -> String {
+        format!("{}<{ty}>", self.standard("option", "Option"))
+    }
+
+    pub fn ty(&self, ty: &Ty) -> String {
+        match ty {
+            Ty::Any => "kubemodel::Value".to_owned(),
+            Ty::Bool => "bool".to_owned(),
+            Ty::Int32 => "i32".to_owned(),
+            Ty::Int64 => "i64".to_owned(),
+            Ty::Number => "f64".to_owned(),
+            Ty::String => self.standard("string", "String"),
+            Ty::DateTime => "kubemodel::DateTime".to_owned(),
+            Ty::IntOrString => "kubemodel::IntOrString".to_owned(),
+            Ty::Quantity => "kubemodel::k8s::Quantity".to_owned(),
+            Ty::List(item) => format!("{}<{}>", self.standard("vec", "Vec"), self.ty(item)),
+            Ty::Map(value) => {
+                let map = self.standard("collections", "BTreeMap");
+                format!("{map}<{}, {}>", self.ty(&Ty::String), self.ty(value))
+            }
+            Ty::Nullable(inner) => self.optional(&self.ty(inner)),
+            Ty::BuiltIn(built_in) => built_in_path(built_in),
+            Ty::Place(id) => match &self.plan[*id].shape {
+                Shape::Alias(Ty::BuiltIn(built_in)) => built_in_path(built_in),
+                _ => self.path(*id),
+            },
+        }
+    }
+
+    /// What a setter takes for a value of `ty`, as the runtime's macro wants it.
+    pub fn input(&self, ty: &Ty) -> String {
+        let element = |ty: &Ty| {
+            let ty = if let Ty::Nullable(inner) = ty {
+                inner
+            } else {
+                ty
+            };
+            self.ty(if *ty == Ty::Quantity {
+                &Ty::IntOrString
+            } else {
+                ty
+            })
+        };
+        match ty {
+            Ty::List(item) => format!("list({})", element(item)),
+            Ty::Map(value) => format!("map({})", element(value)),
+            _ => format!("one({})", element(ty)),
+        }
+    }
+
+    /// The way from the module of `from` to `to`, which may be in another package.
+    pub fn path(&self, to: PlaceId) -> String {
+        let place = &self.plan[to];
+        let target = full_module(self.plan, place.package, &place.module);
+        let shared = self
+            .module
+            .iter()
+            .zip(&target)
+            .take_while(|(ours, theirs)| ours == theirs)
+            .count();
+        let mut path = "super::".repeat(self.module.len() - shared);
+        for step in &target[shared..] {
+            path.extend([&idents::module(step), "::"]);
+        }
+        path + &place.name
+    }
+}
+
+/// A module of a package, from the top of the output.
+pub(super) fn full_module(plan: &Plan, package: usize, module: &[String]) -> Vec<String> {
+    let package = &plan.packages[package];
+    let top = [&package.group_module, &package.version_module];
+    top.into_iter().chain(module).cloned().collect()
+}
+
+fn built_in_path(built_in: &BuiltIn) -> String {
+    let steps: Vec<&str> = built_in.id.split('.').collect();
+    format!(
+        "kubemodel::k8s::{}",
+        steps[steps.len().saturating_sub(3)..].join("::")
+    )
+}
+
+/// Whether the struct `holder` would contain itself through `field`.
+pub(super) fn is_recursive(plan: &Plan, holder: PlaceId, field: &Field) -> bool {
+    let (mut pending, mut seen) = (vec![&field.ty], HashSet::new());
+    while let Some(ty) = pending.pop() {
+        match ty {
+            Ty::Place(id) if *id == holder => return true,
+            Ty::Place(id) if seen.insert(*id) => match &plan[*id].shape {
+                Shape::Struct(fields) => pending.extend(fields.iter().map(|field| &field.ty)),
+                Shape::Alias(ty) => pending.push(ty),
+                Shape::Enum(_) => {}
+            },
+            _ => {}
+        }
+    }
+    false
+}
+
+/// k8s-openapi has no `Default` for a type that needs a time.
+pub(super) fn has_default(plan: &Plan, ty: &Ty) -> bool {
+    match ty {
+        Ty::Place(id) => match &plan[*id].shape {
+            Shape::Alias(ty) => has_default(plan, ty),
+            _ => true,
+        },
+        Ty::BuiltIn(built_in) => builtin::definition(&built_in.id).is_none_or(|schema| {
+            let required = schema
+                .required
+                .iter()
+                .filter_map(|name| schema.property(name));
+            let mut scalars = required.filter_map(|property| property.schema.scalar());
+            !scalars.any(|scalar| matches!(scalar, Scalar::Time | Scalar::MicroTime))
+        }),
+        _ => true,
+    }
+}
