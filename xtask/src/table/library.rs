@@ -94,7 +94,7 @@ fn definition(source: &str) -> Result<Value> {
     let text = regex!(r#"(?m)^ *("description": ".*|schema_obj\.ensure_object.*)\n"#)
         .replace_all(&literal[1], "");
     let reference = regex!(
-        r"\((?:\{\s*let mut schema_obj = )?__gen\.subschema_for::<crate::([\w:]+)>\(\)(?:;\s*schema_obj\s*\})?\)"
+        r"\(?(?:\{\s*let mut schema_obj = )?__gen\.subschema_for::<crate::([\w:]+)>\(\)(?:;\s*schema_obj\s*\})?\)?"
     );
     let text = reference.replace_all(&text, |found: &Captures<'_>| {
         let id = found[1].replace("::", ".").replace('_', "-");
