@@ -1,6 +1,9 @@
 //! Maintenance commands for the kubemodel repository.
 
+mod corpus;
+mod families;
 mod install_server;
+mod k8s_types;
 mod table;
 
 use std::path::Path;
@@ -11,13 +14,19 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    Corpus(corpus::Args),
+    Families(families::Args),
     InstallServer(install_server::Args),
+    K8sTypes(k8s_types::Args),
     Table(table::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Corpus(args) => args.run(),
+        Command::Families(args) => args.run(),
         Command::InstallServer(args) => args.run(),
+        Command::K8sTypes(args) => args.run(),
         Command::Table(args) => args.run(),
     }
 }

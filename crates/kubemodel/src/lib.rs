@@ -1,1 +1,62 @@
 //! Typed Kubernetes models that validate themselves.
+//!
+//! [`Model`] reads, writes and validates k8s-openapi's kinds, the bundled families, and the types
+//! that `kubemodel generate` makes from your own CRDs.
+//!
+//! ```
+//! use kubemodel::Model;
+//! use kubemodel::k8s::core::v1::ConfigMap;
+//!
+//! let yaml = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, dada: {a: b}}";
+//! let error = ConfigMap::from_yaml(yaml).unwrap_err();
+//! assert_eq!(error.path(), "dada");
+//! ```
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `latest`, `earliest`, `v1_33` to `v1_37` | The Kubernetes release; a program picks one |
+//! | `validate` (default) | `Model::validate`, `validate_update` and `apply_defaults` |
+//! | `setters` | Chainable setters for k8s-openapi's types, in the [`prelude`] |
+//! | `argo-rollouts`, `autoscaler`, `gke` | The bundled families |
+//! | `k8s-openapi-0-29` (default) | The release of k8s-openapi to build on |
+
+// The bundled families are generated code, which names this crate.
+extern crate self as kubemodel;
+
+#[doc(hidden)]
+#[path = "v1/mod.rs"]
+pub mod __v1;
+#[cfg(feature = "argo-rollouts")]
+pub mod argo_rollouts;
+#[cfg(feature = "autoscaler")]
+pub mod autoscaler;
+mod decode;
+mod error;
+#[cfg(feature = "gke")]
+pub mod gke;
+#[cfg(feature = "validate")]
+mod issue;
+pub mod k8s;
+mod model;
+mod object;
+mod stream;
+mod values;
+#[cfg(feature = "validate")]
+mod verdict;
+
+pub use error::Error;
+#[cfg(feature = "validate")]
+pub use issue::{Invalid, Issue, Origin, Reason};
+pub use k8s_openapi;
+pub use model::Model;
+pub use object::Object;
+pub use serde_json::{Value, json};
+pub use stream::{Untyped, read_stream, write_stream};
+pub use values::{DateTime, IntOrString, UnknownFields};
+
+/// The traits whose methods models have.
+pub mod prelude {
+    #[cfg(feature = "setters")]
+    pub use crate::k8s::table::setters::*;
+    pub use crate::{Model, Object};
+}

@@ -40,7 +40,7 @@ pub fn sources() -> Result<PathBuf> {
     Ok(Path::new(manifest.context("k8s-openapi is no dependency")?).with_file_name("src"))
 }
 
-pub fn release(sources: &Path, version: KubernetesVersion) -> Result<Release> {
+pub(super) fn release(sources: &Path, version: KubernetesVersion) -> Result<Release> {
     let mut files = Vec::new();
     read_files(&sources.join(format!("v1_{}", version.minor())), &mut files)?;
     let mut definitions = Map::new();
@@ -69,7 +69,7 @@ pub fn release(sources: &Path, version: KubernetesVersion) -> Result<Release> {
 }
 
 /// The id and the source of each definition.
-fn read_files(folder: &Path, files: &mut Vec<(String, String)>) -> Result<()> {
+pub fn read_files(folder: &Path, files: &mut Vec<(String, String)>) -> Result<()> {
     for entry in fs::read_dir(folder).with_context(|| folder.display().to_string())? {
         let path = entry?.path();
         if path.is_dir() {

@@ -1,6 +1,6 @@
 //! `cargo xtask table`.
 
-mod library;
+pub mod library;
 mod server;
 mod text;
 

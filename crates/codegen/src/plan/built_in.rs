@@ -304,3 +304,18 @@ impl Fit {
             })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_type_is_recognised_as_itself() {
+        assert_eq!(CANDIDATES.len(), INLINED.len());
+        for Candidate { schema, signs } in CANDIDATES.iter() {
+            let key = signs.iter().find_map(|sign| sign.strip_prefix('@'));
+            let found = by_shape(schema, key.unwrap_or("field"));
+            assert_eq!(found.map(|found| found.id), schema.definition);
+        }
+    }
+}

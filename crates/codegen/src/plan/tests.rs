@@ -98,6 +98,37 @@ fn only_shapes_that_validate_alike_are_shared() {
 }
 
 #[test]
+fn a_built_in_type_is_reused_unless_a_field_would_be_lost() {
+    let text = json!({"type": "string"});
+    let toleration = json!({
+        "effect": text, "key": text, "operator": text, "value": text,
+        "tolerationSeconds": {"type": "integer", "format": "int64"},
+    });
+    let (mut wider, mut retyped) = (toleration.clone(), toleration.clone());
+    wider["zone"] = text;
+    retyped["value"] = json!({"type": "integer"});
+    let spec = object(
+        json!({"same": object(toleration), "wider": object(wider), "retyped": object(retyped)}),
+    );
+    let reused = plan(&[("K", &spec)], &Choices::default()).unwrap();
+    assert!(
+        matches!(shape(&reused, "K.spec.same"), Shape::Alias(Ty::BuiltIn(b)) if b.id.ends_with(".Toleration"))
+    );
+    assert!(matches!(shape(&reused, "K.spec.wider"), Shape::Struct(_)));
+    assert!(matches!(shape(&reused, "K.spec.retyped"), Shape::Struct(_)));
+
+    let own = plan(
+        &[("K", &spec)],
+        &Choices {
+            own_built_ins: true,
+            ..Choices::default()
+        },
+    )
+    .unwrap();
+    assert!(matches!(shape(&own, "K.spec.same"), Shape::Struct(_)));
+}
+
+#[test]
 fn a_rename_is_given_and_exported_or_refused_with_its_cause() {
     let spec = object(json!({"a": object(json!({})), "b": object(json!({}))}));
     let renamed = |place: &str, name: &str| {

@@ -1,0 +1,136 @@
+//! Decoding that loses nothing: a model is written back, and compared with what was read.
+
+mod difference;
+mod path;
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use kubemodel_document::{Document, Node, Source, Warning, read_all};
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::model::tree;
+use crate::{Error, Model};
+use difference::{Comparison, Fault};
+use path::{Path, Step};
+
+/// A value to decode, with the text that it came from if any.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub(crate) root: &'a Node,
+    pub(crate) source: Option<&'a Arc<Source>>,
+    pub(crate) warnings: &'a [Warning],
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn of(document: &'a Document) -> Self {
+        Self {
+            root: &document.root,
+            source: Some(&document.source),
+            warnings: &document.warnings,
+        }
+    }
+
+    pub(crate) fn bare(root: &'a Node) -> Self {
+        Self {
+            root,
+            source: None,
+            warnings: &[],
+        }
+    }
+
+    /// Its `apiVersion` and `kind`.
+    pub(crate) fn identity(self) -> Result<(&'a str, &'a str), Error> {
+        let text = |key: &str| {
+            let missing = || self.error(&Path::key(key), "an object needs this field, as a string");
+            self.root.str_at(&[key]).ok_or_else(missing)
+        };
+        Ok((text("apiVersion")?, text("kind")?))
+    }
+
+    /// The reader warns where it drops or changes a key.
+    pub(crate) fn check_warnings(self) -> Result<(), Error> {
+        let Some(warning) = self.warnings.first() else {
+            return Ok(());
+        };
+        let position = self.source.map(|source| source.position(warning.span));
+        let path = Path::to_key_at(self.root, warning.span).to_string();
+        Err(Error::at(path, position, &warning.message).with_hint(warning.hint))
+    }
+
+    pub(crate) fn error_at_kind(self, message: impl Display) -> Error {
+        self.error(&Path::key("kind"), message)
+    }
+
+    fn error(self, path: &Path, message: impl Display) -> Error {
+        let position = self
+            .source
+            .map(|source| source.position(path.span(self.root)));
+        Error::at(path.to_string(), position, message)
+    }
+}
+
+pub(crate) fn only_document(text: &str) -> Result<Document, Error> {
+    let mut documents = read_all(text.as_bytes()).map_err(|error| Error::unreadable(&error))?;
+    if let Some(second) = documents.get(1) {
+        let message = "the text holds more than one document: `read_stream` reads them all";
+        return Err(Input::of(second).error(&Path::default(), message));
+    }
+    documents
+        .pop()
+        .ok_or_else(|| Error::new("the text holds no document"))
+}
+
+/// The reader takes YAML too, so it would not say that text is not JSON.
+pub(crate) fn check_json(text: &str) -> Result<(), Error> {
+    let checked = serde_json::from_str::<IgnoredAny>(text.trim_start_matches('\u{feff}'));
+    checked
+        .map(drop)
+        .map_err(|error| Error::new(format_args!("the text is not JSON: {error}")))
+}
+
+/// Decodes as serde does, with the place in any error.
+pub(crate) fn leniently<T: DeserializeOwned>(input: Input<'_>) -> Result<T, Error> {
+    serde_path_to_error::deserialize(input.root).map_err(|error| {
+        let mut path = Path::from(error.path());
+        let message = error.inner().to_string();
+        match message
+            .strip_prefix("missing field `")
+            .and_then(|rest| rest.strip_suffix('`'))
+        {
+            Some(key) => {
+                path.0.push(Step::Key(key.into()));
+                input.error(&path, Fault::Invented)
+            }
+            None => input.error(&path, message),
+        }
+    })
+}
+
+/// Decodes, and fails on whatever that dropped or invented.
+pub(crate) fn exactly<T: Model>(input: Input<'_>) -> Result<T, Error> {
+    input.check_warnings()?;
+    let model: T = leniently(input)?;
+    let written_back = |node: &Node| tree(&leniently::<T>(Input::bare(node)).ok()?).ok();
+    let comparison = Comparison {
+        read: input.root,
+        written_back: &written_back,
+    };
+    match comparison.first_fault(&tree(&model)?) {
+        Some((path, fault)) => Err(explain(&model, input, input.error(&path, fault))),
+        None => Ok(model),
+    }
+}
+
+/// The validator knows which field was meant.
+#[cfg(feature = "validate")]
+fn explain(model: &impl Model, input: Input<'_>, error: Error) -> Error {
+    let issues = crate::verdict::issues(model.__subject(), Ok(input.root.clone()), None);
+    let same_place = issues.iter().find(|issue| issue.path() == error.path());
+    error.with_hint(same_place.and_then(crate::Issue::hint))
+}
+
+#[cfg(not(feature = "validate"))]
+fn explain(_: &impl Model, _: Input<'_>, error: Error) -> Error {
+    error
+}

@@ -1,0 +1,181 @@
+//! What validation finds.
+
+use std::fmt;
+
+use kubemodel_validate as validator;
+
+/// The error of [`Model::validate`](crate::Model::validate): everything that is wrong.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Invalid(Vec<Issue>);
+
+/// One thing that is wrong, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Issue {
+    path: String,
+    reason: Reason,
+    origin: Origin,
+    is_error: bool,
+    message: String,
+    hint: Option<String>,
+}
+
+/// Who would object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The API server.
+    Server,
+    /// The controller or webhook behind a custom resource.
+    Controller,
+    /// kubemodel, about the value itself.
+    Input,
+}
+
+/// The server's word for a sort of fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Something that must be there is not.
+    Required,
+    /// A rule does not hold.
+    Invalid,
+    /// The type or format is wrong.
+    TypeInvalid,
+    /// The value is not among those allowed.
+    NotSupported,
+    /// The field may not be set here.
+    Forbidden,
+    /// The value is there twice.
+    Duplicate,
+    /// What the value names does not exist.
+    NotFound,
+    /// The string is over its limit.
+    TooLong,
+    /// The list or map is over its limit.
+    TooMany,
+    /// The schema does not declare the field.
+    UnknownField,
+}
+
+impl Invalid {
+    /// `Ok` unless one of `issues` is an error.
+    pub(crate) fn check(issues: Vec<Issue>) -> Result<(), Self> {
+        if issues.iter().any(Issue::is_error) {
+            Err(Self(issues))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The errors, of which there is at least one, and any warnings.
+    pub fn issues(&self) -> &[Issue] {
+        &self.0
+    }
+}
+
+impl Issue {
+    pub(crate) fn found(issue: validator::Issue) -> Self {
+        Self {
+            path: issue.path.to_string(),
+            reason: Reason::of(issue.reason),
+            origin: match issue.origin {
+                validator::Origin::Server => Origin::Server,
+                validator::Origin::Controller => Origin::Controller,
+                validator::Origin::Input => Origin::Input,
+            },
+            is_error: issue.is_error(),
+            hint: issue.hint.map(|hint| hint.text(None)),
+            message: issue.message,
+        }
+    }
+
+    /// The value could not be judged, which must not pass for valid.
+    pub(crate) fn unjudged(error: &crate::Error) -> Self {
+        Self {
+            path: error.path().to_owned(),
+            reason: Reason::Invalid,
+            origin: Origin::Input,
+            is_error: true,
+            message: error.message().to_owned(),
+            hint: None,
+        }
+    }
+
+    /// The field as the server names it, from the value that was validated: `spec.ports[0].name`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The sort of fault.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// Who would object.
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Whether it makes the value invalid; if not, it is a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// What is wrong, as a phrase that follows the path. Its wording may change.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What may mend it.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+}
+
+impl Reason {
+    fn of(reason: validator::Reason) -> Self {
+        match reason {
+            validator::Reason::Required => Self::Required,
+            validator::Reason::Invalid => Self::Invalid,
+            validator::Reason::TypeInvalid => Self::TypeInvalid,
+            validator::Reason::NotSupported => Self::NotSupported,
+            validator::Reason::Forbidden => Self::Forbidden,
+            validator::Reason::Duplicate => Self::Duplicate,
+            validator::Reason::NotFound => Self::NotFound,
+            validator::Reason::TooLong => Self::TooLong,
+            validator::Reason::TooMany => Self::TooMany,
+            validator::Reason::UnknownField => Self::UnknownField,
+        }
+    }
+}
+
+impl fmt::Display for Issue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.is_error {
+            formatter.write_str("warning: ")?;
+        }
+        if !self.path.is_empty() {
+            write!(formatter, "{}: ", self.path)?;
+        }
+        formatter.write_str(&self.message)?;
+        self.hint
+            .iter()
+            .try_for_each(|hint| write!(formatter, "; {hint}"))
+    }
+}
+
+/// One issue a line.
+impl fmt::Display for Invalid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.0.iter().map(Issue::to_string).collect();
+        formatter.write_str(&lines.join("\n"))
+    }
+}
+
+impl fmt::Debug for Invalid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Invalid {}

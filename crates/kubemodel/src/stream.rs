@@ -1,0 +1,121 @@
+//! Streams of objects of mixed kinds.
+
+use std::sync::Arc;
+
+use kubemodel_document::{Node, Source, read_objects, to_yaml};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::__v1::{Input, Subject};
+use crate::model::tree;
+use crate::{Error, Model, Object};
+
+/// Reads every object of a YAML or JSON stream, with each `List` replaced by its items.
+///
+/// `T` may be one kind, a generated `AnyObject`, or [`Untyped`] for any kind at all. It is as
+/// strict as [`Model::from_yaml`].
+pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
+    let documents = read_objects(text.as_bytes()).map_err(|error| Error::unreadable(&error))?;
+    documents
+        .iter()
+        .map(|document| T::__decode(Input::of(document)))
+        .collect()
+}
+
+/// Writes objects as one YAML stream, for `kubectl apply -f -`.
+///
+/// [`Untyped::new`] lets objects of different types share a list.
+pub fn write_stream(objects: impl IntoIterator<Item = impl Serialize>) -> Result<String, Error> {
+    let documents = objects
+        .into_iter()
+        .map(|object| to_yaml(&object).map_err(Error::new));
+    Ok(documents.collect::<Result<Vec<_>, _>>()?.join("---\n"))
+}
+
+/// An object of any kind, kept as it was read.
+///
+/// It validates if its kind is built in or bundled. For any other, [`decode`](Self::decode) it.
+#[derive(Clone)]
+pub struct Untyped {
+    root: Node,
+    source: Option<Arc<Source>>,
+}
+
+impl Untyped {
+    /// The untyped form of `object`.
+    pub fn new(object: &impl Model) -> Result<Self, Error> {
+        Self::__decode(Input::bare(&tree(object)?))
+    }
+
+    /// The value of `apiVersion`.
+    pub fn api_version(&self) -> &str {
+        self.root.str_at(&["apiVersion"]).unwrap_or_default()
+    }
+
+    /// The value of `kind`.
+    pub fn kind(&self) -> &str {
+        self.root.str_at(&["kind"]).unwrap_or_default()
+    }
+
+    /// The value of `metadata.name`.
+    pub fn name(&self) -> Option<&str> {
+        self.root.str_at(&["metadata", "name"])
+    }
+
+    /// The value of `metadata.namespace`.
+    pub fn namespace(&self) -> Option<&str> {
+        self.root.str_at(&["metadata", "namespace"])
+    }
+
+    /// Whether it has the `apiVersion` and `kind` of `T`.
+    pub fn is<T: Object>(&self) -> bool {
+        self.api_version() == T::API_VERSION && self.kind() == T::KIND
+    }
+
+    /// Reads it as a `T`, as strictly as [`Model::from_yaml`]. An error has the stream's line.
+    pub fn decode<T: Model>(&self) -> Result<T, Error> {
+        T::__decode(Input {
+            source: self.source.as_ref(),
+            ..Input::bare(&self.root)
+        })
+    }
+}
+
+impl Model for Untyped {
+    fn __subject(&self) -> Subject<'_> {
+        Subject::Known(self.api_version(), self.kind())
+    }
+
+    fn __decode(input: Input<'_>) -> Result<Self, Error> {
+        input.check_warnings()?;
+        input.identity()?;
+        Ok(Self {
+            root: input.root.clone(),
+            source: input.source.cloned(),
+        })
+    }
+}
+
+impl PartialEq for Untyped {
+    fn eq(&self, other: &Self) -> bool {
+        self.root == other.root
+    }
+}
+
+impl std::fmt::Debug for Untyped {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.to_json().map_err(|_| std::fmt::Error)?)
+    }
+}
+
+impl Serialize for Untyped {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.root.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Untyped {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let root = Node::deserialize(deserializer)?;
+        Self::__decode(Input::bare(&root)).map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,101 @@
+//! The ways in which a field may be absent or null: a module for each word that `object!` takes.
+//!
+//! Each has `IS_REQUIRED`, `read`, `write`, and `given`, which makes the field from a value.
+
+use serde::de::MapAccess;
+use serde::ser::{Serialize, SerializeMap};
+
+use super::wire::Read;
+use super::{Found, Wire, Writer};
+
+/// An `Option`, left out when it is `None`. Null is as good as absent.
+pub mod optional {
+    use super::*;
+
+    pub const IS_REQUIRED: bool = false;
+
+    pub fn read<'de, T: Wire, A: MapAccess<'de>>(
+        field: &mut Option<T>,
+        map: &mut A,
+    ) -> Result<Found, A::Error> {
+        *field = map.next_value::<Read<Option<T>>>()?.0;
+        Ok(Found::Declared)
+    }
+
+    pub fn write<T: Serialize, M: SerializeMap>(
+        key: &'static str,
+        field: &Option<T>,
+        writer: &mut Writer<'_, M>,
+    ) -> Result<(), M::Error> {
+        match field {
+            Some(value) => writer.field(key, value),
+            None => Ok(()),
+        }
+    }
+
+    pub fn given<T>(value: T) -> Option<T> {
+        Some(value)
+    }
+}
+
+/// A plain value, which must be there.
+pub mod required {
+    use super::*;
+
+    pub const IS_REQUIRED: bool = true;
+
+    pub fn read<'de, T: Wire, A: MapAccess<'de>>(
+        field: &mut T,
+        map: &mut A,
+    ) -> Result<Found, A::Error> {
+        Ok(match map.next_value::<Read<Option<T>>>()?.0 {
+            Some(value) => {
+                *field = value;
+                Found::Declared
+            }
+            None => Found::Nothing,
+        })
+    }
+
+    pub fn write<T: Serialize, M: SerializeMap>(
+        key: &'static str,
+        field: &T,
+        writer: &mut Writer<'_, M>,
+    ) -> Result<(), M::Error> {
+        writer.field(key, field)
+    }
+
+    pub fn given<T>(value: T) -> T {
+        value
+    }
+}
+
+/// A plain value that is its default when absent: `metadata`.
+pub mod implied {
+    pub use super::optional::IS_REQUIRED;
+    pub use super::required::{given, read, write};
+}
+
+/// An `Option` that must be there, and is null when it is `None`.
+pub mod nullable {
+    pub use super::optional::{given, read};
+    pub use super::required::{IS_REQUIRED, write};
+}
+
+/// An `Option` for which null and absent differ: the server defaults only what is absent.
+pub mod defaulted {
+    pub use super::optional::{IS_REQUIRED, given, write};
+    use super::*;
+
+    pub fn read<'de, T: Wire, A: MapAccess<'de>>(
+        field: &mut Option<T>,
+        map: &mut A,
+    ) -> Result<Found, A::Error> {
+        optional::read(field, map)?;
+        Ok(if field.is_some() {
+            Found::Declared
+        } else {
+            Found::Null
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! `cargo xtask corpus`.
+
+mod packages;
+mod round_trip;
+mod workspace;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use packages::Package;
+use workspace::Workspace;
+
+/// Generate and compile Rust for the corpus' CRDs, and put its accepted objects through the types
+///
+/// The corpus is the folder that KUBEMODEL_CORPUS names.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The packages to check, `awkward` among them; all by default
+    packages: Vec<String>,
+    /// Also run clippy, rustdoc and the doctests on the generated code
+    #[arg(long)]
+    lint: bool,
+    /// Where to build [default: target/corpus]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let packages = packages::find(&self.packages)?;
+        let workspace = Workspace::new(
+            self.dir
+                .unwrap_or_else(|| crate::root().join("target/corpus")),
+        )?;
+        let mut failed = Vec::new();
+        for package in &packages {
+            if let Err(error) = check(package, &workspace, self.lint) {
+                println!("{}: FAILED: {error:#}", package.name);
+                failed.push(package.name.as_str());
+            }
+        }
+        ensure!(
+            failed.is_empty(),
+            "these packages failed: {}",
+            failed.join(" ")
+        );
+        println!("all {} packages passed", packages.len());
+        Ok(())
+    }
+}
+
+fn check(package: &Package, workspace: &Workspace, lint: bool) -> Result<()> {
+    let set = package.schemas()?;
+    workspace.generate(&set)?;
+    workspace.cargo(&["fmt", "--check"])?;
+    workspace.cargo(&["build", "--quiet"])?;
+    if lint {
+        workspace.cargo(&["clippy", "--quiet", "--lib"])?;
+        workspace.cargo(&["doc", "--quiet", "--lib", "--no-deps"])?;
+        workspace.cargo(&["test", "--quiet", "--doc"])?;
+    }
+    let cases = package.accepted(&set)?;
+    let mut failures = 0;
+    for (module, reuse) in workspace::MODULES {
+        let tally = round_trip::judge(&cases, &workspace.run(module, &cases)?, reuse);
+        println!(
+            "{}, reuse {}: {tally}",
+            package.name,
+            if reuse { "on" } else { "off" }
+        );
+        failures += tally.failures.len();
+    }
+    ensure!(failures == 0, "{failures} objects did not come back");
+    Ok(())
+}

@@ -1,0 +1,137 @@
+//! A crate outside the workspace that holds one package's generated code at a time.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use kubemodel_codegen::{Generator, Language};
+use kubemodel_schema::SchemaSet;
+use serde_json::Value;
+
+use super::packages::Case;
+
+/// Each module of generated code, and whether it reuses built-in types.
+pub const MODULES: [(&str, bool); 2] = [("own", false), ("reused", true)];
+
+const LIBRARY: &str = "//! Generated models.
+#![deny(warnings, missing_docs)]
+
+/// With types of their own.
+pub mod own;
+/// With k8s-openapi's types.
+pub mod reused;
+";
+
+/// Answers each line of a file with what came of decoding, writing and validating it.
+const PROGRAM: &str = r#"use kubemodel::{Model, Origin, Value, json};
+
+fn answer<T: Model>(line: &str) -> Value {
+    let model = match T::from_json(line) {
+        Ok(model) => model,
+        Err(error) => return json!({"error": error.to_string()}),
+    };
+    let mut issues = model.issues();
+    issues.retain(|issue| issue.is_error() && issue.origin() != Origin::Controller);
+    match issues.first() {
+        Some(issue) => json!({"error": format!("invalid: {issue}")}),
+        None => json!({"written": model.to_json().unwrap()}),
+    }
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().collect();
+    for line in std::fs::read_to_string(&arguments[2]).unwrap().lines() {
+        match arguments[1].as_str() {
+            "own" => println!("{}", answer::<models::own::AnyObject>(line)),
+            _ => println!("{}", answer::<models::reused::AnyObject>(line)),
+        }
+    }
+}
+"#;
+
+pub struct Workspace(PathBuf);
+
+impl Workspace {
+    pub fn new(folder: PathBuf) -> Result<Self> {
+        let runtime = Value::from(crate::root().join("crates/kubemodel").to_string_lossy());
+        let manifest = format!(
+            "[package]\nname = \"models\"\nedition = \"2024\"\n\n[workspace]\n\n\
+             [dependencies]\nkubemodel = {{ path = {runtime}, features = [\"latest\"] }}\n\n\
+             [profile.dev]\ndebug = false\nincremental = false\n"
+        );
+        fs::create_dir_all(folder.join("src"))?;
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        fs::write(folder.join("src/lib.rs"), LIBRARY)?;
+        fs::write(folder.join("src/main.rs"), PROGRAM)?;
+        Ok(Self(std::path::absolute(folder)?))
+    }
+
+    pub fn generate(&self, set: &SchemaSet) -> Result<()> {
+        for (module, reuse) in MODULES {
+            let generator = Generator::new(Language::Rust).__schemas(set.clone());
+            generator
+                .reuse_built_ins(reuse)
+                .write(self.0.join("src").join(module))?;
+        }
+        Ok(())
+    }
+
+    pub fn cargo(&self, arguments: &[&str]) -> Result<()> {
+        let target = self.0.join("target");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(arguments).current_dir(&self.0);
+        output(
+            cargo
+                .env("CARGO_TARGET_DIR", &target)
+                .env("CARGO_BUILD_BUILD_DIR", &target),
+        )
+        .with_context(|| format!("cargo {}", arguments.join(" ")))
+        .map(drop)
+    }
+
+    /// The program's answer to each case.
+    pub fn run(&self, module: &str, cases: &[Case]) -> Result<Vec<Value>> {
+        let input = self.0.join("objects.jsonl");
+        fs::write(
+            &input,
+            cases
+                .iter()
+                .map(|case| format!("{}\n", case.object))
+                .collect::<String>(),
+        )?;
+        let answers = output(
+            Command::new(self.0.join("target/debug/models"))
+                .arg(module)
+                .arg(input),
+        )?;
+        ensure!(
+            answers.lines().count() == cases.len(),
+            "some objects got no answer"
+        );
+        Ok(answers
+            .lines()
+            .map(serde_json::from_str)
+            .collect::<Result<_, _>>()?)
+    }
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    const LINES_SHOWN: usize = 60;
+    let output = command.output()?;
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let shown: Vec<&str> = stderr
+        .lines()
+        .chain(stdout.lines())
+        .take(LINES_SHOWN)
+        .collect();
+    ensure!(
+        output.status.success(),
+        "{}\n{}",
+        output.status,
+        shown.join("\n")
+    );
+    Ok(stdout.into_owned())
+}
