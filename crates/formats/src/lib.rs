@@ -2,7 +2,9 @@
 //!
 //! The server is written in Go, so "valid" means "Go's parser takes it", quirks included.
 
+pub mod argo;
 pub mod base64;
+pub mod checkpoint;
 pub mod duration;
 mod email;
 mod fault;

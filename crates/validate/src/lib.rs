@@ -1,6 +1,7 @@
 //! Internal to kubemodel: the API server's verdict on one object.
 
 mod builtin;
+mod controller;
 mod custom;
 mod decode;
 mod field;
@@ -11,6 +12,7 @@ mod path;
 mod pipeline;
 mod words;
 
+pub use controller::{Neighbours, ObjectKey, check_references, has_references};
 pub use issue::{Hint, Issue, Origin, Reason, Severity};
 pub use options::Options;
 pub use path::{Path, Step};

@@ -10,7 +10,7 @@ use crate::builtin::{self, Draft};
 use crate::decode::{self, Decoded};
 use crate::field::{Field, Findings};
 use crate::meta::{self, BareFinalizers};
-use crate::{Issue, Options, Reason, Severity, custom};
+use crate::{Issue, Options, Reason, Severity, controller, custom};
 
 /// The most that the server reads of one request.
 const REQUEST_BYTES: usize = 3 * 1024 * 1024;
@@ -39,7 +39,11 @@ pub fn validate(
             judge(kind, findings.root(object), old);
         });
     }
-    findings.into_verdict(&undecodable)
+    let mut issues = findings.into_verdict(&undecodable);
+    if options.controller_rules {
+        controller::check_object(kind, object, &mut issues);
+    }
+    issues
 }
 
 /// Judges a value that is only part of an object, such as one step of a Rollout.
@@ -61,7 +65,11 @@ pub fn validate_part(
     }
     let old = old.as_ref().map(|old| findings.root(old));
     custom::check(findings.root(value), schema, old, false);
-    findings.into_verdict(&[])
+    let mut issues = findings.into_verdict(&[]);
+    if options.controller_rules {
+        controller::check_part(schema, value, &mut issues);
+    }
+    issues
 }
 
 /// Makes `object` what the server would store, short of what it makes up: names, ids, addresses.

@@ -36,7 +36,9 @@ builtins:
   core.v1.ContainerPort: {properties: {protocol: {default: TCP}}}
   core.v1.GRPCAction: {properties: {service: {default: ""}}}
   core.v1.FileKeySelector: {properties: {optional: {default: false}}}
-  core.v1.LocalObjectReference: &named {properties: {name: {default: ""}}}
+  core.v1.LocalObjectReference: &named
+    x-kubernetes-map-type: atomic
+    properties: {name: {default: ""}}
   core.v1.ConfigMapEnvSource: *named
   core.v1.ConfigMapKeySelector: *named
   core.v1.SecretEnvSource: *named

@@ -1,3 +1,4 @@
 //! The validator's tests. Most are data: see `fixtures`.
 
+mod controller;
 mod fixtures;

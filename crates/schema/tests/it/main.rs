@@ -1,0 +1,3 @@
+//! Tests of the schemas through the crate's interface.
+
+mod models;

@@ -1,0 +1,160 @@
+//! The steps of a canary. `routing` is `None` for a step on its own, whose routers are unknown.
+
+use kubemodel_formats::{argo, names};
+
+use super::experiment;
+use super::routing::Routing;
+use crate::field::{Field, Names};
+use crate::words::{Choices, Quoted};
+use crate::{Hint, Reason};
+
+/// What a step can do. It may do only one of the first four.
+const ACTIONS: [&str; 8] = [
+    "setWeight",
+    "pause",
+    "experiment",
+    "analysis",
+    "setCanaryScale",
+    "setHeaderRoute",
+    "setMirrorRoute",
+    "plugin",
+];
+const STRING_TESTS: [&str; 3] = ["exact", "prefix", "regex"];
+
+pub(super) fn check(step: Field<'_>, routing: Option<Routing<'_>>) {
+    check_actions(step);
+    step.get("setWeight")
+        .if_present()
+        .within(0..=Routing::max_weight(routing));
+    check_pause(step.get("pause"));
+    check_scale(step.get("setCanaryScale").if_present(), routing);
+    check_header_route(step.get("setHeaderRoute").if_present(), routing);
+    check_mirror_route(step.get("setMirrorRoute").if_present(), routing);
+    check_arguments(step.get("analysis"));
+    experiment::check_step(step.get("experiment").if_present(), routing);
+}
+
+fn check_actions(step: Field<'_>) {
+    if let [first, second, ..] = step.given(&ACTIONS[..4])[..] {
+        let hint = Hint::Advice("make them two steps, each beginning with `- `".to_owned());
+        let message = format_args!("cannot have both `{first}` and `{second}`");
+        step.report_with_hint(Reason::Invalid, message, Some(hint));
+    } else if step.given(&ACTIONS).is_empty() {
+        let hint = Hint::Advice("to wait for a promotion, write `pause: {}`".to_owned());
+        let message = format_args!("does nothing: it must have {}", Choices(&ACTIONS));
+        step.report_with_hint(Reason::Required, message, Some(hint));
+    }
+}
+
+pub(super) fn check_pause(pause: Field<'_>) {
+    let duration = pause.get("duration");
+    match duration
+        .node()
+        .and_then(|node| node.as_str())
+        .map(argo::pause_seconds)
+    {
+        Some(Ok(seconds)) => duration.ensure(seconds >= 0, "must not be negative"),
+        Some(Err(_)) => duration.invalid(format_args!(
+            "{} is not a duration: write seconds, or a number with `s`, `m` or `h`",
+            Quoted(duration.str())
+        )),
+        None => duration.non_negative(),
+    };
+}
+
+pub(super) fn check_scale(scale: Field<'_>, routing: Option<Routing<'_>>) {
+    let unrouted = routing.is_some_and(|routing| !routing.0.is_present());
+    scale
+        .when(unrouted)
+        .forbidden("needs `trafficRouting`: without it, traffic follows the pods");
+    scale.get("replicas").as_warning().non_negative();
+    scale
+        .get("weight")
+        .if_present()
+        .as_warning()
+        .within(0..=Routing::max_weight(routing));
+}
+
+pub(super) fn check_header_route(mut route: Field<'_>, routing: Option<Routing<'_>>) {
+    if let Some(routing) = routing {
+        check_managed(route, routing);
+        route = routing.must_offer(route, &["istio", "alb", "apisix", "plugins"]);
+    }
+    let exact_only = routing.is_some_and(|routing| routing.has_any(&["alb"]));
+    for header in route.items("match") {
+        let value = header.get("headerValue").reported_as(header);
+        if exact_only {
+            let is_exact = value.given(&STRING_TESTS) == ["exact"];
+            value.ensure(
+                is_exact,
+                "`headerValue` must have only `exact`, which is all that `alb` can match",
+            );
+        } else {
+            check_string_test(value, "headerValue");
+        }
+    }
+}
+
+pub(super) fn check_mirror_route(route: Field<'_>, routing: Option<Routing<'_>>) {
+    if let Some(routing) = routing {
+        check_managed(route, routing);
+        routing.must_offer(route, &["istio"]);
+    }
+    for request in route.items("match") {
+        for part in ["method", "path"] {
+            check_string_test(request.get(part).if_present().reported_as(request), part);
+        }
+    }
+}
+
+fn check_string_test(test: Field<'_>, name: &str) {
+    let message = format_args!(
+        "`{name}` must have exactly one of {}",
+        Choices(&STRING_TESTS)
+    );
+    test.ensure(test.given(&STRING_TESTS).len() == 1, message);
+}
+
+fn check_managed(route: Field<'_>, routing: Routing<'_>) {
+    if !route.is_present() || !routing.0.is_present() {
+        return;
+    }
+    let managed = routing.0.get("managedRoutes");
+    let names: Names<'_> = managed
+        .each()
+        .map(|route| route.get("name").str())
+        .collect();
+    if managed.is_present() {
+        route
+            .get("name")
+            .reported_as(route)
+            .declared_in(&names, "entry in `managedRoutes`");
+    } else {
+        route.invalid("needs its name to be listed in `trafficRouting.managedRoutes`");
+    }
+}
+
+/// The `args` of an analysis step, or of an analysis in an experiment step.
+pub(super) fn check_arguments(analysis: Field<'_>) {
+    let arguments = analysis.get("args");
+    for argument in arguments.each() {
+        let path = argument
+            .at("valueFrom.fieldRef.fieldPath")
+            .reported_as(arguments);
+        path.when(path.str().starts_with("metadata"))
+            .format(metadata_path);
+    }
+}
+
+fn metadata_path(path: &str) -> Result<(), String> {
+    let subscript = path
+        .strip_suffix("']")
+        .and_then(|path| path.split_once("['"));
+    let key = match subscript.ok_or(path) {
+        Ok(("metadata.labels", key)) => key.to_owned(),
+        Ok(("metadata.annotations", key)) => key.to_lowercase(),
+        Err("metadata.name" | "metadata.namespace" | "metadata.uid" | "metadata.labels" | "metadata.annotations") => return Ok(()),
+        _ => return Err("cannot be read: `metadata.` takes `name`, `namespace`, `uid`, `labels['KEY']` or `annotations['KEY']`".to_owned()),
+    };
+    names::qualified_name(&key).map_err(|fault| format!("has a key that {fault}"))
+}
