@@ -1,6 +1,6 @@
 //! Anchors and their aliases, which must not be able to fill the memory.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed};
@@ -8,8 +8,8 @@ use crate::limits::{MAX_ALIAS_BYTES, MAX_ALIAS_VALUES};
 use crate::{Node, Span, Value};
 
 #[derive(Default)]
-pub(super) struct Anchors {
-    nodes: HashMap<usize, (Node, Size)>,
+pub(super) struct Anchors<'a> {
+    nodes: BTreeMap<&'a str, Option<(Node, Size)>>,
     copied: Size,
 }
 
@@ -20,17 +20,31 @@ struct Size {
     height: usize,
 }
 
-impl Anchors {
-    pub fn define(&mut self, id: usize, node: &Node) -> Parsed<()> {
-        let size = Size::of(node);
-        self.copied.charge(size, node.span)?;
-        self.nodes.insert(id, (node.clone(), size));
+impl<'a> Anchors<'a> {
+    /// Meets `&name`. An earlier anchor of that name is gone from here on.
+    pub fn announce(&mut self, name: &'a str) {
+        self.nodes.insert(name, None);
+    }
+
+    /// Gives an announced anchor its node, unless the name was taken again inside that node.
+    pub fn define(&mut self, name: &'a str, node: &Node) -> Parsed<()> {
+        if let Some(slot @ None) = self.nodes.get_mut(name) {
+            let size = Size::of(node);
+            self.copied.charge(size, node.span)?;
+            *slot = Some((node.clone(), size));
+        }
         Ok(())
     }
 
     /// A copy of the anchored node. It is placed at the alias, and its children at the anchor.
-    pub fn expand(&mut self, id: usize, span: Span, builder: &Builder) -> Parsed<Node> {
-        let Some((node, size)) = self.nodes.get(&id) else {
+    pub fn expand(&mut self, name: &str, span: Span, builder: &Builder) -> Parsed<Node> {
+        let Some(anchored) = self.nodes.get(name) else {
+            let message = "no anchor of this name comes earlier in the document";
+            return Err(
+                Fault::syntax(span, message).hint("a string that starts with `*` needs quotes")
+            );
+        };
+        let Some((node, size)) = anchored else {
             let message = "this alias is inside the value that it refers to";
             return Err(Fault::syntax(span, message));
         };

@@ -1,0 +1,147 @@
+//! The entries of a map: keys that are not strings, repeated keys, and `<<`.
+
+use std::collections::BTreeSet;
+
+use super::Parser;
+use super::node::{Content, Properties};
+use super::scalar::{self, Plain};
+use crate::builder::OpenMap;
+use crate::error::{Fault, Parsed};
+use crate::{Entry, Node, Span, Text, Value};
+
+/// A key as JSON will have it, or the merge key.
+pub(super) struct Key {
+    text: Text,
+    span: Span,
+    merges: bool,
+}
+
+/// A map that is being read.
+pub(super) struct Entries {
+    map: OpenMap,
+    start: usize,
+    /// The keys that `<<` brought, which may be set again without a warning.
+    merged: BTreeSet<Text>,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn open_map(&mut self, start: usize) -> Parsed<Entries> {
+        Ok(Entries {
+            map: self.builder.open_map(Span::new(start, start + 1))?,
+            start,
+            merged: BTreeSet::new(),
+        })
+    }
+
+    pub(super) fn close_map(&mut self, entries: Entries) -> Node {
+        let span = Span::new(entries.start, self.cursor.token_end);
+        self.builder.close_map(entries.map, span)
+    }
+
+    pub(super) fn key(&mut self, content: Content<'a>, properties: Properties<'a>) -> Parsed<Key> {
+        let spelling = match (&content, properties.tag) {
+            (Content::Plain(text, _), None) => Some(Text::from(&**text)),
+            _ => None,
+        };
+        let may_merge = spelling.is_some() || properties.tag == Some("merge");
+        let meaning = spelling.as_deref().map(scalar::resolve);
+        if let (Content::Plain(_, span), Some(None), None) = (&content, meaning, properties.anchor)
+        {
+            return Ok(Key::new(spelling.unwrap_or_default(), *span, may_merge));
+        }
+        let node = self.finish(content, properties)?;
+        let mut key = match meaning {
+            // As a value, `1e3` is an integer; as a key it is written the way a fraction is.
+            Some(Some(Plain::Float(number))) => {
+                Key::new(scalar::float_key(number), node.span, false)
+            }
+            _ => Key::of(node)?,
+        };
+        key.merges = may_merge && key.text == "<<";
+        if let Some(spelling) = spelling.filter(|spelling| *spelling != key.text) {
+            let kind = if let Some(Some(Plain::Bool(_))) = meaning {
+                "boolean"
+            } else {
+                "number"
+            };
+            let message = format!(
+                "the key `{spelling}` is a {kind}, so it becomes `{}`",
+                key.text
+            );
+            self.builder.warn(key.span, message, Some("quote it"));
+        }
+        Ok(key)
+    }
+
+    pub(super) fn add(&mut self, entries: &mut Entries, key: Key, value: Node) -> Parsed<()> {
+        if key.merges {
+            return self.merge(entries, key.span, value);
+        }
+        let entry = Entry {
+            key: key.text,
+            key_span: key.span,
+            value,
+        };
+        if !entries.merged.is_empty() && entries.merged.remove(&entry.key) {
+            return self.builder.replace(&mut entries.map, entry).map(drop);
+        }
+        self.builder.insert(&mut entries.map, entry)
+    }
+
+    /// kubectl merges where `<<` stands, so unlike YAML it overwrites the keys that came before.
+    fn merge(&mut self, entries: &mut Entries, at: Span, value: Node) -> Parsed<()> {
+        let is_alias = self.cursor.byte(value.span.range().start) == b'*';
+        let sources = match value.value {
+            Value::List(sources) if !is_alias => sources,
+            _ => vec![value],
+        };
+        for source in sources.into_iter().rev() {
+            let Value::Map(source) = source.value else {
+                let message = "`<<` merges a map, or a list of maps, and nothing else";
+                return Err(Fault::syntax(source.span, message));
+            };
+            for entry in source.into_entries() {
+                let is_new = entries.merged.insert(entry.key.clone());
+                if let Some(Entry { key, .. }) = self.builder.replace(&mut entries.map, entry)?
+                    && is_new
+                {
+                    let message = format!("this merge overwrites the `{key}` written above it");
+                    self.builder
+                        .warn(at, message, Some("put `<<` first in the map"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Key {
+    fn new(text: impl Into<Text>, span: Span, may_merge: bool) -> Self {
+        let text = text.into();
+        let merges = may_merge && text == "<<";
+        Self { text, span, merges }
+    }
+
+    /// The key that a finished node makes.
+    pub fn of(node: Node) -> Parsed<Self> {
+        let text = match node.value {
+            Value::String(text) => text,
+            Value::Bool(truth) => truth.to_string().into(),
+            Value::Int(number) => number.to_string().into(),
+            Value::Float(number) => scalar::float_key(number).into(),
+            _ => {
+                let message = format!("a key cannot be {}", node.kind_name());
+                return Err(Fault::syntax(node.span, message).hint("quote it to make it a string"));
+            }
+        };
+        Ok(Self::new(text, node.span, false))
+    }
+
+    /// The null of a key that has no `:`.
+    pub fn without_value(&self) -> Node {
+        Node {
+            value: Value::Null,
+            span: self.span,
+        }
+    }
+}
