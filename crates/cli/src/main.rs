@@ -3,7 +3,6 @@
 mod commands;
 mod output;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -23,6 +22,7 @@ struct Cli {
 enum Command {
     Completions(commands::completions::Args),
     Generate(commands::generate::Args),
+    Validate(commands::validate::Args),
 }
 
 impl Command {
@@ -30,16 +30,14 @@ impl Command {
         match self {
             Self::Completions(args) => args.run(),
             Self::Generate(args) => args.run(),
+            Self::Validate(args) => args.run(),
         }
     }
 }
 
 fn main() -> ExitCode {
     Cli::parse().command.run().unwrap_or_else(|error| {
-        let message = output::printable(&format!("{error:#}"));
-        let style = output::ERROR;
-        // With standard error gone there is nobody left to tell.
-        let _: io::Result<()> = writeln!(anstream::stderr(), "{style}error{style:#}: {message}");
+        output::complain(&format!("{error:#}"));
         ExitCode::from(TROUBLE)
     })
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use anstream::AutoStream;
 use anyhow::Context;
 use clap::builder::styling::{AnsiColor, Style};
+use kubemodel_check::report::escape;
 
 /// The style of the word "error".
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -40,10 +41,13 @@ fn unless_closed(result: io::Result<()>) -> io::Result<()> {
 
 /// `text` with its control characters spelt out, line breaks aside, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
-    let spell = |c: char| match c {
-        '\n' => c.to_string(),
-        _ if c.is_control() => c.escape_default().to_string(),
-        _ => c.to_string(),
-    };
-    text.chars().map(spell).collect()
+    let lines: Vec<_> = text.split('\n').map(escape::at_line_start).collect();
+    lines.join("\n")
+}
+
+/// Says something beside the command's output, on standard error.
+pub fn complain(message: &str) {
+    let message = printable(message);
+    // With standard error gone there is nobody left to tell.
+    let _: io::Result<()> = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {message}");
 }

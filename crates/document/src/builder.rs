@@ -106,19 +106,29 @@ impl Builder {
         Ok(())
     }
 
-    pub fn warn(&mut self, span: Span, message: String, hint: Option<&'static str>) {
-        if self.warnings.len() < MAX_WARNINGS {
-            self.warnings.push(Warning {
-                span,
-                message,
-                hint,
-            });
-        }
+    pub fn warn(&mut self, span: Span, message: String, hint: &'static str) {
+        self.add_warning(Warning {
+            span,
+            message,
+            hint: Some(hint),
+            is_duplicate_key: false,
+        });
     }
 
-    pub fn warn_of_duplicate(&mut self, key: &str, span: Span) {
+    fn warn_of_duplicate(&mut self, key: &str, span: Span) {
         let message = format!("`{key}` is set twice in this map, and only the last value counts");
-        self.warn(span, message, None);
+        self.add_warning(Warning {
+            span,
+            message,
+            hint: None,
+            is_duplicate_key: true,
+        });
+    }
+
+    fn add_warning(&mut self, warning: Warning) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn finish(mut self, root: Node) -> Tree {

@@ -24,6 +24,8 @@ pub struct Warning {
     pub message: String,
     /// What to do about it, where that is not plain.
     pub hint: Option<&'static str>,
+    /// Whether it is about a key that is set twice, which stricter readers refuse.
+    pub is_duplicate_key: bool,
 }
 
 impl Document {

@@ -60,6 +60,10 @@ impl Source {
         }
     }
 
+    pub(crate) fn start(&self) -> Position {
+        self.start
+    }
+
     /// The whole text.
     pub fn text(&self) -> &str {
         &self.text

@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use crate::error::Fault;
-use crate::{ReadError, ReadErrorKind, Span, json};
+use crate::{ReadError, json};
 use buffer::Buffer;
 pub use chunk::Chunk;
+use chunk::Syntax;
 
 const SEPARATOR: &[u8] = b"---";
 
@@ -62,10 +62,7 @@ impl<R: Read> Splitter<R> {
             let length = newline.map_or(self.buffer.window().len(), |at| at + 1);
             let rest = self.buffer.window()[SEPARATOR.len()..length].trim_ascii();
             if !rest.is_empty() && !rest.starts_with(b"#") {
-                let message = "kubectl allows only a comment after the `---` between documents";
-                let fault = Fault::syntax(Span::new(0, SEPARATOR.len()), message);
-                let hint = "start the document on the next line";
-                return Ok(Some(self.take(length)?.refused(fault.hint(hint))));
+                return Ok(Some(self.take(length)?.with(Syntax::BadSeparator)));
             }
             self.buffer.consume(length);
         }
@@ -86,19 +83,14 @@ impl<R: Read> Splitter<R> {
         let length = self.json_value_end(start - blank)?;
         self.mode = Mode::Json { values: values + 1 };
         if values > 1 {
-            return Ok(Some(self.take(length)?.json()));
+            return Ok(Some(self.take(length)?.with(Syntax::Json)));
         }
-        match self.peek(length)?.parsed_as_json() {
-            Ok(chunk) => {
-                self.buffer.consume(length);
-                Ok(Some(chunk))
-            }
-            Err(error) if error.kind() == ReadErrorKind::Limit => Err(error),
-            Err(error) => {
-                self.mode = Mode::Yaml;
-                Ok(self.next_yaml()?.map(|chunk| chunk.after_json(error)))
-            }
+        if let Some(chunk) = self.peek(length)?.into_json() {
+            self.buffer.consume(length);
+            return Ok(Some(chunk));
         }
+        self.mode = Mode::Yaml;
+        Ok(self.next_yaml()?.map(Chunk::after_json))
     }
 
     /// Where the JSON value at `at` ends, going by its brackets and quotes alone.

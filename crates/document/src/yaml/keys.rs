@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
                 "the key `{spelling}` is a {kind}, so it becomes `{}`",
                 key.text
             );
-            self.builder.warn(key.span, message, Some("quote it"));
+            self.builder.warn(key.span, message, "quote it");
         }
         Ok(key)
     }
@@ -106,8 +106,7 @@ impl<'a> Parser<'a> {
                     && is_new
                 {
                     let message = format!("this merge overwrites the `{key}` written above it");
-                    self.builder
-                        .warn(at, message, Some("put `<<` first in the map"));
+                    self.builder.warn(at, message, "put `<<` first in the map");
                 }
             }
         }

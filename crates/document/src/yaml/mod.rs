@@ -64,7 +64,7 @@ impl Parser<'_> {
                 Fault::syntax(span, "more text follows the end of the document").hint(hint),
             );
         }
-        self.builder.warn(span, message.into(), Some(hint));
+        self.builder.warn(span, message.into(), hint);
         Ok(())
     }
 }

@@ -1,0 +1,74 @@
+//! Manifests in memory, for the commands that work on a few objects.
+
+use std::sync::Arc;
+
+use kubemodel_document::Document;
+use kubemodel_validate::Issue;
+
+use crate::input::Input;
+use crate::resource::Scene;
+use crate::survey::Item;
+use crate::{Error, Resource, Selection, Status, Survey};
+
+/// One object, and the file that it is in.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    input: Arc<Input>,
+    /// The object.
+    pub document: Document,
+}
+
+/// Reads files, folders and `-` as `kubemodel validate` does, with lists unwrapped.
+///
+/// What is not a manifest in a folder is passed over; a file that cannot be read is an error.
+pub fn read_manifests(selection: &Selection) -> Result<Vec<Manifest>, Error> {
+    let mut manifests = Vec::new();
+    Survey::take(selection)?.for_each_manifest(|manifest| manifests.push(manifest))?;
+    Ok(manifests)
+}
+
+impl Manifest {
+    /// What reports call its file.
+    pub fn file(&self) -> String {
+        self.input.name()
+    }
+
+    /// The object with these issues about it, ready for a [report](crate::report).
+    pub fn with_issues(&self, issues: impl IntoIterator<Item = Issue>) -> Resource {
+        let scene = Scene::of(&self.input, &self.document);
+        let findings = issues.into_iter().map(|issue| scene.finding(issue));
+        Resource::of(&self.input, &self.document).judged(findings.collect())
+    }
+}
+
+impl Survey {
+    pub(crate) fn for_each_manifest(&self, mut visit: impl FnMut(Manifest)) -> Result<(), Error> {
+        let mut failure = None;
+        for shelf in &self.shelves {
+            let visited = self.for_each_item(shelf, |input, item| {
+                match item {
+                    Item::Object(document, _) => visit(Manifest {
+                        input: Arc::clone(input),
+                        document,
+                    }),
+                    Item::Settled(resource) if resource.status == Status::Error => {
+                        failure.get_or_insert(resource);
+                    }
+                    Item::Settled(_) => {}
+                }
+                Ok(())
+            });
+            visited.map_err(Error::Spool)?;
+        }
+        failure.map_or(Ok(()), |resource| Err(into_error(resource)))
+    }
+}
+
+fn into_error(resource: Resource) -> Error {
+    let finding = resource.findings.first();
+    let position = finding.map_or(resource.position, |finding| finding.position);
+    Error::Unreadable {
+        place: format!("{}:{}:{}", resource.file, position.line, position.column),
+        cause: finding.map(ToString::to_string).unwrap_or_default(),
+    }
+}

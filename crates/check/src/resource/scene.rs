@@ -1,0 +1,95 @@
+//! Placing issues in a document's text.
+
+use std::sync::Arc;
+
+use kubemodel_document::{Document, Node, Source, Span, Warning};
+use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity, Step};
+
+use super::{Excerpt, Finding};
+use crate::input::Input;
+use crate::secrets::Secrets;
+
+/// A value longer than this is not repeated in a hint.
+const QUOTABLE_BYTES: usize = 40;
+
+/// A document's text, and what in it must not be shown.
+pub(crate) struct Scene {
+    source: Arc<Source>,
+    root: Span,
+    secrets: Secrets,
+}
+
+impl Scene {
+    /// Must be made before validation, which changes the tree.
+    pub fn of(input: &Input, document: &Document) -> Self {
+        let secrets = match input.mentions_secrets.is_raised() {
+            true => Secrets::of(document),
+            false => Secrets::default(),
+        };
+        Self {
+            source: Arc::clone(&document.source),
+            root: document.root.span,
+            secrets,
+        }
+    }
+
+    pub fn finding(&self, issue: Issue) -> Finding {
+        let span = issue.span.or(self.root);
+        let text = self.source.text();
+        let is_secret = self.secrets.touch(Excerpt::extent(text, span));
+        let written = Some(self.source.slice(span));
+        let written = written.filter(|text| !is_secret && text.len() <= QUOTABLE_BYTES);
+        let hint = issue.hint.map(|hint| hint.text(written));
+        Finding {
+            severity: issue.severity,
+            origin: issue.origin,
+            path: issue.path,
+            reason: issue.reason,
+            message: self.secrets.scrub(issue.message, span, &self.source),
+            hint: hint.map(|hint| self.secrets.scrub(hint, span, &self.source)),
+            position: self.source.position(span),
+            excerpt: Excerpt::of(text, span).filter(|_| !is_secret),
+        }
+    }
+
+    /// What the reader warned of, as an issue at the path that it is on.
+    pub fn warning(&self, root: &Node, warning: &Warning) -> Finding {
+        self.finding(Issue {
+            severity: Severity::Warning,
+            origin: Origin::Input,
+            path: path_to(root, warning.span),
+            reason: if warning.is_duplicate_key {
+                Reason::Duplicate
+            } else {
+                Reason::Invalid
+            },
+            message: warning.message.clone(),
+            hint: warning.hint.map(|hint| Hint::Advice(hint.into())),
+            span: warning.span,
+        })
+    }
+}
+
+fn path_to(mut node: &Node, span: Span) -> Path {
+    let mut steps = Vec::new();
+    loop {
+        let holds = |key: Span, value: Span| key.contains(span) || value.contains(span);
+        if let Some(entry) = node
+            .entries()
+            .iter()
+            .find(|e| holds(e.key_span, e.value.span))
+        {
+            steps.push(Step::Field(entry.key.clone()));
+            node = &entry.value;
+        } else if let Some(index) = node
+            .items()
+            .iter()
+            .position(|item| item.span.contains(span))
+        {
+            steps.push(Step::Index(index));
+            node = &node.items()[index];
+        } else {
+            return Path(steps);
+        }
+    }
+}

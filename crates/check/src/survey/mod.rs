@@ -1,0 +1,165 @@
+//! The first reading of the input.
+
+mod items;
+mod kustomize;
+mod look;
+mod old;
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+use std::num::NonZeroUsize;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use kubemodel_document::{Chunk, Node};
+use kubemodel_schema::{Kind, SchemaSet};
+
+use crate::input::{Batches, Input, Run};
+use crate::spool::Spool;
+use crate::{Error, Selection, TypeMeta, ordered};
+pub(crate) use items::Item;
+use kustomize::Ingredients;
+use look::{Keys, Look, Object, Stored};
+pub use old::OldObjects;
+pub(crate) use old::Pairing;
+
+/// An input that has been read once and set aside.
+pub struct Survey {
+    pub(crate) jobs: NonZeroUsize,
+    pass_over: bool,
+    spool: Spool,
+    pub(crate) shelves: Vec<Shelf>,
+    ingredients: Ingredients,
+    types: BTreeSet<TypeMeta>,
+    definitions: Vec<(Arc<Input>, Vec<Arc<Kind>>)>,
+    /// Where the object with each key is; `None` if there are several.
+    index: HashMap<u64, Option<(Arc<Input>, Range<u64>)>>,
+}
+
+/// A batch, set aside.
+pub(crate) struct Shelf {
+    pub runs: Vec<Run>,
+    pub bytes: Range<u64>,
+    /// The objects that their stream already had, in order, with the line of the first.
+    pub repeats: Vec<((usize, usize), usize)>,
+}
+
+/// The objects of the stream that is being read, each with its line.
+#[derive(Default)]
+struct Seen {
+    input: Option<Arc<Input>>,
+    lines: HashMap<u64, usize>,
+}
+
+impl Survey {
+    /// Reads everything that `selection` names.
+    pub fn take(selection: &Selection) -> Result<Self, Error> {
+        Self::with_index(selection, crate::judge::reference_keys)
+    }
+
+    fn with_index(selection: &Selection, keys: Keys) -> Result<Self, Error> {
+        let mut survey = Self {
+            jobs: selection.jobs,
+            pass_over: selection.pass_over,
+            spool: Spool::default(),
+            shelves: Vec::new(),
+            ingredients: Ingredients::default(),
+            types: BTreeSet::new(),
+            definitions: Vec::new(),
+            index: HashMap::new(),
+        };
+        let mut seen = Seen::default();
+        let batches = Batches::of(selection)?;
+        let look = |batch| Look::at(batch, keys);
+        let outcome = ordered::for_each(selection.jobs, batches, look, |look| {
+            match survey.absorb(look, &mut seen) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(error) => ControlFlow::Break(Error::Spool(error)),
+            }
+        });
+        outcome.break_value().map_or(Ok(survey), Err)
+    }
+
+    /// Every `apiVersion` and `kind` that the input uses.
+    pub fn types(&self) -> impl Iterator<Item = &TypeMeta> {
+        self.types.iter()
+    }
+
+    /// The kinds that the CRDs in the input define.
+    pub fn definitions(&self) -> SchemaSet {
+        let whole = self.definitions.iter();
+        let whole = whole.filter(|(input, _)| self.ingredients.reason(input).is_none());
+        SchemaSet {
+            kinds: whole.flat_map(|(_, kinds)| kinds).cloned().collect(),
+            ..SchemaSet::default()
+        }
+    }
+
+    /// The one whole object that has `key`.
+    pub(crate) fn find(&self, key: u64) -> io::Result<Option<Node>> {
+        match self.index.get(&key) {
+            Some(Some((input, range))) if self.ingredients.reason(input).is_none() => {
+                let chunk = Chunk::restore(&mut &*self.spool.read(range.clone())?);
+                Ok(chunk
+                    .and_then(|chunk| chunk.parse().ok()?)
+                    .map(|document| document.root))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn absorb(&mut self, mut look: Look, seen: &mut Seen) -> io::Result<()> {
+        let bytes = self.spool.append(&look.bytes)?;
+        let items = self.spool.append(&look.items)?;
+        let mut repeats = Vec::new();
+        for object in look.objects {
+            repeats.extend(seen.earlier_line(&object).map(|line| (object.place, line)));
+            let (base, range) = match &object.stored {
+                Stored::InBytes(range) => (bytes.start, range),
+                Stored::InItems(range) => (items.start, range),
+            };
+            let range = base + range.start as u64..base + range.end as u64;
+            for key in object.keys {
+                let place = || Some((Arc::clone(&object.input), range.clone()));
+                self.index
+                    .entry(key)
+                    .and_modify(|one| *one = None)
+                    .or_insert_with(place);
+            }
+            self.types.insert(object.meta);
+        }
+        for (input, kustomization) in &look.kustomizations {
+            self.ingredients.learn(&input.path, kustomization);
+        }
+        self.definitions.append(&mut look.definitions);
+        look.runs.shrink_to_fit();
+        self.shelves.push(Shelf {
+            runs: look.runs,
+            bytes,
+            repeats,
+        });
+        Ok(())
+    }
+}
+
+impl Seen {
+    fn earlier_line(&mut self, object: &Object) -> Option<usize> {
+        if !self
+            .input
+            .as_ref()
+            .is_some_and(|input| Arc::ptr_eq(input, &object.input))
+        {
+            self.input = Some(Arc::clone(&object.input));
+            self.lines.clear();
+            self.lines.shrink_to(8);
+        }
+        match self.lines.entry(object.identity?) {
+            Entry::Occupied(first) => Some(*first.get()),
+            Entry::Vacant(slot) => {
+                slot.insert(object.line);
+                None
+            }
+        }
+    }
+}
