@@ -31,7 +31,11 @@ pub fn validate(
     if decoded == Decoded::Usable {
         let old = old.map(|old| stored(kind, old, options));
         if kind.provenance == Provenance::BuiltIn {
-            (builtin::rules_for(kind).as_written)(findings.root(object), old.as_ref());
+            let (rules, written) = (builtin::rules_for(kind), findings.root(object));
+            (rules.as_written)(written, old.as_ref());
+            for gate in rules.gates {
+                gate.warn(written, old.as_ref());
+            }
         }
         meta::with_generated_name(object, |object| {
             prepare(kind, object, old.as_ref(), options);
@@ -147,6 +151,9 @@ fn prepare(kind: &Kind, object: &mut Node, old: Option<&Node>, options: &Options
         }
     }
     if let Some(rules) = rules {
+        for gate in rules.gates {
+            gate.apply(draft.reborrow(), old);
+        }
         (rules.prepare)(draft, old);
     }
 }

@@ -3,6 +3,7 @@
 use kubemodel_document::{Entry, Map, Node};
 use kubemodel_formats::names::{dns_label, path_segment};
 
+use super::gates::{Gate, gate};
 use super::pod::check_container_resource;
 use super::{Draft, KindRules};
 use crate::Reason;
@@ -16,11 +17,23 @@ const METRIC_SOURCES: &[(&str, &str)] = &[
     ("External", "external"),
 ];
 
+const TOLERANCE: Gate = gate(
+    "HPAConfigurableTolerance",
+    35,
+    &[
+        "spec.behavior.scaleUp.tolerance",
+        "spec.behavior.scaleDown.tolerance",
+    ],
+);
+
 pub(super) const KINDS: &[KindRules] = &[
     autoscaler("autoscaling/v1")
         .defaults(|mut autoscaler| _ = autoscaler.make("spec").default("minReplicas", 1))
         .check(check_v1),
-    autoscaler("autoscaling/v2").defaults(defaults).check(check),
+    autoscaler("autoscaling/v2")
+        .defaults(defaults)
+        .gates(&[TOLERANCE])
+        .check(check),
 ];
 
 const fn autoscaler(api_version: &'static str) -> KindRules {
@@ -58,9 +71,6 @@ fn default_scaling(mut rules: Draft<'_>, policies: &[(&str, i64)]) {
     rules
         .default("selectPolicy", "Max")
         .default("policies", policies.iter().map(policy).collect::<Vec<_>>());
-    if !rules.since(35) {
-        rules.remove("tolerance");
-    }
 }
 
 fn object<const N: usize>(fields: [(&str, Node); N]) -> Node {
@@ -144,7 +154,7 @@ fn check_reference(reference: Field<'_>) {
 }
 
 fn check_metric(metric: Field<'_>) {
-    metric.get("type").required();
+    
     let Some(source) = metric.variant("type", METRIC_SOURCES) else {
         return;
     };

@@ -1,5 +1,7 @@
 //! ConfigMap, Secret and ServiceAccount. No message here shows a value.
 
+use std::collections::BTreeMap;
+
 use kubemodel_document::{Entry, Map, Node};
 use kubemodel_formats::base64;
 use kubemodel_formats::names::config_key;
@@ -141,7 +143,8 @@ fn check_sealed<'a>(object: Field<'a>, old: Field<'_>, maps: &[&'a str]) {
     for name in maps {
         let (map, before) = (object.get(name), old.get(name));
         let is_encoded = *name == "binaryData" || object.has("type");
-        let differs = |(key, value): &(&str, Field<'_>)| match before.key(key).present() {
+        let held: BTreeMap<_, _> = before.entries().collect();
+let differs = |(key, value): &(&str, Field<'_>)| match held.get(key).copied() {
             Some(held) if is_encoded => decoded(*value) != decoded(held),
             Some(held) => value.str() != held.str(),
             None => true,

@@ -5,6 +5,7 @@ use kubemodel_formats::names;
 use kubemodel_schema::Kind;
 
 use super::Draft;
+use super::gates::Gate;
 use crate::field::Field;
 use crate::meta::{BareFinalizers, NameRule};
 
@@ -17,6 +18,7 @@ pub(crate) struct KindRules {
     pub keeps_status: bool,
     pub defaults: fn(Draft<'_>),
     pub as_written: fn(Field<'_>, Option<&Node>),
+    pub gates: &'static [Gate],
     pub prepare: fn(Draft<'_>, Option<&Node>),
     pub check: fn(Field<'_>),
     pub on_create: fn(Field<'_>),
@@ -34,6 +36,7 @@ impl KindRules {
             keeps_status: false,
             defaults: |_| {},
             as_written: |_, _| {},
+            gates: &[],
             prepare: |_, _| {},
             check: |_| {},
             on_create: |_| {},
@@ -70,6 +73,11 @@ impl KindRules {
     /// Warns of what `prepare` is about to drop, given the old object on an update.
     pub const fn as_written(self, as_written: fn(Field<'_>, Option<&Node>)) -> Self {
         Self { as_written, ..self }
+    }
+
+    /// The feature gates whose fields are dropped, with a warning, before `prepare`.
+    pub const fn gates(self, gates: &'static [Gate]) -> Self {
+        Self { gates, ..self }
     }
 
     /// Makes the other changes that come before the checks, given the old object on an update.

@@ -8,6 +8,7 @@ mod devices;
 mod draft;
 mod expressions;
 mod flow_control;
+mod gates;
 mod kind_rules;
 mod network;
 pub(crate) mod pod;

@@ -1,6 +1,6 @@
 //! Event, in the core group and in `events.k8s.io`. The server names fields as the former does.
 
-use kubemodel_formats::names::qualified_name;
+use kubemodel_formats::names::{dns_label, qualified_name};
 use kubemodel_formats::time::parse_micro;
 
 use crate::Reason;
@@ -37,7 +37,8 @@ fn check_shared(event: Field<'_>, [subject, note, controller]: [Field<'_>; 3]) {
     // Without a namespace of its own, an event goes wherever the client sends it.
     let (own, subjects) = (event.at("metadata.namespace"), subject.get("namespace"));
     let fits = match (subjects.str(), own.str()) {
-        (_, "") | ("", "default") => true,
+        ("", "" | "default") => true,
+(subjects, "") => is_modern || dns_label(subjects).is_ok(),
         ("", own) => is_modern && own == "kube-system",
         (subjects, own) => is_modern || subjects == own,
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use kubemodel_formats::names::{dns_label, dns_subdomain, label_value, qualified_name};
 
-use super::{MOST_ITEMS, check_attribute_name, check_configuration, check_selectors, drop_gated};
+use super::{MOST_ITEMS, check_attribute_name, check_configuration, check_selectors};
 use crate::builtin::Draft;
 use crate::field::{Field, Names};
 use crate::words::Quoted;
@@ -14,9 +14,6 @@ pub(super) fn defaults(mut devices: Draft<'_>) {
         default_demand(request.at("exactly"));
         request.items("firstAvailable").for_each(default_demand);
     }
-    for constraint in devices.items("constraints") {
-        drop_gated(constraint, &["distinctAttribute"]);
-    }
 }
 
 fn default_demand(mut demand: Draft<'_>) {
@@ -25,9 +22,8 @@ fn default_demand(mut demand: Draft<'_>) {
         .str("allocationMode")
         == "ExactCount"
     {
-        demand.default_if_empty("count", 1);
-    }
-    drop_gated(demand, &["capacity"]);
+        demand.default_if_empty("count", 1); }
+for mut toleration in demand.items("tolerations") { toleration.default_if_empty("operator", "Equal"); }
 }
 
 pub(super) fn check(devices: Field<'_>) {
@@ -99,6 +95,8 @@ fn check_demand(demand: Field<'_>) {
         _ => {}
     }
     demand.items("tolerations").for_each(check_toleration);
+let message = "is refused unless the namespace has the label `resource.kubernetes.io/admin-access: \"true\"`";
+demand.get("adminAccess").if_set().warn(message);
 }
 
 fn check_toleration(toleration: Field<'_>) {
@@ -110,7 +108,6 @@ fn check_toleration(toleration: Field<'_>) {
     let value = toleration.get("value").if_set();
     match toleration
         .get("operator")
-        .if_set()
         .one_of(&["Equal", "Exists"])
         .str()
     {

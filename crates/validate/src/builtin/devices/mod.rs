@@ -1,14 +1,15 @@
 //! Dynamic resource allocation: claims, device classes and slices.
 
 mod claim;
+mod gates;
 mod slice;
 
 use kubemodel_formats::Fault;
 use kubemodel_formats::names::{c_identifier, dns_subdomain};
 
+use super::KindRules;
 use super::expressions::{Environment, Outcome};
 use super::pod::{check_csi_driver_name, check_template_metadata, is_extended_resource};
-use super::{Draft, KindRules};
 use crate::Reason;
 use crate::field::Field;
 
@@ -18,34 +19,25 @@ const API_VERSION: &str = "resource.k8s.io/v1";
 const MOST_ITEMS: usize = 32;
 const MOST_BYTES: usize = 10 * 1024;
 
-/// The release that turns on the features that 1.34 has behind gates.
-const GATED_UNTIL: u16 = 36;
-
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new(API_VERSION, "ResourceClaim")
         .defaults(|mut claim| claim::defaults(claim.at("spec.devices")))
+        .gates(gates::CLAIM)
         .check(|claim| claim::check(claim.at("spec.devices")))
         .on_update(check_same_spec),
     KindRules::new(API_VERSION, "ResourceClaimTemplate")
         .defaults(|mut template| claim::defaults(template.at("spec.spec.devices")))
+        .gates(gates::TEMPLATE)
         .check(check_template)
         .on_update(check_same_spec),
     KindRules::new(API_VERSION, "DeviceClass")
-        .defaults(|mut class| drop_gated(class.at("spec"), &["extendedResourceName"]))
+        .gates(gates::CLASS)
         .check(check_class),
     KindRules::new(API_VERSION, "ResourceSlice")
-        .defaults(slice::defaults)
+        .gates(gates::SLICE)
         .check(slice::check)
         .on_update(slice::check_update),
 ];
-
-fn drop_gated(mut object: Draft<'_>, names: &[&str]) {
-    if !object.since(GATED_UNTIL) {
-        for name in names {
-            object.remove(name);
-        }
-    }
-}
 
 fn check_same_spec(object: Field<'_>, old: Field<'_>) {
     object.get("spec").immutable(old.get("spec"));

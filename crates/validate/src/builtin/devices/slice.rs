@@ -3,32 +3,9 @@
 use kubemodel_cel::is_semantic_version;
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 
-use super::{check_attribute_name, drop_gated};
-use crate::builtin::Draft;
+use super::check_attribute_name;
 use crate::builtin::pod::{check_csi_driver_name, check_node_selector};
 use crate::field::{Field, Names};
-
-const GATED_DEVICE_FIELDS: &[&str] = &[
-    "allNodes",
-    "nodeName",
-    "nodeSelector",
-    "consumesCounters",
-    "taints",
-    "allowMultipleAllocations",
-    "bindsToNode",
-    "bindingConditions",
-    "bindingFailureConditions",
-];
-
-pub(super) fn defaults(mut slice: Draft<'_>) {
-    drop_gated(
-        slice.at("spec"),
-        &["perDeviceNodeSelection", "sharedCounters"],
-    );
-    for device in slice.items("spec.devices") {
-        drop_gated(device, GATED_DEVICE_FIELDS);
-    }
-}
 
 pub(super) fn check(slice: Field<'_>) {
     let spec = slice.get("spec");
@@ -37,7 +14,7 @@ pub(super) fn check(slice: Field<'_>) {
     pool.get("name")
         .required()
         .max_bytes(253)
-        .format(|name| name.split('/').try_for_each(dns_subdomain));
+        .ensure(pool.get("name").str().split('/').all(|part| dns_subdomain(part).is_ok()), "must be lower-case DNS names with slashes between them");
     pool.get("generation").non_negative();
     pool.get("resourceSliceCount").at_least(1);
     check_nodes(spec);

@@ -5,8 +5,7 @@ use super::service_draft::Exposure;
 use crate::field::{Field, Names};
 
 pub(super) fn is_headless(spec: Field<'_>) -> bool {
-    let addresses = spec.get("clusterIPs");
-    addresses.len() == 1 && addresses.lists("None")
+    spec.get("clusterIP").str() == "None"
 }
 
 /// `clusterIPs`, marked on `clusterIP` where that is its only entry.
@@ -67,26 +66,21 @@ fn check_addresses(addresses: Field<'_>, families: Field<'_>) {
 
 pub(super) fn check_update(spec: Field<'_>, before: Field<'_>) {
     let (addresses, held) = (spec.get("clusterIPs"), before.get("clusterIPs"));
+    let (families, previous) = (spec.get("ipFamilies"), before.get("ipFamilies"));
+    let start = spec.mark();
     if is_headless(spec) {
         // An old manifest may not show the address that it was given, but it has one.
         let message = "cannot become `None`: delete the Service and create it again";
         addresses.index(0).ensure(is_headless(before), message);
-        return;
-    }
-    for (address, held) in addresses.each().zip(held.each()) {
-        address.immutable(held);
-    }
-    let (families, previous) = (spec.get("ipFamilies"), before.get("ipFamilies"));
-    // Given addresses settle the families, and a mismatch is then reported on the address.
-    if !addresses.is_set() && previous.is_set() {
+    } else if addresses.is_set() {
+        for (address, held) in addresses.each().zip(held.each()) {
+            address.immutable(held);
+        }
+    } else if previous.is_set() {
         families.index(0).if_present().immutable(previous.index(0));
     }
     let shrinks = |new: Field<'_>, old: Field<'_>| new.len() == 1 && old.len() == 2;
-    let policy = spec.get("ipFamilyPolicy");
-    policy
-        .when(!is_headless(before) && (shrinks(addresses, held) || shrinks(families, previous)))
-        .ensure(
-            policy.str() == "SingleStack",
-            "must be `SingleStack` to give up the second address or family",
-        );
+    let gives_up = shrinks(addresses, held) || shrinks(families, previous);
+    let policy = spec.get("ipFamilyPolicy").when(gives_up && !spec.found_since(start, |_| true));
+    policy.ensure(policy.str() == "SingleStack", "must be `SingleStack` to give up the second address or family");
 }

@@ -7,6 +7,7 @@ use kubemodel_formats::names::{
 
 use super::addresses::check_reachable_address;
 use super::service::check_port;
+use crate::Reason;
 use crate::builtin::Draft;
 use crate::builtin::pod::PROTOCOLS;
 use crate::field::{Field, Names};
@@ -40,11 +41,7 @@ pub(super) fn check(endpoints: Field<'_>) {
     }
 }
 
-pub(super) fn check_update(endpoints: Field<'_>, old: Field<'_>) {
-    if !endpoints.get("subsets").same_as(old.get("subsets")) {
-        check(endpoints);
-    }
-}
+
 
 pub(super) fn default_slice(mut slice: Draft<'_>) {
     for mut port in slice.items("ports") {
@@ -52,9 +49,6 @@ pub(super) fn default_slice(mut slice: Draft<'_>) {
     }
     for mut endpoint in slice.items("endpoints") {
         endpoint.remove("deprecatedTopology");
-        if !endpoint.since(34) {
-            endpoint.at("hints").remove("forNodes");
-        }
     }
 }
 
@@ -78,10 +72,12 @@ pub(super) fn check_slice(slice: Field<'_>) {
     }
     let mut names = Names::new();
     for port in slice.get("ports").max_items(20_000).each() {
-        port.get("name")
-            .unique_in(&mut names)
-            .if_set()
-            .format(dns_label);
+        let name = port.get("name");
+if name.is_set() {
+    name.format(dns_label).unique_in(&mut names);
+} else {
+    name.unless(names.insert(""), Reason::Duplicate, "is required: only one port can go without");
+}
         port.get("protocol").one_of(&PROTOCOLS);
         port.get("appProtocol").if_present().format(qualified_name);
     }

@@ -11,9 +11,16 @@ mod service_draft;
 
 use kubemodel_formats::{ip, names};
 
+pub(super) use self::addresses::{check_one_range_per_family, check_range};
 use super::KindRules;
+use super::gates::{Gate, gate};
 
 const NETWORKING: &str = "networking.k8s.io/v1";
+const NODE_HINTS: Gate = gate(
+    "PreferSameTrafficDistribution",
+    34,
+    &["endpoints[].hints.forNodes"],
+);
 
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "Service")
@@ -25,10 +32,10 @@ pub(super) const KINDS: &[KindRules] = &[
         .on_update(service::check_update),
     KindRules::new("v1", "Endpoints")
         .defaults(endpoints::defaults)
-        .on_create(endpoints::check)
-        .on_update(endpoints::check_update),
+        .check(endpoints::check),
     KindRules::new("discovery.k8s.io/v1", "EndpointSlice")
         .defaults(endpoints::default_slice)
+        .gates(&[NODE_HINTS])
         .check(endpoints::check_slice)
         .on_update(|slice, old| _ = slice.get("addressType").immutable(old.get("addressType"))),
     KindRules::new(NETWORKING, "Ingress")
@@ -53,5 +60,3 @@ pub(super) const KINDS: &[KindRules] = &[
         .check(addresses::check_service_cidr)
         .on_update(addresses::check_service_cidr_update),
 ];
-
-pub(super) use self::addresses::{check_one_range_per_family, check_range};

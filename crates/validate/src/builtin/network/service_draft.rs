@@ -1,5 +1,7 @@
 //! What the server fills into a Service, carries over from the stored one, and clears.
 
+use std::collections::BTreeSet;
+
 use kubemodel_document::Node;
 
 use crate::builtin::Draft;
@@ -152,18 +154,17 @@ fn clear_leftovers(spec: &mut Draft<'_>, before: &Node, exposure: Exposure) {
             spec.remove(name);
         }
     }
-    let keeps_ports = node_ports(spec.get("ports"))
-        .all(|port| node_ports(before.get("ports")).any(|held| held == port));
-    if previous.node_ports && !exposure.node_ports && keeps_ports {
+    let keeps_ports = node_ports(spec.get("ports")).is_subset(&node_ports(before.get("ports")));
+if previous.node_ports && !exposure.node_ports && keeps_ports {
         for mut port in spec.items("ports") {
             port.remove("nodePort");
         }
     }
 }
 
-fn node_ports(ports: Option<&Node>) -> impl Iterator<Item = i64> {
+fn node_ports(ports: Option<&Node>) -> BTreeSet<i64> {
     let ports = ports.into_iter().flat_map(Node::items);
     ports
         .filter_map(|port| port.get("nodePort")?.as_int())
-        .filter(|&port| port != 0)
+        .filter(|&port| port != 0).collect()
 }

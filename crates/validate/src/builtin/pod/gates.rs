@@ -1,31 +1,11 @@
-//! Fields that the server drops without a word while their feature gate is off, as it is by default.
-//!
-//! It keeps them in an object that has them already, which shows that the gate was once on.
+//! The fields of a pod that are behind feature gates.
 
 use kubemodel_document::{Node, Text, Value};
 
 use super::CONTAINER_LISTS;
-use crate::Reason;
 use crate::builtin::Draft;
+use crate::builtin::gates::{Gate, NOT_YET, any_at, fields_at, first_list, gate, warn_of_gate};
 use crate::field::Field;
-
-struct Gate {
-    name: &'static str,
-    /// The first release that has it on by default.
-    on_since: u16,
-    /// Its fields in a pod spec. `[]` goes through a list, and `*` is any list of containers.
-    paths: &'static [&'static str],
-}
-
-const NOT_YET: u16 = u16::MAX;
-
-const fn gate(name: &'static str, on_since: u16, paths: &'static [&'static str]) -> Gate {
-    Gate {
-        name,
-        on_since,
-        paths,
-    }
-}
 
 const GATES: [Gate; 14] = [
     gate("InPlacePodVerticalScaling", 33, &["*[].resizePolicy"]),
@@ -102,34 +82,6 @@ fn losses(
     losses
 }
 
-/// Splits a path at its first list: the lists meant, and the path within their items.
-fn first_list(path: &str) -> Option<(impl Iterator<Item = &str>, &str)> {
-    let (list, rest) = path.split_once("[].")?;
-    let containers = CONTAINER_LISTS.into_iter().filter(move |_| list == "*");
-    Some((containers.chain((list != "*").then_some(list)), rest))
-}
-
-fn any_at(node: &Node, path: &str, test: &dyn Fn(&Node) -> bool) -> bool {
-    let at = |names: &str| names.split('.').try_fold(node, Node::get);
-    match first_list(path) {
-        Some((lists, rest)) => lists
-            .filter_map(at)
-            .flat_map(Node::items)
-            .any(|item| any_at(item, rest, test)),
-        None => at(path).is_some_and(test),
-    }
-}
-
-fn fields_at<'a>(field: Field<'a>, path: &'a str) -> Vec<Field<'a>> {
-    match first_list(path) {
-        Some((lists, rest)) => lists
-            .flat_map(|list| field.at(list).each())
-            .flat_map(|item| fields_at(item, rest))
-            .collect(),
-        None => vec![field.at(path)],
-    }
-}
-
 /// Warns of what [`drop_gated_fields`] will take from a Pod or a pod template.
 pub(in crate::builtin) fn warn_of_gated_fields(pod: Field<'_>, old: Option<&Node>) {
     let (spec, since) = (pod.get("spec"), |minor| pod.since(minor));
@@ -144,18 +96,6 @@ pub(in crate::builtin) fn warn_of_gated_fields(pod: Field<'_>, old: Option<&Node
             );
         }
     }
-}
-
-pub(in crate::builtin) fn warn_of_gate(field: Field<'_>, gate: &str) {
-    let version = field.version();
-    let message = format_args!(
-        "is dropped by Kubernetes {version}, unless its feature gate {gate} is turned on"
-    );
-    field
-        .if_present()
-        .as_key()
-        .as_warning()
-        .report(Reason::Forbidden, message);
 }
 
 pub(in crate::builtin) fn drop_gated_fields(mut pod: Draft<'_>, old: Option<&Node>) {

@@ -29,7 +29,7 @@ mod volumes;
 mod windows;
 
 pub(crate) use self::defaults::{default_source, default_template};
-pub(super) use self::gates::{drop_gated_fields, warn_of_gate, warn_of_gated_fields};
+pub(super) use self::gates::{drop_gated_fields, warn_of_gated_fields};
 pub(super) use self::kinds::KINDS;
 pub(crate) use self::nodes::check_node_selector;
 pub(crate) use self::paths::no_backsteps;
@@ -47,7 +47,8 @@ use crate::field::Field;
 use crate::meta::{check_annotations, check_labels};
 
 /// The lists of a pod spec that hold containers.
-const CONTAINER_LISTS: [&str; 3] = ["initContainers", "containers", "ephemeralContainers"];
+pub(super) const CONTAINER_LISTS: [&str; 3] =
+    ["initContainers", "containers", "ephemeralContainers"];
 
 /// What a pod spec is part of, which bends a few rules.
 #[derive(Clone, Copy)]

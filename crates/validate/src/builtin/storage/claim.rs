@@ -1,10 +1,11 @@
 //! PersistentVolumeClaim, and the claim spec that pods and StatefulSets hold.
 
-use kubemodel_document::Node;
+use kubemodel_document::{Node, Span};
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 
-use super::{VOLUME_MODES, check_access_modes, drop_attributes_class};
+use super::{VOLUME_MODES, check_access_modes};
 use crate::builtin::Draft;
+use crate::builtin::gates::warn_of_gate;
 use crate::builtin::pod::round_resources;
 use crate::field::Field;
 use crate::meta::check_selector;
@@ -17,19 +18,47 @@ pub(crate) fn default_claim_spec(mut spec: Draft<'_>) {
     round_resources(spec.at("resources.limits"));
 }
 
-pub(super) fn prepare(mut claim: Draft<'_>, old: Option<&Node>) {
-    drop_attributes_class(claim.at("spec"), old);
-    let had = |name| old.and_then(|old| old.at(&["spec", name])).is_some();
-    let mut spec = claim.at("spec");
-    // Sources in other namespaces are behind a feature gate that is off.
-    if !spec.str("dataSourceRef.namespace").is_empty() && !had("dataSourceRef") {
-        spec.remove("dataSourceRef");
-    }
+/// Whether the server drops `dataSourceRef`, and whether it then drops `dataSource`.
+fn lost_sources(claim: Option<&Node>, old: Option<&Node>) -> (bool, bool) {
+    let has = |claim: Option<&Node>, name| claim.and_then(|it| it.at(&["spec", name])).is_some();
+    let text = |source, name| {
+        claim
+            .and_then(|it| it.str_at(&["spec", source, name]))
+            .unwrap_or_default()
+    };
+    let reference = !text("dataSourceRef", "namespace").is_empty() && !has(old, "dataSourceRef");
     let is_classic = matches!(
-        (spec.str("dataSource.apiGroup"), spec.str("dataSource.kind")),
+        (text("dataSource", "apiGroup"), text("dataSource", "kind")),
         ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
     );
-    if !is_classic && spec.get("dataSourceRef").is_none() && !had("dataSource") {
+    let is_alone = reference || !has(claim, "dataSourceRef");
+    (
+        reference,
+        is_alone && !is_classic && !has(old, "dataSource"),
+    )
+}
+
+pub(super) fn warn_of_lost_sources(claim: Field<'_>, old: Option<&Node>) {
+    let (reference, source) = lost_sources(claim.node(), old);
+    warn_of_gate(
+        claim.at("spec.dataSourceRef").when(reference),
+        "CrossNamespaceVolumeDataSource",
+    );
+    let message = "is dropped, as it is neither a claim nor a VolumeSnapshot: use `dataSourceRef`";
+    claim
+        .at("spec.dataSource")
+        .if_present()
+        .when(source)
+        .warn(message);
+}
+
+pub(super) fn prepare(mut claim: Draft<'_>, old: Option<&Node>) {
+    let (reference, source) = lost_sources(claim.node().as_deref(), old);
+    let mut spec = claim.at("spec");
+    if reference {
+        spec.remove("dataSourceRef");
+    }
+    if source {
         spec.remove("dataSource");
     }
     mirror_data_source(spec);
@@ -37,9 +66,9 @@ pub(super) fn prepare(mut claim: Draft<'_>, old: Option<&Node>) {
 
 /// Each of `dataSource` and `dataSourceRef` is filled from the other.
 fn mirror_data_source(mut spec: Draft<'_>) {
-    if let Some(source) = spec.get("dataSource").cloned() {
+    if let Some(source) = spec.get("dataSource").map(Node::detached) {
         spec.default("dataSourceRef", source);
-    } else if let Some(source) = spec.get("dataSourceRef").cloned()
+    } else if let Some(source) = spec.get("dataSourceRef").map(Node::detached)
         && spec.str("dataSourceRef.namespace").is_empty()
     {
         spec.set("dataSource", source);
@@ -80,26 +109,18 @@ fn check_size(resources: Field<'_>) {
 
 fn check_data_sources(spec: Field<'_>) {
     let (source, reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
-    check_data_source(source.if_present());
-    // A mirrored copy has the same faults, on the same lines.
-    let is_copy = source.node().map(|node| node.span) == reference.node().map(|node| node.span);
-    check_data_source(
-        reference
-            .if_present()
-            .when(!(is_copy && source.same_as(reference))),
-    );
+    // Of two that are alike, one may be the server's copy: we speak of the one that was written.
+    let is_alike = source.is_present() && reference.is_present() && source.same_as(reference);
+    let is_copy = source.node().is_some_and(|node| node.span == Span::NONE);
+    check_data_source(source.if_present().when(!is_alike || !is_copy));
+    check_data_source(reference.if_present().when(!is_alike || is_copy));
     let namespace = reference.get("namespace");
     namespace.if_set().format(dns_label);
     let both = source
         .reported_as(spec)
         .when(source.is_present() && reference.is_present());
-    let agree = |name| source.get(name).node() == reference.get(name).node();
-    let same_group = agree("apiGroup");
-    let same = same_group
-        && ["kind", "name"]
-            .iter()
-            .all(|name| source.get(name).same_as(reference.get(name)));
-    both.ensure(
+    let same = source.get("apiGroup").node() == reference.get("apiGroup").node() && source.first_change_except(reference, &["namespace"]).is_none();
+both.ensure(
         !namespace.is_set(),
         "cannot have `dataSource` when `dataSourceRef` names a namespace",
     )

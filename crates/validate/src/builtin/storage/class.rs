@@ -28,7 +28,9 @@ pub(super) fn check(class: Field<'_>) {
     for topology in class.items("allowedTopologies") {
         let expressions = topology.get("matchLabelExpressions");
         let is_new = seen.insert(check_topology(expressions));
-        expressions.unless(is_new, Reason::Duplicate, "repeats an earlier topology");
+        expressions
+.unless(expressions.is_set(), Reason::Duplicate, "must have at least one expression")
+.unless(is_new, Reason::Duplicate, "repeats an earlier topology");
     }
 }
 

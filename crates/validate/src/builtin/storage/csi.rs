@@ -1,5 +1,7 @@
 //! The kinds that describe CSI drivers and their work.
 
+use std::collections::BTreeMap;
+
 use kubemodel_document::Node;
 use kubemodel_formats::names::{dns_subdomain, qualified_name};
 
@@ -21,9 +23,6 @@ pub(super) fn default_driver(mut driver: Draft<'_>) {
         "seLinuxMount",
     ] {
         spec.default(name, false);
-    }
-    if !spec.since(35) {
-        spec.remove("nodeAllocatableUpdatePeriodSeconds");
     }
 }
 
@@ -78,12 +77,12 @@ pub(super) fn check_node(node: Field<'_>) {
 /// Drivers come and go, but one that stays is fixed.
 pub(super) fn check_node_update(node: Field<'_>, old: Field<'_>) {
     let drivers = node.at("spec.drivers");
-    for driver in drivers.each() {
-        let is_same = |before: &Field<'_>| before.get("name").str() == driver.get("name").str();
-        let free = node.since(35).then_some("allocatable");
-        let before = old.at("spec.drivers").each().find(is_same);
-        if let Some(change) =
-            before.and_then(|before| driver.first_change_except(before, free.as_slice()))
+    let registered = old.at("spec.drivers").each().map(|driver| (driver.get("name").str(), driver));
+let registered: BTreeMap<_, _> = registered.collect();
+let free = node.since(35).then_some("allocatable");
+for driver in drivers.each() {
+let before = registered.get(driver.get("name").str()).copied();
+if let Some(change) = before.and_then(|before| driver.first_change_except(before, free.as_slice()))
         {
             change
                 .reported_as(drivers)

@@ -6,24 +6,35 @@ mod csi;
 mod volume;
 mod volume_source;
 
-use kubemodel_document::Node;
-
 pub(crate) use self::claim::{check_claim_spec, default_claim_spec};
-use super::{Draft, KindRules};
+use super::KindRules;
+use super::gates::{Gate, gate};
 use crate::field::Field;
 
 const STORAGE: &str = "storage.k8s.io/v1";
 const VOLUME_MODES: &[&str] = &["Filesystem", "Block"];
+const ATTRIBUTES_CLASS: Gate = gate(
+    "VolumeAttributesClass",
+    34,
+    &["spec.volumeAttributesClassName"],
+);
+const ALLOCATABLE_COUNT: Gate = gate(
+    "MutableCSINodeAllocatableCount",
+    35,
+    &["spec.nodeAllocatableUpdatePeriodSeconds"],
+);
 
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "PersistentVolumeClaim")
         .defaults(|mut claim| default_claim_spec(claim.make("spec")))
+        .gates(&[ATTRIBUTES_CLASS])
+        .as_written(claim::warn_of_lost_sources)
         .prepare(claim::prepare)
         .check(claim::check)
         .on_update(claim::check_update),
     KindRules::new("v1", "PersistentVolume")
         .defaults(volume::defaults)
-        .prepare(|mut volume, old| drop_attributes_class(volume.at("spec"), old))
+        .gates(&[ATTRIBUTES_CLASS])
         .check(volume::check)
         .on_update(volume::check_update),
     KindRules::new(STORAGE, "StorageClass")
@@ -35,6 +46,7 @@ pub(super) const KINDS: &[KindRules] = &[
         .on_update(class::check_attributes_update),
     KindRules::new(STORAGE, "CSIDriver")
         .defaults(csi::default_driver)
+        .gates(&[ALLOCATABLE_COUNT])
         .check(csi::check_driver)
         .on_update(csi::check_driver_update),
     KindRules::new(STORAGE, "CSINode")
@@ -56,13 +68,5 @@ fn check_access_modes(modes: Field<'_>) {
     }
     if modes.lists(EXCLUSIVE) && MODES[..3].iter().any(|shared| modes.lists(shared)) {
         modes.forbidden("cannot have other modes beside `ReadWriteOncePod`");
-    }
-}
-
-/// Before 1.34 the server drops the field, unless the stored object has it.
-fn drop_attributes_class(mut spec: Draft<'_>, old: Option<&Node>) {
-    let in_use = old.and_then(|old| old.at(&["spec", "volumeAttributesClassName"]));
-    if !spec.since(34) && in_use.is_none() {
-        spec.remove("volumeAttributesClassName");
     }
 }

@@ -44,6 +44,7 @@ pub(super) fn check(volume: Field<'_>) {
     check_spec(spec, volume.at("metadata.name").str());
     check_capacity(spec.get("capacity"));
     check_reclaim_policy(spec);
+check_attributes_class(spec);
     spec.get("storageClassName").if_set().format(dns_subdomain);
     spec.get("volumeMode").one_of(VOLUME_MODES);
     check_node_selector(
@@ -78,7 +79,10 @@ pub(super) fn check_inline_spec(spec: Field<'_>) {
 fn check_spec(spec: Field<'_>, name: &str) {
     check_access_modes(spec.get("accessModes"));
     check_source(spec, name);
-    let attributes = spec
+}
+
+fn check_attributes_class(spec: Field<'_>) {
+ let attributes = spec
         .get("volumeAttributesClassName")
         .if_present()
         .when(spec.since(34));

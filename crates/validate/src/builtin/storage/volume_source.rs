@@ -87,15 +87,18 @@ fn check_one<'a>(spec: Field<'a>, name: &'a str, volume_name: &str) {
             .if_present()
             .get("namespace")
             .required(),
-        "iscsi" if source.has("initiatorName") => {
-            let portal = source.get("targetPortal");
-            portal.reported_as(source.get("targetportal")).ensure(
-                volume_name.len() + portal.len() < 64,
-                "must be at most 63 characters together with the volume's name, as `initiatorName` is given",
-            )
-        }
-        _ => source,
-    };
+        "iscsi" => check_iscsi(source, volume_name),
+_ => source,
+};
+}
+
+fn check_iscsi<'a>(source: Field<'a>, volume_name: &str) -> Field<'a> {
+    source.get("secretRef").if_present().get("name").required();
+    let portal = source.get("targetPortal").when(source.has("initiatorName"));
+    portal.reported_as(source.get("targetportal")).ensure(
+        volume_name.len() + portal.len() < 64,
+        "must be at most 63 characters together with the volume's name, as `initiatorName` is given",
+    )
 }
 
 fn check_local(spec: Field<'_>) {

@@ -7,9 +7,8 @@ use super::{
     check_keeps_running, check_non_negative, check_selects_own_pods, check_strategy_type,
     prepare_template, stray_rolling_update, warn_of_template,
 };
-use crate::builtin::pod::{
-    Owner, check_template_labels, check_template_spec, default_template, warn_of_gate,
-};
+use crate::builtin::gates::warn_of_gate;
+use crate::builtin::pod::{Owner, check_template_labels, check_template_spec, default_template};
 use crate::builtin::{Draft, KindRules};
 use crate::field::Field;
 use crate::words::Choices;

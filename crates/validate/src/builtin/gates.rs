@@ -1,0 +1,106 @@
+//! Fields that the server drops without a word while their feature gate is off, as it is by default.
+//!
+//! It keeps them in an object that has them already, which shows that the gate was once on.
+
+use kubemodel_document::Node;
+
+use super::Draft;
+use super::pod::CONTAINER_LISTS;
+use crate::Reason;
+use crate::field::Field;
+
+pub(crate) struct Gate {
+    pub name: &'static str,
+    /// The first release that has it on by default.
+    pub on_since: u16,
+    /// Its fields. `[]` goes through a list, and `*` is any of a pod's lists of containers.
+    pub paths: &'static [&'static str],
+}
+
+pub(super) const NOT_YET: u16 = u16::MAX;
+
+pub(super) const fn gate(
+    name: &'static str,
+    on_since: u16,
+    paths: &'static [&'static str],
+) -> Gate {
+    Gate {
+        name,
+        on_since,
+        paths,
+    }
+}
+
+impl Gate {
+    fn is_used_by(&self, old: Option<&Node>) -> bool {
+        old.is_some_and(|old| self.paths.iter().any(|path| any_at(old, path, &|_| true)))
+    }
+
+    /// Warns of what [`Gate::apply`] will take from `object`.
+    pub fn warn(&self, object: Field<'_>, old: Option<&Node>) {
+        if !object.since(self.on_since) && !self.is_used_by(old) {
+            for field in self.paths.iter().flat_map(|path| fields_at(object, path)) {
+                warn_of_gate(field, self.name);
+            }
+        }
+    }
+
+    /// Drops this gate's fields, if it is off.
+    pub fn apply(&self, mut object: Draft<'_>, old: Option<&Node>) {
+        if !object.since(self.on_since) && !self.is_used_by(old) {
+            for path in self.paths {
+                remove_at(object.reborrow(), path);
+            }
+        }
+    }
+}
+
+fn remove_at(mut draft: Draft<'_>, path: &str) {
+    if let Some((list, rest)) = path.split_once("[].") {
+        draft.items(list).for_each(|item| remove_at(item, rest));
+    } else if let Some((holder, name)) = path.rsplit_once('.') {
+        draft.at(holder).remove(name);
+    } else {
+        draft.remove(path);
+    }
+}
+
+/// Splits a path at its first list: the lists meant, and the path within their items.
+pub(super) fn first_list(path: &str) -> Option<(impl Iterator<Item = &str>, &str)> {
+    let (list, rest) = path.split_once("[].")?;
+    let containers = CONTAINER_LISTS.into_iter().filter(move |_| list == "*");
+    Some((containers.chain((list != "*").then_some(list)), rest))
+}
+
+pub(super) fn any_at(node: &Node, path: &str, test: &dyn Fn(&Node) -> bool) -> bool {
+    let at = |names: &str| names.split('.').try_fold(node, Node::get);
+    match first_list(path) {
+        Some((lists, rest)) => lists
+            .filter_map(at)
+            .flat_map(Node::items)
+            .any(|item| any_at(item, rest, test)),
+        None => at(path).is_some_and(test),
+    }
+}
+
+pub(super) fn fields_at<'a>(field: Field<'a>, path: &'a str) -> Vec<Field<'a>> {
+    match first_list(path) {
+        Some((lists, rest)) => lists
+            .flat_map(|list| field.at(list).each())
+            .flat_map(|item| fields_at(item, rest))
+            .collect(),
+        None => vec![field.at(path)],
+    }
+}
+
+pub(super) fn warn_of_gate(field: Field<'_>, gate: &str) {
+    let version = field.version();
+    let message = format_args!(
+        "is dropped by Kubernetes {version}, unless its feature gate {gate} is turned on"
+    );
+    field
+        .if_present()
+        .as_key()
+        .as_warning()
+        .report(Reason::Forbidden, message);
+}
