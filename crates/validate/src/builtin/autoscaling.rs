@@ -9,6 +9,8 @@ use super::{Draft, KindRules};
 use crate::Reason;
 use crate::field::Field;
 
+const DEFAULT_UTILIZATION: i64 = 80;
+
 const METRIC_SOURCES: &[(&str, &str)] = &[
     ("Resource", "resource"),
     ("ContainerResource", "containerResource"),
@@ -28,7 +30,7 @@ const TOLERANCE: Gate = gate(
 
 pub(super) const KINDS: &[KindRules] = &[
     autoscaler("autoscaling/v1")
-        .defaults(|mut autoscaler| _ = autoscaler.make("spec").default("minReplicas", 1))
+        .defaults(default_v1)
         .check(check_v1),
     autoscaler("autoscaling/v2")
         .defaults(defaults)
@@ -42,10 +44,16 @@ const fn autoscaler(api_version: &'static str) -> KindRules {
         .on_update(|autoscaler, old| check_tightened(autoscaler.get("spec"), Some(old.get("spec"))))
 }
 
+fn default_v1(mut autoscaler: Draft<'_>) {
+    let mut spec = autoscaler.make("spec");
+    spec.default("minReplicas", 1)
+        .default("targetCPUUtilizationPercentage", DEFAULT_UTILIZATION);
+}
+
 fn defaults(mut autoscaler: Draft<'_>) {
     let target = object([
         ("type", "Utilization".into()),
-        ("averageUtilization", 80.into()),
+        ("averageUtilization", DEFAULT_UTILIZATION.into()),
     ]);
     let cpu = object([("name", "cpu".into()), ("target", target)]);
     let metric = object([("type", "Resource".into()), ("resource", cpu)]);
@@ -154,7 +162,6 @@ fn check_reference(reference: Field<'_>) {
 }
 
 fn check_metric(metric: Field<'_>) {
-    
     let Some(source) = metric.variant("type", METRIC_SOURCES) else {
         return;
     };

@@ -144,7 +144,7 @@ fn check_sealed<'a>(object: Field<'a>, old: Field<'_>, maps: &[&'a str]) {
         let (map, before) = (object.get(name), old.get(name));
         let is_encoded = *name == "binaryData" || object.has("type");
         let held: BTreeMap<_, _> = before.entries().collect();
-let differs = |(key, value): &(&str, Field<'_>)| match held.get(key).copied() {
+        let differs = |(key, value): &(&str, Field<'_>)| match held.get(key).copied() {
             Some(held) if is_encoded => decoded(*value) != decoded(held),
             Some(held) => value.str() != held.str(),
             None => true,

@@ -62,7 +62,7 @@ impl<'a> Field<'a> {
         }
         match format(self.str()) {
             Ok(_) => self,
-Err(_) if !self.is_present() => self.invalid("is required"),
+            Err(_) if !self.is_present() => self.invalid("is required"),
             Err(fault) => self.invalid(format_args!("{} {fault}", Quoted(self.str()))),
         }
     }
@@ -78,7 +78,9 @@ Err(_) if !self.is_present() => self.invalid("is required"),
             return self;
         }
         let (written, all) = (Quoted(self.str()), Choices(choices));
-if !self.is_present() { return self.report(reason, format_args!("is required, and must be {all}")); }
+        if !self.is_present() {
+            return self.report(reason, format_args!("is required, and must be {all}"));
+        }
         let hint = Hint::nearest(self.str(), choices.iter().copied());
         let message = format_args!("must be {all}, not {written}");
         self.report_with_hint(reason, message, hint)

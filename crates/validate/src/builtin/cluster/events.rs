@@ -38,7 +38,7 @@ fn check_shared(event: Field<'_>, [subject, note, controller]: [Field<'_>; 3]) {
     let (own, subjects) = (event.at("metadata.namespace"), subject.get("namespace"));
     let fits = match (subjects.str(), own.str()) {
         ("", "" | "default") => true,
-(subjects, "") => is_modern || dns_label(subjects).is_ok(),
+        (subjects, "") => is_modern || dns_label(subjects).is_ok(),
         ("", own) => is_modern && own == "kube-system",
         (subjects, own) => is_modern || subjects == own,
     };

@@ -9,9 +9,16 @@ mod scheduling;
 use kubemodel_document::Node;
 use kubemodel_formats::names::{dns_label, path_segment, qualified_name};
 
+use super::gates::{Gate, NOT_YET, gate};
 use super::{Draft, KindRules};
 use crate::field::Field;
 use crate::meta::is_bare_finalizer;
+
+const LEADER_ELECTION: Gate = gate(
+    "CoordinatedLeaderElection",
+    NOT_YET,
+    &["spec.strategy", "spec.preferredHolder"],
+);
 
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "Namespace")
@@ -34,6 +41,7 @@ pub(super) const KINDS: &[KindRules] = &[
         .on_update(events::check_update),
     KindRules::new("coordination.k8s.io/v1", "Lease")
         .bare_finalizers()
+        .gates(&[LEADER_ELECTION])
         .check(check_lease),
     KindRules::new("policy/v1", "PodDisruptionBudget")
         .name(path_segment)
@@ -73,6 +81,13 @@ fn prepare_namespace(mut namespace: Draft<'_>, old: Option<&Node>) {
         namespace
             .make("metadata.labels")
             .set("kubernetes.io/metadata.name", name);
+    }
+    let mut finalizers = namespace
+        .get("spec.finalizers")
+        .map_or(Vec::new(), |list| list.items().to_vec());
+    if !finalizers.contains(&"kubernetes".into()) {
+        finalizers.push("kubernetes".into());
+        namespace.make("spec").set("finalizers", finalizers);
     }
     keep_spec(namespace, old);
 }

@@ -22,8 +22,11 @@ fn default_demand(mut demand: Draft<'_>) {
         .str("allocationMode")
         == "ExactCount"
     {
-        demand.default_if_empty("count", 1); }
-for mut toleration in demand.items("tolerations") { toleration.default_if_empty("operator", "Equal"); }
+        demand.default_if_empty("count", 1);
+    }
+    for mut toleration in demand.items("tolerations") {
+        toleration.default_if_empty("operator", "Equal");
+    }
 }
 
 pub(super) fn check(devices: Field<'_>) {
@@ -95,8 +98,8 @@ fn check_demand(demand: Field<'_>) {
         _ => {}
     }
     demand.items("tolerations").for_each(check_toleration);
-let message = "is refused unless the namespace has the label `resource.kubernetes.io/admin-access: \"true\"`";
-demand.get("adminAccess").if_set().warn(message);
+    let message = "is refused unless the namespace has the label `resource.kubernetes.io/admin-access: \"true\"`";
+    demand.get("adminAccess").if_set().warn(message);
 }
 
 fn check_toleration(toleration: Field<'_>) {

@@ -11,10 +11,13 @@ pub(super) fn check(slice: Field<'_>) {
     let spec = slice.get("spec");
     check_csi_driver_name(spec.get("driver"));
     let pool = spec.get("pool");
-    pool.get("name")
-        .required()
-        .max_bytes(253)
-        .ensure(pool.get("name").str().split('/').all(|part| dns_subdomain(part).is_ok()), "must be lower-case DNS names with slashes between them");
+    pool.get("name").required().max_bytes(253).ensure(
+        pool.get("name")
+            .str()
+            .split('/')
+            .all(|part| dns_subdomain(part).is_ok()),
+        "must be lower-case DNS names with slashes between them",
+    );
     pool.get("generation").non_negative();
     pool.get("resourceSliceCount").at_least(1);
     check_nodes(spec);

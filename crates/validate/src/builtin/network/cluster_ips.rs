@@ -81,6 +81,11 @@ pub(super) fn check_update(spec: Field<'_>, before: Field<'_>) {
     }
     let shrinks = |new: Field<'_>, old: Field<'_>| new.len() == 1 && old.len() == 2;
     let gives_up = shrinks(addresses, held) || shrinks(families, previous);
-    let policy = spec.get("ipFamilyPolicy").when(gives_up && !spec.found_since(start, |_| true));
-    policy.ensure(policy.str() == "SingleStack", "must be `SingleStack` to give up the second address or family");
+    let policy = spec
+        .get("ipFamilyPolicy")
+        .when(gives_up && !spec.found_since(start, |_| true));
+    policy.ensure(
+        policy.str() == "SingleStack",
+        "must be `SingleStack` to give up the second address or family",
+    );
 }

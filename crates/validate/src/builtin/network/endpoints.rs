@@ -41,8 +41,6 @@ pub(super) fn check(endpoints: Field<'_>) {
     }
 }
 
-
-
 pub(super) fn default_slice(mut slice: Draft<'_>) {
     for mut port in slice.items("ports") {
         port.default("name", "").default("protocol", "TCP");
@@ -73,11 +71,15 @@ pub(super) fn check_slice(slice: Field<'_>) {
     let mut names = Names::new();
     for port in slice.get("ports").max_items(20_000).each() {
         let name = port.get("name");
-if name.is_set() {
-    name.format(dns_label).unique_in(&mut names);
-} else {
-    name.unless(names.insert(""), Reason::Duplicate, "is required: only one port can go without");
-}
+        if name.is_set() {
+            name.format(dns_label).unique_in(&mut names);
+        } else {
+            name.unless(
+                names.insert(""),
+                Reason::Duplicate,
+                "is required: only one port can go without",
+            );
+        }
         port.get("protocol").one_of(&PROTOCOLS);
         port.get("appProtocol").if_present().format(qualified_name);
     }

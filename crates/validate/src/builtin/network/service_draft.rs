@@ -155,7 +155,7 @@ fn clear_leftovers(spec: &mut Draft<'_>, before: &Node, exposure: Exposure) {
         }
     }
     let keeps_ports = node_ports(spec.get("ports")).is_subset(&node_ports(before.get("ports")));
-if previous.node_ports && !exposure.node_ports && keeps_ports {
+    if previous.node_ports && !exposure.node_ports && keeps_ports {
         for mut port in spec.items("ports") {
             port.remove("nodePort");
         }
@@ -166,5 +166,6 @@ fn node_ports(ports: Option<&Node>) -> BTreeSet<i64> {
     let ports = ports.into_iter().flat_map(Node::items);
     ports
         .filter_map(|port| port.get("nodePort")?.as_int())
-        .filter(|&port| port != 0).collect()
+        .filter(|&port| port != 0)
+        .collect()
 }

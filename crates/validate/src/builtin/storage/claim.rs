@@ -119,8 +119,11 @@ fn check_data_sources(spec: Field<'_>) {
     let both = source
         .reported_as(spec)
         .when(source.is_present() && reference.is_present());
-    let same = source.get("apiGroup").node() == reference.get("apiGroup").node() && source.first_change_except(reference, &["namespace"]).is_none();
-both.ensure(
+    let same = source.get("apiGroup").node() == reference.get("apiGroup").node()
+        && source
+            .first_change_except(reference, &["namespace"])
+            .is_none();
+    both.ensure(
         !namespace.is_set(),
         "cannot have `dataSource` when `dataSourceRef` names a namespace",
     )

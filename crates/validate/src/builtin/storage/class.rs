@@ -29,8 +29,12 @@ pub(super) fn check(class: Field<'_>) {
         let expressions = topology.get("matchLabelExpressions");
         let is_new = seen.insert(check_topology(expressions));
         expressions
-.unless(expressions.is_set(), Reason::Duplicate, "must have at least one expression")
-.unless(is_new, Reason::Duplicate, "repeats an earlier topology");
+            .unless(
+                expressions.is_set(),
+                Reason::Duplicate,
+                "must have at least one expression",
+            )
+            .unless(is_new, Reason::Duplicate, "repeats an earlier topology");
     }
 }
 

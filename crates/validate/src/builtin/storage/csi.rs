@@ -77,12 +77,16 @@ pub(super) fn check_node(node: Field<'_>) {
 /// Drivers come and go, but one that stays is fixed.
 pub(super) fn check_node_update(node: Field<'_>, old: Field<'_>) {
     let drivers = node.at("spec.drivers");
-    let registered = old.at("spec.drivers").each().map(|driver| (driver.get("name").str(), driver));
-let registered: BTreeMap<_, _> = registered.collect();
-let free = node.since(35).then_some("allocatable");
-for driver in drivers.each() {
-let before = registered.get(driver.get("name").str()).copied();
-if let Some(change) = before.and_then(|before| driver.first_change_except(before, free.as_slice()))
+    let registered = old
+        .at("spec.drivers")
+        .each()
+        .map(|driver| (driver.get("name").str(), driver));
+    let registered: BTreeMap<_, _> = registered.collect();
+    let free = node.since(35).then_some("allocatable");
+    for driver in drivers.each() {
+        let before = registered.get(driver.get("name").str()).copied();
+        if let Some(change) =
+            before.and_then(|before| driver.first_change_except(before, free.as_slice()))
         {
             change
                 .reported_as(drivers)

@@ -44,7 +44,7 @@ pub(super) fn check(volume: Field<'_>) {
     check_spec(spec, volume.at("metadata.name").str());
     check_capacity(spec.get("capacity"));
     check_reclaim_policy(spec);
-check_attributes_class(spec);
+    check_attributes_class(spec);
     spec.get("storageClassName").if_set().format(dns_subdomain);
     spec.get("volumeMode").one_of(VOLUME_MODES);
     check_node_selector(
@@ -82,7 +82,7 @@ fn check_spec(spec: Field<'_>, name: &str) {
 }
 
 fn check_attributes_class(spec: Field<'_>) {
- let attributes = spec
+    let attributes = spec
         .get("volumeAttributesClassName")
         .if_present()
         .when(spec.since(34));

@@ -88,8 +88,8 @@ fn check_one<'a>(spec: Field<'a>, name: &'a str, volume_name: &str) {
             .get("namespace")
             .required(),
         "iscsi" => check_iscsi(source, volume_name),
-_ => source,
-};
+        _ => source,
+    };
 }
 
 fn check_iscsi<'a>(source: Field<'a>, volume_name: &str) -> Field<'a> {
