@@ -32,6 +32,8 @@ pub mod argo_rollouts;
 pub mod autoscaler;
 mod decode;
 mod error;
+#[cfg(any(feature = "argo-rollouts", feature = "autoscaler", feature = "gke"))]
+mod field_error;
 #[cfg(feature = "gke")]
 pub mod gke;
 #[cfg(feature = "validate")]
@@ -39,12 +41,16 @@ mod issue;
 pub mod k8s;
 mod model;
 mod object;
+#[cfg(all(feature = "validate", any(feature = "argo-rollouts", feature = "gke")))]
+mod references;
 mod stream;
 mod values;
 #[cfg(feature = "validate")]
 mod verdict;
 
 pub use error::Error;
+#[cfg(any(feature = "argo-rollouts", feature = "autoscaler", feature = "gke"))]
+pub use field_error::FieldError;
 #[cfg(feature = "validate")]
 pub use issue::{Invalid, Issue, Origin, Reason};
 pub use k8s_openapi;
