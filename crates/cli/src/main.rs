@@ -1,7 +1,9 @@
 //! Generates typed Kubernetes models and validates manifests offline.
 
 mod commands;
+mod descriptions;
 mod output;
+mod sources;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Explain(commands::explain::Args),
+    Diff(commands::diff::Args),
     Completions(commands::completions::Args),
     Generate(commands::generate::Args),
     Validate(commands::validate::Args),
@@ -28,6 +32,8 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Explain(args) => args.run(),
+            Self::Diff(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Generate(args) => args.run(),
             Self::Validate(args) => args.run(),

@@ -6,7 +6,7 @@ use kubemodel_schema::{SchemaSet, bundled};
 
 use crate::output::{Changes, Files, Folder};
 use crate::plan::{Choices, Plan};
-use crate::{Error, rust};
+use crate::{Error, json_schema, rust};
 
 /// What to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,16 +14,19 @@ use crate::{Error, rust};
 pub enum Language {
     /// A Rust module that needs only the `kubemodel` crate.
     Rust,
+    /// Strict JSON Schemas, for editors and for kubeconform.
+    JsonSchema,
 }
 
 impl Language {
     /// Every language.
-    pub const ALL: &[Self] = &[Self::Rust];
+    pub const ALL: &[Self] = &[Self::Rust, Self::JsonSchema];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Rust => "rust",
+            Self::JsonSchema => "json-schema",
         }
     }
 }
@@ -153,6 +156,7 @@ impl Generator {
         }
         let plan = || Plan::new(&set, &self.choices);
         match self.language {
+            Language::JsonSchema => Ok(json_schema::files(&self.choices.filter.select(&set)?)),
             Language::Rust => Ok(match &self.family {
                 Some(family) => rust::family_files(&plan()?, family),
                 None => rust::files(&plan()?),

@@ -21,6 +21,7 @@
 
 mod error;
 mod generator;
+mod json_schema;
 mod output;
 mod plan;
 mod rust;

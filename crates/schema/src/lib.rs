@@ -3,6 +3,7 @@
 pub mod builtin;
 pub mod bundled;
 pub mod compact;
+pub mod diff;
 mod error;
 mod kind;
 mod missing;

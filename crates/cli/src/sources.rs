@@ -1,0 +1,40 @@
+//! SOURCE arguments to schemas.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use kubemodel_schema::{KubernetesVersion, SchemaSet, builtin, bundled, nearest};
+
+/// The source that stands for the built-in kinds.
+pub const KUBERNETES: &str = "kubernetes";
+
+/// Reads one source: `kubernetes[@X.Y]`, a bundled family, `-`, a file or a folder.
+///
+/// A name wins over a file of that name, which `./NAME` still reaches.
+pub fn read(source: &str, version: KubernetesVersion) -> Result<SchemaSet> {
+    match source.split_once('@') {
+        Some((KUBERNETES, release)) => return Ok(builtin::set(release.parse()?)),
+        None if source == KUBERNETES => return Ok(builtin::set(version)),
+        _ => {}
+    }
+    if let Some(family) = bundled::family(source) {
+        return Ok(family);
+    }
+    let path = Path::new(source);
+    if source != "-"
+        && !path.exists()
+        && let Some(name) = nearest(source, bundled::NAMES.into_iter().chain([KUBERNETES]))
+    {
+        bail!("{source}: no such file or folder; did you mean `{name}`?");
+    }
+    Ok(SchemaSet::read_path(path)?)
+}
+
+/// Reads sources in order. Where two declare the same kind, the later one wins.
+pub fn read_all(sources: &[String], version: KubernetesVersion) -> Result<SchemaSet> {
+    let mut set = SchemaSet::default();
+    for source in sources {
+        set.extend(read(source, version)?);
+    }
+    Ok(set)
+}
