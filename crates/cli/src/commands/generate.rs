@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kubemodel_codegen::{Changes, Generator, Language};
-use kubemodel_schema::bundled;
 
 use crate::output::{self, printable};
+use crate::sources;
 
 /// Generate typed models from CRDs or OpenAPI
 #[derive(clap::Args)]
 pub struct Args {
-    /// CRD or OpenAPI files, folders of them, `-`, or the name of a bundled family
+    /// CRD or OpenAPI files, folders of them, `-`, a bundled family, or `kubernetes[@X.Y]`
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
     /// What to generate
@@ -41,13 +41,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut generator = Generator::new(self.lang).reuse_built_ins(!self.no_reuse);
-        for source in self.sources {
-            generator = if bundled::NAMES.contains(&source.as_str()) {
-                generator.bundled(source)
-            } else {
-                generator.source(source)
-            };
-        }
+        generator = generator.__schemas(sources::read_all(&self.sources, Default::default())?);
         generator = self.kinds.into_iter().fold(generator, Generator::kind);
         generator = self.groups.into_iter().fold(generator, Generator::group);
         for (place, name) in self.renames {
