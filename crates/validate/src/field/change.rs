@@ -19,7 +19,7 @@ const QUANTITY_FIELDS: [&str; 8] = [
 ];
 
 /// The fields of pods in which `0`, `false`, `""` or `{}` is not the same as nothing.
-const POINTER_FIELDS: [&str; 19] = [
+const POINTER_FIELDS: [&str; 20] = [
     "allowPrivilegeEscalation",
     "automountServiceAccountToken",
     "capabilities",
@@ -29,6 +29,7 @@ const POINTER_FIELDS: [&str; 19] = [
     "hostProcess",
     "hostUsers",
     "labelSelector",
+    "mode",
     "optional",
     "privileged",
     "readOnlyRootFilesystem",

@@ -8,6 +8,7 @@ use super::probes::{HOOKS, PROBES};
 use super::resources::round_resources;
 use super::totals::{default_pod_resources, request_limits};
 use crate::builtin::Draft;
+use crate::builtin::storage::default_claim_spec;
 
 /// The defaults of a `PodTemplateSpec`.
 pub(crate) fn default_template(mut template: Draft<'_>) {
@@ -155,6 +156,7 @@ pub(crate) fn default_source(name: &str, mut source: Draft<'_>) {
                 .default("kind", "Shared");
             source.default("fsType", "ext4").default("readOnly", false);
         }
+        "ephemeral" => default_claim_spec(source.at("volumeClaimTemplate").make("spec")),
         "image" if source.since(35) => {
             let policy = default_pull_policy(source.str("reference"));
             source.default_if_empty("pullPolicy", policy);

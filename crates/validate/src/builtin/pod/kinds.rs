@@ -41,12 +41,7 @@ pub(in crate::builtin) const KINDS: &[KindRules] = &[
 fn prepare_pod(mut pod: Draft<'_>, old: Option<&Node>) {
     drop_gated_fields(pod.reborrow(), old);
     // A copy of a stored pod has had these changes. A manifest that is applied again keeps them.
-    if old.is_some()
-        && pod
-            .get("metadata.uid")
-            .or(pod.get("metadata.resourceVersion"))
-            .is_some()
-    {
+    if old.is_some() && pod.get("metadata.uid").is_some() {
         return;
     }
     let metadata = old
@@ -62,6 +57,7 @@ fn prepare_pod(mut pod: Draft<'_>, old: Option<&Node>) {
     }
 }
 
+/// A projected token needs no serviceAccountName here, as admission fills in `default` first.
 fn check_pod(pod: Field<'_>) {
     let (metadata, spec) = (pod.get("metadata"), pod.get("spec"));
     let annotations = metadata.get("annotations");
@@ -80,17 +76,6 @@ fn check_pod(pod: Field<'_>) {
     claims
         .reported_as(pod.key(""))
         .forbidden("a mirror pod cannot have resourceClaims");
-    if !spec.get("serviceAccountName").is_set() {
-        for source in spec
-            .items("volumes")
-            .flat_map(|volume| volume.at("projected.sources").each())
-        {
-            source
-                .get("serviceAccountToken")
-                .if_present()
-                .forbidden("needs spec.serviceAccountName");
-        }
-    }
 }
 
 fn check_new_pod(pod: Field<'_>) {

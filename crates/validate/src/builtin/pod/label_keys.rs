@@ -1,5 +1,7 @@
 //! `matchLabelKeys` and `mismatchLabelKeys`, which narrow a selector by the pod's own labels.
 
+use std::collections::BTreeMap;
+
 use kubemodel_document::{Entry, Map, Node};
 use kubemodel_formats::names::qualified_name;
 
@@ -66,11 +68,15 @@ pub(super) fn check_label_keys(term: Field<'_>) {
         .filter(|key| !seen.insert(key))
         .collect();
     let opposed: Names<'_> = term.items("mismatchLabelKeys").map(Field::str).collect();
+    let mut last_mentions = BTreeMap::new();
     for (index, key) in term.items("matchLabelKeys").enumerate() {
         let message = format_args!("{} is in mismatchLabelKeys too", Quoted(key.str()));
         let key = key.ensure(!opposed.contains(key.str()), message);
-        check_not_selected(key.reported_as(term.index(index)), &repeated);
+        last_mentions.insert(key.str(), key.reported_as(term.index(index)));
     }
+    last_mentions
+        .into_values()
+        .for_each(|key| check_not_selected(key, &repeated));
 }
 
 /// For a spread constraint before 1.34, whose keys only the scheduler read.
@@ -97,7 +103,7 @@ fn check_list(keys: Field<'_>, term: Field<'_>) {
 
 fn check_not_selected(key: Field<'_>, selected: &Names<'_>) {
     let message = format_args!(
-        "{} is in both matchLabelKeys and labelSelector",
+        "{} may be named only once in matchLabelKeys and labelSelector together",
         Quoted(key.str())
     );
     key.ensure(!selected.contains(key.str()), message);

@@ -36,8 +36,7 @@ pub(crate) use self::paths::no_backsteps;
 pub(crate) use self::ports::PROTOCOLS;
 pub(crate) use self::resources::{
     can_overcommit, check_container_resource, check_container_resource_name, check_overhead,
-    check_resource_amount, check_resource_name, is_extended_resource, is_huge_pages,
-    round_resources,
+    check_resource_amount, check_resource_name, is_extended_resource, round_resources,
 };
 pub(crate) use self::tolerations::{TAINT_EFFECTS, check_tolerations};
 pub(crate) use self::volumes::{

@@ -14,6 +14,7 @@ const SECCOMP_POD: &str = "seccomp.security.alpha.kubernetes.io/pod";
 const SECCOMP_CONTAINER: &str = "container.seccomp.security.alpha.kubernetes.io/";
 pub(super) const APPARMOR_CONTAINER: &str = "container.apparmor.security.beta.kubernetes.io/";
 
+const TYPES: [&str; 3] = ["RuntimeDefault", "Localhost", "Unconfined"];
 const LONGEST_APPARMOR_NAME: usize = 4095;
 
 /// The profiles of one security context.
@@ -32,10 +33,7 @@ pub(super) fn check_profiles(context: Field<'_>) {
 /// Returns `localhostProfile` if the profile's type calls for it.
 fn check_type(profile: Field<'_>) -> Option<Field<'_>> {
     let name = profile.present()?.get("localhostProfile");
-    let ty = profile
-        .get("type")
-        .required()
-        .one_of(&["RuntimeDefault", "Localhost", "Unconfined"]);
+    let ty = profile.get("type").required().one_of(&TYPES);
     if ty.str() == "Localhost" {
         return Some(name);
     }
@@ -119,16 +117,13 @@ fn check_seccomp_agrees(annotation: Field<'_>, holder: Field<'_>) {
 }
 
 fn check_agrees(profile: Field<'_>, annotation: Field<'_>, meant: Option<(&str, Option<&str>)>) {
-    let (ty, name) = (
-        profile.if_present().get("type"),
-        profile.get("localhostProfile"),
-    );
+    let (ty, name) = (profile.get("type"), profile.get("localhostProfile"));
     let message = format_args!(
         "disagrees with the annotation {}: {}",
         annotation.name(),
         Quoted(annotation.str())
     );
-    let ty = ty.unless(
+    let ty = ty.when(TYPES.contains(&ty.str())).unless(
         meant.is_some_and(|(meant, _)| meant == ty.str()),
         Reason::Forbidden,
         message,

@@ -15,7 +15,8 @@ const FUTURE_UID: &str = "(a new uid)";
 
 /// A manifest that is applied again keeps what the server generated the first time.
 pub(super) fn keep_generated_labels(job: &mut Draft<'_>, old: &Node) {
-    if old.at(&["spec", "manualSelector"]).and_then(Node::as_bool) == Some(true) {
+    let is_manual = old.at(&["spec", "manualSelector"]).and_then(Node::as_bool) == Some(true);
+    if is_manual || job.get("metadata.uid").is_some() {
         return;
     }
     for place in ["spec.selector.matchLabels", "spec.template.metadata.labels"] {

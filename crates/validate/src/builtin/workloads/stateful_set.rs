@@ -9,6 +9,7 @@ use super::{
 };
 use crate::builtin::gates::warn_of_gate;
 use crate::builtin::pod::{Owner, check_template_labels, check_template_spec, default_template};
+use crate::builtin::storage::{check_claim_spec, default_claim_spec};
 use crate::builtin::{Draft, KindRules};
 use crate::field::Field;
 use crate::words::Choices;
@@ -52,6 +53,7 @@ fn defaults(mut set: Draft<'_>) {
             .set("apiVersion", "v1")
             .set("kind", "PersistentVolumeClaim");
         claim.make("status").default_if_empty("phase", "Pending");
+        default_claim_spec(claim.make("spec"));
     }
     default_template(spec.make("template"));
 }
@@ -128,6 +130,9 @@ fn check_new(set: Field<'_>) {
         .if_set()
         .when(set.since(33))
         .format(dns_label);
+    for claim in spec.items("volumeClaimTemplates") {
+        check_claim_spec(claim.get("spec").warning_unless(set.since(34)));
+    }
     check_pods(spec, true);
 }
 

@@ -5,6 +5,7 @@ use kubemodel_formats::names::dns_subdomain;
 use crate::builtin::pod::Owner;
 use crate::builtin::pod::image::PULL_POLICIES;
 use crate::builtin::pod::paths::descending;
+use crate::builtin::storage::check_claim_spec;
 use crate::field::Field;
 use crate::meta::{check_annotations, check_labels};
 
@@ -37,6 +38,7 @@ pub(super) fn check_csi(source: Field<'_>) {
 pub(super) fn check_ephemeral(source: Field<'_>) {
     let template = source.get("volumeClaimTemplate").required_present();
     check_template_metadata(template.get("metadata"));
+    check_claim_spec(template.get("spec"));
 }
 
 /// The metadata of a template for a claim, whose name the server chooses.
