@@ -4,6 +4,8 @@ mod corpus;
 mod families;
 mod install_server;
 mod k8s_types;
+mod npm;
+mod process;
 mod table;
 
 use std::path::Path;
@@ -18,6 +20,7 @@ enum Command {
     Families(families::Args),
     InstallServer(install_server::Args),
     K8sTypes(k8s_types::Args),
+    Npm(npm::Args),
     Table(table::Args),
 }
 
@@ -27,6 +30,7 @@ fn main() -> anyhow::Result<()> {
         Command::Families(args) => args.run(),
         Command::InstallServer(args) => args.run(),
         Command::K8sTypes(args) => args.run(),
+        Command::Npm(args) => args.run(),
         Command::Table(args) => args.run(),
     }
 }

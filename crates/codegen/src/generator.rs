@@ -6,7 +6,7 @@ use kubemodel_schema::{SchemaSet, bundled};
 
 use crate::output::{Changes, Files, Folder};
 use crate::plan::{Choices, Plan};
-use crate::{Error, json_schema, rust};
+use crate::{Error, json_schema, rust, typescript};
 
 /// What to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,18 +14,21 @@ use crate::{Error, json_schema, rust};
 pub enum Language {
     /// A Rust module that needs only the `kubemodel` crate.
     Rust,
+    /// An npm package of ES modules with their declarations, which needs no build step.
+    TypeScript,
     /// Strict JSON Schemas, for editors and for kubeconform.
     JsonSchema,
 }
 
 impl Language {
     /// Every language.
-    pub const ALL: &[Self] = &[Self::Rust, Self::JsonSchema];
+    pub const ALL: &[Self] = &[Self::Rust, Self::TypeScript, Self::JsonSchema];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Rust => "rust",
+            Self::TypeScript => "typescript",
             Self::JsonSchema => "json-schema",
         }
     }
@@ -41,6 +44,7 @@ pub struct Generator {
     sources: Vec<Source>,
     choices: Choices,
     family: Option<String>,
+    package_name: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +63,7 @@ impl Generator {
             sources: Vec::new(),
             choices: Choices::default(),
             family: None,
+            package_name: None,
         }
     }
 
@@ -120,6 +125,12 @@ impl Generator {
         self
     }
 
+    /// Names the npm package, which is otherwise `models`. Only TypeScript has a use for it.
+    pub fn package_name(mut self, name: impl Into<String>) -> Self {
+        self.package_name = Some(name.into());
+        self
+    }
+
     /// Brings `folder` up to date. It writes only what changed, removes its own stale files and
     /// touches no others.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Changes, Error> {
@@ -156,6 +167,9 @@ impl Generator {
         }
         let plan = || Plan::new(&set, &self.choices);
         match self.language {
+            Language::TypeScript => {
+                typescript::files(&set, &self.choices, self.package_name.as_deref())
+            }
             Language::JsonSchema => Ok(json_schema::files(&self.choices.filter.select(&set)?)),
             Language::Rust => Ok(match &self.family {
                 Some(family) => rust::family_files(&plan()?, family),

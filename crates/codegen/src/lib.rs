@@ -25,6 +25,7 @@ mod json_schema;
 mod output;
 mod plan;
 mod rust;
+mod typescript;
 
 pub use error::Error;
 pub use generator::{Generator, Language};

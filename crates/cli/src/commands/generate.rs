@@ -21,6 +21,9 @@ pub struct Args {
     /// The folder to write; files there that kubemodel did not write are left alone
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The name of the npm package, for TypeScript
+    #[arg(long)]
+    name: Option<String>,
     /// Generate only these kinds
     #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
     kinds: Vec<String>,
@@ -42,6 +45,10 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut generator = Generator::new(self.lang).reuse_built_ins(!self.no_reuse);
         generator = generator.__schemas(sources::read_all(&self.sources, Default::default())?);
+        generator = self
+            .name
+            .into_iter()
+            .fold(generator, Generator::package_name);
         generator = self.kinds.into_iter().fold(generator, Generator::kind);
         generator = self.groups.into_iter().fold(generator, Generator::group);
         for (place, name) in self.renames {

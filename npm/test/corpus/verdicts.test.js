@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
+import { cli, Project } from "../project.js";
+import { corpus, crdFiles } from "./corpus.js";
+
+const project = new Project();
+const summary = (issues) =>
+  issues.map(({ path, reason, origin }) => `${origin} ${path} ${reason}`).sort();
+
+for (const name of ["kubernetes", "argo-rollouts", "gateway-api"]) {
+  test(`validate() agrees with the command line on the recorded cases of ${name}`, async (t) => {
+    const lines = gunzipSync(readFileSync(join(corpus, `verdicts/${name}.jsonl.gz`))).toString();
+    const objects = lines
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).object);
+    const crds = crdFiles.get(name) ?? [];
+    if (crds.length > 0) project.generate(`@corpus/${name}`, crds);
+    const expected = commandLineErrors(name, objects, crds);
+    const classes = new Map();
+    for (const [index, object] of objects.entries()) {
+      const path = `${object.apiVersion}/${object.kind}`;
+      if (!classes.has(path)) {
+        const found = project
+          .import(`@kubemodel/kubernetes/${path}`)
+          .catch(() => project.import(`@corpus/${name}/${path}`));
+        classes.set(path, (await found)[object.kind]);
+      }
+      const Kind = classes.get(path);
+      assert.deepEqual(
+        summary(errorsOf(new Kind(object))),
+        summary(expected[index]),
+        `case ${index}`,
+      );
+    }
+    t.diagnostic(`${objects.length} cases agree`);
+  });
+}
+
+function errorsOf(model) {
+  try {
+    model.validate();
+    return [];
+  } catch (error) {
+    if (!error.errors) throw error;
+    return error.errors;
+  }
+}
+
+function commandLineErrors(name, objects, crds) {
+  mkdirSync(join(project.folder, name));
+  for (const [index, object] of objects.entries()) {
+    project.write(`${name}/${index}.json`, JSON.stringify(object));
+  }
+  const args = ["validate", "--output=json", name, ...crds.map((file) => `--crd=${file}`)];
+  const { stdout } = spawnSync(cli, args, { cwd: project.folder, maxBuffer: 2 ** 30 });
+  const errors = [];
+  for (const { file, issues } of JSON.parse(stdout).resources) {
+    errors[Number(basename(file, ".json"))] = issues.filter((issue) => issue.severity === "error");
+  }
+  return errors;
+}

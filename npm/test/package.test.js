@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Project, root, tool } from "./project.js";
+
+const project = new Project();
+project.generate("@acme/gauges", [join(root, "npm/test/gauges.yaml")], "gauges");
+project.install([join(project.folder, project.run("npm", ["pack", "./gauges"]).trim())]);
+
+const useGauge = `
+  import { Gauge } from "@acme/gauges/example.com/v1/Gauge";
+  try {
+    new Gauge({ metadata: { name: "a" }, spec: { unit: "bar", low: 5, high: 1 } }).validate();
+  } catch (error) {
+    console.log(error.message);
+  }`;
+
+for (const [name, program] of [
+  ["Node", process.execPath],
+  ["Bun", tool("bun")],
+]) {
+  test(`a generated package, packed and installed, runs its CEL rules under ${name}`, () => {
+    const output = project.run(program, [project.write("use.js", useGauge)]);
+    assert.equal(output, "data/spec/low must not be above high\n");
+  });
+}
+
+test("the types accept what is right, and refuse a misspelt field and a wrong enum value", () => {
+  cpSync(join(root, "npm/test/types/usage.ts"), join(project.folder, "usage.ts"));
+  assert.equal(project.typeErrors(["usage.ts"]), "");
+});
+
+test("the root, a group and a version each export what is below them", async () => {
+  const { apps, v1, apimachinery, rbacAuthorizationK8sIo } =
+    await project.import("@kubemodel/kubernetes");
+  assert.equal(
+    apps.v1.Deployment,
+    (await project.import("@kubemodel/kubernetes/apps")).v1.Deployment,
+  );
+  assert.deepEqual([v1.Pod.kind, rbacAuthorizationK8sIo.v1.RoleList.kind], ["Pod", "RoleList"]);
+  assert.equal(typeof apimachinery.apis.meta.v1.ObjectMeta, "function");
+});
+
+test("the example and the manual's programs compile and run", () => {
+  const manual = readFileSync(join(root, "docs/typescript.md"), "utf8");
+  const programs = [...manual.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+  programs.push(readFileSync(join(root, "examples/typescript/manifests.ts"), "utf8"));
+  const files = programs.map((code, index) => project.write(`program-${index}.ts`, code));
+  assert.equal(project.typeErrors(files), "");
+  const outputs = files.map((file) => project.run(tool("bun"), [file]));
+  assert.match(outputs.at(-1), /^apiVersion: apps\/v1\nkind: Deployment\n/);
+});
+
+test("one kind loads without the rest, and without the validator until that is handed over", () => {
+  const installed = join(project.folder, "node_modules");
+  const folder = join(installed, "@kubemodel/kubernetes/apps/v1");
+  for (const name of readdirSync(folder).filter((name) => name !== "Deployment.js")) {
+    rmSync(join(folder, name));
+  }
+  renameSync(join(installed, "kubemodel/dist/kubemodel.wasm"), join(project.folder, "moved.wasm"));
+  const program = `
+    import { readFileSync } from "node:fs";
+    import { Deployment } from "@kubemodel/kubernetes/apps/v1/Deployment";
+    import { loadValidator } from "kubemodel";
+    const attempt = () => { try { new Deployment().validate() } catch (error) { console.log(error.message) } };
+    attempt();
+    await loadValidator(readFileSync("moved.wasm"));
+    attempt();`;
+  const output = project.run(process.execPath, [project.write("alone.js", program)]);
+  assert.match(output, /^.*call loadValidator\(\) first\ndata\/metadata\/name is required/);
+});
