@@ -31,9 +31,15 @@ impl Args {
         let runtime = root().join("npm");
         run(npm(&runtime).args(["ci", "--no-audit", "--no-fund"]))?;
         run(npm(&runtime).args(["run", "build"]))?;
-        fs::copy(build_validator(self.toolchain.as_deref())?, runtime.join("dist/kubemodel.wasm"))?;
+        fs::copy(
+            build_validator(self.toolchain.as_deref())?,
+            runtime.join("dist/kubemodel.wasm"),
+        )?;
         pack(&runtime, &out)?;
-        for source in ["kubernetes"].into_iter().chain(bundled::NAMES.iter().copied()) {
+        for source in ["kubernetes"]
+            .into_iter()
+            .chain(bundled::NAMES.iter().copied())
+        {
             let folder = root().join("target/npm-sources").join(source);
             generate(source, &folder)?;
             pack(&folder, &out)?;
@@ -48,11 +54,23 @@ fn build_validator(toolchain: Option<&Path>) -> anyhow::Result<PathBuf> {
     if let Some(bin) = toolchain {
         let path = env::var_os("PATH").unwrap_or_default();
         let folders = [bin.to_owned()].into_iter().chain(env::split_paths(&path));
-        build.env("PATH", env::join_paths(folders)?).env("RUSTC", bin.join("rustc"));
+        build
+            .env("PATH", env::join_paths(folders)?)
+            .env("RUSTC", bin.join("rustc"));
     }
     let folder = root().join("target/wasm-build");
-    build.current_dir(root()).env("CARGO_BUILD_BUILD_DIR", &folder);
-    build.args(["build", "--package", "kubemodel-wasm", "--profile", "wasm", "--target", TARGET]);
+    build
+        .current_dir(root())
+        .env("CARGO_BUILD_BUILD_DIR", &folder);
+    build.args([
+        "build",
+        "--package",
+        "kubemodel-wasm",
+        "--profile",
+        "wasm",
+        "--target",
+        TARGET,
+    ]);
     run(build.arg("--target-dir").arg(&folder))
         .with_context(|| format!("is the target there? `rustup target add {TARGET}` adds it"))?;
     Ok(folder.join(TARGET).join("wasm/kubemodel_wasm.wasm"))
@@ -65,7 +83,15 @@ fn generate(name: &str, folder: &Path) -> anyhow::Result<()> {
         family => family.to_owned(),
     };
     let mut generate = cargo();
-    generate.args(["run", "--quiet", "--package", "kubemodel-cli", "--", "generate", &source]);
+    generate.args([
+        "run",
+        "--quiet",
+        "--package",
+        "kubemodel-cli",
+        "--",
+        "generate",
+        &source,
+    ]);
     generate.args(["--lang=typescript", &format!("--name=@kubemodel/{name}")]);
     run(generate.arg("--out").arg(folder))
 }
@@ -74,7 +100,9 @@ fn pack(package: &Path, out: &Path) -> anyhow::Result<()> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         fs::copy(root().join(licence), package.join(licence))?;
     }
-    run(npm(package).args(["pack", "--loglevel=warn", "--pack-destination"]).arg(out))
+    run(npm(package)
+        .args(["pack", "--loglevel=warn", "--pack-destination"])
+        .arg(out))
 }
 
 fn npm(folder: &Path) -> Command {
