@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use crate::regex::Regex;
 use crate::scan::{number, split_digits};
-use crate::{base64, duration, email, ip, names, time, url};
+use crate::{base64, duration, email, ip, time, url};
 
-/// The test for `format`, or none if the server ignores it, as it does `int32` and `int64`.
+/// The test for `format`, or none if the server ignores it, as 1.34 does `int32` and `k8s-short-name`.
 pub fn checker(format: &str) -> Option<fn(&str) -> bool> {
     // The server drops the dashes from a format's name, and minds its case.
     Some(match format.replace('-', "").as_str() {
@@ -32,8 +32,6 @@ pub fn checker(format: &str) -> Option<fn(&str) -> bool> {
         "isbn" => |text| is_isbn10(text) || is_isbn13(text),
         "isbn10" => is_isbn10,
         "isbn13" => is_isbn13,
-        "k8slongname" => |text| names::dns_subdomain(text).is_ok(),
-        "k8sshortname" => |text| names::dns_label(text).is_ok(),
         "mac" => is_mac,
         "password" => |_| true,
         "rgbcolor" => is_rgb_color,

@@ -109,6 +109,8 @@ impl<'e, 's> Checker<'e, 's> {
         let selected = match inner.unwrap_or(&operand) {
             Type::Dyn | Type::Open => Type::Dyn,
             Type::Of("map", parts) => parts[1].clone(),
+            // The server declares this as a variable with a dot in its name.
+            Type::Named("Authorizer") if field == "requestResource" => Type::Named("ResourceCheck"),
             Type::Object(object) => object
                 .field(field)
                 .map_err(|message| Flaw::new(offset, message))?,

@@ -95,7 +95,11 @@ impl<'s> Checked<'s> {
         self.used.contains(&variable)
     }
 
-    fn type_of(&self, part: &Expr) -> &Type<'s> {
+    pub(crate) fn root(&self) -> &Expr {
+        &self.root
+    }
+
+    pub(crate) fn type_of(&self, part: &Expr) -> &Type<'s> {
         &self.types[&std::ptr::from_ref(part)]
     }
 

@@ -176,7 +176,7 @@ impl<'s> Type<'s> {
 
 impl<'s> Object<'s> {
     /// The schema of the field that a rule calls `identifier`.
-    pub(crate) fn schema_of(&self, identifier: &str) -> Option<&'s Schema> {
+    fn schema_of(&self, identifier: &str) -> Option<&'s Schema> {
         let Fields::Declared { schema, is_root } = self.fields else {
             return None;
         };

@@ -61,7 +61,15 @@ impl<'a> Evaluator<'a> {
             Kind::Call { function, args, .. } if function.cost == Cost::Index => {
                 self.index(function, args, variable_cost)
             }
-            Kind::Call { function, args, .. } => self.call(function, args, expr.is_constant),
+            Kind::Call {
+                function,
+                args,
+                has_receiver,
+            } => {
+                // The server has no price for `matches(text, pattern)`, only for the method.
+                let is_unpriced = function.cost == Cost::Match && !has_receiver;
+                self.call(function, args, expr.is_constant || is_unpriced)
+            }
             Kind::UnknownCall(name) => Err(EvalError::new(format!("there is no function {name}"))),
             Kind::Logic(terms, decisive) => self.logic(terms, *decisive),
             Kind::Conditional(parts) => self.conditional(parts),
@@ -107,14 +115,19 @@ impl<'a> Evaluator<'a> {
         access: Access,
         variable_cost: u64,
     ) -> Outcome<'a> {
-        let container = self.step(
-            operand,
-            if access == Access::Test {
-                0
+        let variable_cost = if access == Access::Test {
+            0
+        } else {
+            variable_cost
+        };
+        let container = self.step(operand, variable_cost)?;
+        if let Value::Optional(None) = container {
+            return Ok(if access == Access::Test {
+                false.into()
             } else {
-                variable_cost
-            },
-        )?;
+                container
+            });
+        }
         let selected = match access {
             Access::Plain => library::index(self.run, container, field.into())?,
             Access::Optional => {
@@ -148,7 +161,7 @@ impl<'a> Evaluator<'a> {
         self.run.charge((!is_nothing).into()).map(|()| found)
     }
 
-    fn call(&mut self, function: &Declaration, args: &'a [Expr], is_constant: bool) -> Outcome<'a> {
+    fn call(&mut self, function: &Declaration, args: &'a [Expr], is_free: bool) -> Outcome<'a> {
         let mut values = [Value::Null; MOST_ARGUMENTS];
         for (index, arg) in args.iter().enumerate() {
             if function.cost == Cost::Fallback && matches!(values[0], Value::Optional(Some(_))) {
@@ -157,7 +170,7 @@ impl<'a> Evaluator<'a> {
             values[index] = self.eval(arg)?;
         }
         let values = &values[..args.len()];
-        let is_free = is_constant || (function.cost == Cost::Membership && args[1].is_constant);
+        let is_free = is_free || (function.cost == Cost::Membership && args[1].is_constant);
         if !is_free {
             self.run
                 .charge(function.cost.of_arguments(self.run, values)?)?;
@@ -242,7 +255,7 @@ fn no_value(name: &str) -> EvalError {
     EvalError::new(format!("{name} has no value"))
 }
 
-fn literal_value(literal: &Literal) -> Value<'_> {
+pub(crate) fn literal_value(literal: &Literal) -> Value<'_> {
     match literal {
         Literal::Null => Value::Null,
         Literal::Bool(value) => Value::Bool(*value),

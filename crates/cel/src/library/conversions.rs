@@ -77,7 +77,14 @@ pub(super) fn parse_double(text: &str) -> Result<f64, Fault> {
         true => text.len() == 3,
         false => double.is_finite() || !text.contains(|c: char| c.is_ascii_digit()),
     };
-    let double = text.parse().ok().or_else(|| parse_hex_double(text));
+    let is_digit = |c: char| c.is_ascii_digit();
+    let only_groups =
+        |(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
+    let plain = text
+        .match_indices('_')
+        .all(only_groups)
+        .then(|| text.replace('_', ""));
+    let double = plain.and_then(|plain| plain.parse().ok().or_else(|| parse_hex_double(&plain)));
     double.filter(is_meant).ok_or(Fault::new("is not a double"))
 }
 

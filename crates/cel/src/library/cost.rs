@@ -36,7 +36,7 @@ pub(crate) enum Cost {
 
 /// The cost of reading so many characters.
 pub(crate) fn pass(characters: u64) -> u64 {
-    characters.div_ceil(10)
+    (characters as f64 * 0.1).ceil() as u64
 }
 
 /// The cost of running a pattern of one length on a text of another.
@@ -51,7 +51,7 @@ fn size(value: &Value<'_>) -> u64 {
 impl Cost {
     pub fn of_arguments<'a>(self, run: &'a Run, arguments: &[Value<'a>]) -> Result<u64, EvalError> {
         Ok(match (self, arguments) {
-            (Self::Fallback | Self::Join, _) => 0,
+            (Self::Fallback | Self::Join, _) | (Self::Unit, [Value::Type(_)]) => 0,
             (Self::Scan(passes), [text, ..]) => pass(passes * size(text)),
             (Self::Recode, [Value::Bytes(bytes)]) => pass(bytes.len() as u64),
             (Self::Traverse, [first, ..]) => traverse(run, *first)?,

@@ -43,8 +43,8 @@ formats! {
     "uri", 1103, |text| url::parse_request_uri(text).map(drop);
     "uuid", 70, |text| has_format(text, "uuid", "must be a UUID");
     "byte", 84, |text| has_format(text, "byte", "must be base64");
-    "date", 75, |text| has_format(text, "date", "must be a date");
-    "datetime", 75, |text| has_format(text, "datetime", "must be an RFC 3339 time");
+    "date", 71, |text| has_format(text, "date", "must be a date");
+    "datetime", 71, |text| has_format(text, "datetime", "must be an RFC 3339 time");
 }
 
 fn has_format(text: &str, format: &str, phrase: &'static str) -> Result<(), Fault> {

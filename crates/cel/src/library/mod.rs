@@ -41,7 +41,7 @@ use crate::EvalError;
 use crate::budget::Run;
 use crate::value::{Outcome, Value};
 
-pub(crate) use cost::Cost;
+pub(crate) use cost::{Cost, matching, pass};
 pub(crate) use formats::NamedFormat;
 pub(crate) use operators::{index, look_up};
 pub(crate) use printf::{Clause, clauses};

@@ -129,7 +129,8 @@ fn decimal(clause: &Clause, number: f64) -> String {
             .map_or(("", power), |power| ("⁻", power));
         let raise = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
         let power: String = format!("{power:0>2}").chars().filter_map(raise).collect();
-        return format!("{sign}{digits}\u{202f}×\u{202f}10{minus}{power}");
+        // The server takes the precision of this clause for a width.
+        return format!("{:>precision$}", format!("{sign}{digits}×10{minus}{power}"));
     }
     let mut text = format!("{magnitude:.precision$}");
     for comma in (1..text.find('.').unwrap_or(text.len()))

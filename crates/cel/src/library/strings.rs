@@ -2,7 +2,7 @@
 
 use kubemodel_formats::regex::{PatternError, Regex};
 
-use super::{Cost, Function, cost, position, printf};
+use super::{Cost, Function, pass, position, printf};
 use crate::EvalError;
 use crate::budget::Run;
 use crate::value::Value::{self, Int, List, Pattern, String as Text};
@@ -144,7 +144,7 @@ fn join<'a>(run: &'a Run, parts: value::List<'a>, separator: &str) -> Outcome<'a
             .fold(0, usize::saturating_add),
     )?;
     let joined = parts.join(separator);
-    run.charge(cost::pass(2 * joined.chars().count() as u64))?;
+    run.charge(pass(2 * joined.chars().count() as u64))?;
     run.string(&joined)
 }
 

@@ -4,6 +4,7 @@ mod admission;
 mod autoscaling;
 mod cluster;
 mod config;
+mod crd;
 mod devices;
 mod draft;
 mod expressions;
@@ -36,6 +37,7 @@ const AREAS: &[&[KindRules]] = &[
     admission::KINDS,
     flow_control::KINDS,
     devices::KINDS,
+    crd::KINDS,
 ];
 
 /// The rules for `kind`. One that has none, such as an alpha version, is held to its schema alone.

@@ -4,6 +4,7 @@ mod matching;
 mod policy;
 mod webhooks;
 
+pub(super) use self::webhooks::{check_client, check_review_versions};
 use super::KindRules;
 
 pub(super) const KINDS: &[KindRules] = &[

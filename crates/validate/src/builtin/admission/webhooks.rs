@@ -54,7 +54,7 @@ pub(super) fn check(configuration: Field<'_>) {
     }
 }
 
-fn check_review_versions(versions: Field<'_>) {
+pub(in crate::builtin) fn check_review_versions(versions: Field<'_>) {
     let is_understood = versions.lists("v1") || versions.lists("v1beta1");
     versions
         .required()
@@ -67,7 +67,7 @@ fn check_review_versions(versions: Field<'_>) {
     }
 }
 
-fn check_client(client: Field<'_>) {
+pub(in crate::builtin) fn check_client(client: Field<'_>) {
     match (client.get("url").present(), client.get("service").present()) {
         (Some(address), None) => check_url(address),
         (None, Some(service)) => check_service(service),

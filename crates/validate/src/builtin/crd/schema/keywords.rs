@@ -1,0 +1,54 @@
+//! What each keyword may hold, wherever in a schema it stands.
+
+use kubemodel_formats::regex::Regex;
+
+use super::{PRESERVE, RULES, rules};
+use crate::field::Field;
+
+const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
+
+pub(super) fn check(schema: Field<'_>) {
+    for (keyword, value) in schema.fields() {
+        let unsupported = |applies| {
+            value
+                .when(applies)
+                .as_key()
+                .forbidden("is not supported in a CRD")
+        };
+        match keyword {
+            "$ref" => value
+                .as_key()
+                .forbidden("is not supported in a CRD: write the schema out"),
+            "$schema" | "definitions" | "id" | "patternProperties" => unsupported(value.is_set()),
+            "additionalItems" | "dependencies" => unsupported(true),
+            "additionalProperties" => check_additional(value, schema),
+            "items" => value
+                .when(value.each().next().is_some())
+                .forbidden("must be one schema, not a list"),
+            "pattern" => check_pattern(value),
+            "type" => value.if_set().one_of(TYPES),
+            "uniqueItems" => value
+                .if_set()
+                .forbidden("must not be true: use `x-kubernetes-list-type: set`"),
+            PRESERVE => value.ensure(value.is_true(), "must be true, or left out"),
+            RULES => rules::check_form(value),
+            _ => value,
+        };
+    }
+}
+
+fn check_additional<'a>(additional: Field<'a>, schema: Field<'a>) -> Field<'a> {
+    let clashes = !additional.is_true() && schema.get("properties").is_set();
+    additional
+        .when(clashes)
+        .forbidden("cannot stand beside `properties`: an object is a struct or a map")
+}
+
+fn check_pattern(pattern: Field<'_>) -> Field<'_> {
+    match Regex::new(pattern.str()) {
+        Ok(_) => pattern,
+        Err(error) => pattern.invalid(format_args!(
+            "is not a regular expression in Go's syntax: {error}"
+        )),
+    }
+}

@@ -1,0 +1,194 @@
+//! A schema must be structural: it declares the type of each value, outside any branch.
+
+use super::{
+    EMBEDDED, ENVELOPE, INT_OR_STRING, PRESERVE, RULES, branches, keywords, lists, properties,
+    require_type, significant, stated, subschema,
+};
+use crate::field::Field;
+
+/// What the root may say when `status` is judged apart from the rest of the object.
+const SEPARABLE: &[&str] = &[
+    "description",
+    "example",
+    "exclusiveMaximum",
+    "exclusiveMinimum",
+    "externalDocs",
+    "format",
+    "items",
+    "maxItems",
+    "maxLength",
+    "maximum",
+    "minItems",
+    "minLength",
+    "minimum",
+    "multipleOf",
+    "pattern",
+    "properties",
+    "required",
+    "title",
+    "type",
+    "uniqueItems",
+    PRESERVE,
+    RULES,
+];
+
+/// Where a schema stands.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    is_root: bool,
+    /// Inside the `apiVersion`, `kind` or `metadata` of a resource.
+    in_envelope: bool,
+    /// Why no default may stand here.
+    no_defaults: Option<&'static str>,
+}
+
+pub(super) fn check_root(root: Field<'_>, has_status: bool) {
+    for (keyword, value) in
+        stated(root.when(has_status)).filter(|(keyword, _)| !SEPARABLE.contains(keyword))
+    {
+        let message =
+            format_args!("cannot have `{keyword}` at the root, since `status` is a subresource");
+        value.as_key().reported_as(root).invalid(message);
+    }
+    root.get("nullable")
+        .if_set()
+        .forbidden("must not be true at the root");
+    root.get("additionalProperties")
+        .if_present()
+        .forbidden("cannot stand at the root");
+    if root.get("type").is_set() {
+        require_type(root, "object", "at the root");
+    }
+    check_root_metadata(root.get("properties").key("metadata"));
+    branches::check_declared(root, root);
+    check(
+        root,
+        Position {
+            is_root: true,
+            ..Position::default()
+        },
+    );
+}
+
+fn check_root_metadata(metadata: Field<'_>) {
+    let keywords = significant(metadata)
+        .filter(|(keyword, _)| !["default", "properties", "type"].contains(keyword));
+    let fields = properties(metadata).filter(|(name, _)| !["generateName", "name"].contains(name));
+    for (name, extra) in keywords.chain(fields) {
+        let message =
+            format_args!("cannot have `{name}`: only `name` and `generateName` may be described");
+        extra.as_key().reported_as(metadata).forbidden(message);
+    }
+}
+
+fn check(schema: Field<'_>, position: Position) {
+    keywords::check(schema);
+    check_type(schema);
+    lists::check(schema);
+    branches::check(schema);
+    if let Some(why) = position.no_defaults {
+        schema
+            .get("default")
+            .if_present()
+            .forbidden(format_args!("cannot stand {why}"));
+    }
+    let is_embedded = schema.has(EMBEDDED) && schema.get(EMBEDDED).is_true();
+    if is_embedded {
+        check_embedded(schema, position);
+    }
+    let inner = Position {
+        is_root: false,
+        ..position
+    };
+    for (name, property) in properties(schema) {
+        if (position.is_root || is_embedded) && ENVELOPE.contains(&name) {
+            check_envelope(name, property, position);
+        } else {
+            check(property, inner);
+        }
+    }
+    if let Some(items) = subschema(schema, "items") {
+        check(items, inner);
+    }
+    if let Some(values) = subschema(schema, "additionalProperties") {
+        let in_metadata = position
+            .in_envelope
+            .then_some("in the values of a map in `metadata`");
+        check(
+            values,
+            Position {
+                no_defaults: position.no_defaults.or(in_metadata),
+                ..inner
+            },
+        );
+    }
+}
+
+fn check_type(schema: Field<'_>) {
+    let ty = schema.get("type");
+    let is = |keyword| schema.has(keyword) && schema.get(keyword).is_true();
+    if !(ty.is_set() || is(INT_OR_STRING) || is(PRESERVE) || is(EMBEDDED)) {
+        ty.missing(format_args!(
+            "is required, unless `{INT_OR_STRING}` or `{PRESERVE}` is true"
+        ));
+    }
+    if ty.str() == "array"
+        && subschema(schema, "items").is_none()
+        && schema.items("items").next().is_none()
+    {
+        schema
+            .get("items")
+            .missing("an array needs a schema for its items");
+    }
+    if is(INT_OR_STRING) {
+        for keyword in [PRESERVE, EMBEDDED] {
+            schema
+                .get(keyword)
+                .if_set()
+                .invalid(format_args!("cannot stand beside `{INT_OR_STRING}`"));
+        }
+    }
+}
+
+fn check_embedded(schema: Field<'_>, position: Position) {
+    require_type(schema, "object", "for an embedded resource");
+    schema
+        .get(EMBEDDED)
+        .when(position.in_envelope)
+        .forbidden("cannot stand inside `metadata`");
+    schema
+        .get("additionalProperties")
+        .if_present()
+        .forbidden("cannot stand in an embedded resource");
+    let declared = schema.get("properties");
+    let is_empty = !declared.is_set() && !schema.get(PRESERVE).is_true();
+    declared.when(is_empty).missing(format_args!(
+        "an embedded resource needs properties, or `{PRESERVE}`"
+    ));
+}
+
+fn check_envelope(name: &str, property: Field<'_>, resource: Position) {
+    let (ty, wanted) = (
+        property.get("type"),
+        if name == "metadata" {
+            "object"
+        } else {
+            "string"
+        },
+    );
+    ty.ensure(
+        ty.str() == wanted,
+        format_args!("must be `{wanted}` for a resource's `{name}`"),
+    );
+    let at_root = resource
+        .is_root
+        .then_some("in the `apiVersion`, `kind` or `metadata` of the root");
+    check(
+        property,
+        Position {
+            is_root: false,
+            in_envelope: true,
+            no_defaults: resource.no_defaults.or(at_root),
+        },
+    );
+}
