@@ -5,6 +5,8 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use kubemodel_schema::{KubernetesVersion, SchemaSet, builtin, bundled, nearest};
 
+use crate::descriptions;
+
 /// The source that stands for the built-in kinds.
 pub const KUBERNETES: &str = "kubernetes";
 
@@ -13,8 +15,8 @@ pub const KUBERNETES: &str = "kubernetes";
 /// A name wins over a file of that name, which `./NAME` still reaches.
 pub fn read(source: &str, version: KubernetesVersion) -> Result<SchemaSet> {
     match source.split_once('@') {
-        Some((KUBERNETES, release)) => return Ok(builtin::set(release.parse()?)),
-        None if source == KUBERNETES => return Ok(builtin::set(version)),
+        Some((KUBERNETES, release)) => return Ok(built_in(release.parse()?)),
+        None if source == KUBERNETES => return Ok(built_in(version)),
         _ => {}
     }
     if let Some(family) = bundled::family(source) {
@@ -28,6 +30,10 @@ pub fn read(source: &str, version: KubernetesVersion) -> Result<SchemaSet> {
         bail!("{source}: no such file or folder; did you mean `{name}`?");
     }
     Ok(SchemaSet::read_path(path)?)
+}
+
+fn built_in(version: KubernetesVersion) -> SchemaSet {
+    builtin::described_set(version, descriptions::built_in)
 }
 
 /// Reads sources in order. Where two declare the same kind, the later one wins.

@@ -46,6 +46,9 @@ pub(super) fn release(sources: &Path, version: KubernetesVersion) -> Result<Rele
     let mut definitions = Map::new();
     for (id, source) in &files {
         definitions.insert(id.clone(), definition(source).with_context(|| id.clone())?);
+        if source.contains("ListableResource for") {
+            definitions.insert(format!("{id}List"), list_of(id));
+        }
     }
     let document = json!({"swagger": "2.0", "definitions": definitions}).to_string();
     let mut set = SchemaSet::read("k8s-openapi", document.as_bytes())?;
@@ -103,6 +106,17 @@ fn definition(source: &str) -> Result<Value> {
     let mut schema = serde_json::from_str(&regex!(r",(\s*[\]}])").replace_all(&text, "$1"))?;
     add_list_types(source, &mut schema);
     Ok(schema)
+}
+
+/// k8s-openapi has one generic type for the lists of all kinds.
+fn list_of(id: &str) -> Value {
+    let reference = |id| json!({"$ref": format!("#/definitions/{id}")});
+    json!({"type": "object", "required": ["items"], "properties": {
+        "apiVersion": {"type": "string"},
+        "kind": {"type": "string"},
+        "metadata": reference("io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta"),
+        "items": {"type": "array", "items": reference(id)},
+    }})
 }
 
 /// The literal has no list types, but the code that merges two values follows them.

@@ -98,9 +98,7 @@ pub fn kinds(releases: &[Release]) -> String {
 
 pub fn definitions(releases: &[Release]) -> String {
     let histories = History::of(releases.iter().map(|it| (it, &it.set.definitions)), |all| {
-        let wanted = all
-            .iter()
-            .filter(|(id, schema)| builtin::owns(id) && !is_list(id, schema));
+        let wanted = all.iter().filter(|(id, _)| builtin::owns(id));
         wanted.map(|(id, schema)| (builtin::short_id(id).to_owned(), &**schema))
     });
     let mut text =
@@ -122,17 +120,21 @@ pub fn definitions(releases: &[Release]) -> String {
             let (_, (owner, schema)) = field.chosen();
             let required = word(owner.requires(&name), "required");
             let (ty, range) = (schema.type_name(), field.range(history.span()));
-            text += &format!("  {name} {ty}{required}{}{range}\n", topology(schema));
+            text += &format!(
+                "  {name} {ty}{required}{}{}{range}\n",
+                topology(schema),
+                known_values(schema)
+            );
         }
     }
     text
 }
 
-/// A `PodList` and its like are unwrapped before a schema is looked for.
-fn is_list(id: &str, schema: &Schema) -> bool {
-    id.ends_with("List")
-        && schema.property("items").is_some()
-        && schema.property("metadata").is_some()
+/// The server's OpenAPI gives some strings an `enum`, which its decoder does not enforce.
+fn known_values(schema: &Schema) -> String {
+    let listed = schema.items.as_deref().unwrap_or(schema).enum_values();
+    let values: Vec<_> = listed.iter().filter_map(|value| value.as_str()).collect();
+    word(!values.is_empty(), &format!("values={}", values.join(",")))
 }
 
 fn topology(schema: &Schema) -> String {

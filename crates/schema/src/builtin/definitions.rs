@@ -98,6 +98,16 @@ fn field(row: Row) -> Property {
         }
         .into();
     }
+    if let Some(known_values) = row.list("values") {
+        let known = |string: &Schema| Schema {
+            known_values: known_values.clone(),
+            ..string.clone()
+        };
+        schema = match schema.ty {
+            Type::String => known(&schema).into(),
+            _ => schema.map_children(|item| known(item).into()).into(),
+        };
+    }
     Property {
         versions: row.versions(),
         ..Property::new(row.word(0), schema)

@@ -22,7 +22,15 @@ pub fn definition(id: &str) -> Option<SchemaRef> {
 
 /// The kinds and definitions of one release, with the fields of that release alone.
 pub fn set(version: KubernetesVersion) -> SchemaSet {
-    let release = release::Release::new(version);
+    described_set(version, |_, _| None)
+}
+
+/// Gives prose about the definition with a full id, or about one of its fields.
+pub type Describe = fn(&str, Option<&str>) -> Option<&'static str>;
+
+/// As [`set`], with the prose that the table lacks.
+pub fn described_set(version: KubernetesVersion, describe: Describe) -> SchemaSet {
+    let release = release::Release::new(version, describe);
     let kinds = kinds().filter(|kind| kind.versions.contains(version));
     let definitions = definitions::all().filter(|(_, versions, _)| versions.contains(version));
     SchemaSet {

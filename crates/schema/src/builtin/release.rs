@@ -3,20 +3,22 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Lifecycle;
+use super::{Describe, Lifecycle};
 use crate::{Kind, KubernetesVersion, Schema, SchemaRef};
 
 /// Copies schemas without the fields that a release lacks, each definition once.
 #[derive(Clone)]
 pub(super) struct Release {
     version: KubernetesVersion,
+    describe: Describe,
     copies: Arc<Mutex<HashMap<Arc<str>, SchemaRef>>>,
 }
 
 impl Release {
-    pub fn new(version: KubernetesVersion) -> Self {
+    pub fn new(version: KubernetesVersion, describe: Describe) -> Self {
         Self {
             version,
+            describe,
             copies: Arc::default(),
         }
     }
@@ -45,6 +47,12 @@ impl Release {
     fn copy(&self, original: &Schema) -> Schema {
         let mut copy = original.map_children(|child| self.schema(child));
         copy.retain_fields(|field| field.versions.contains(self.version));
+        if let Some(id) = &original.definition {
+            copy.description = (self.describe)(id, None).map(Box::from);
+            for field in &mut copy.properties {
+                field.description = (self.describe)(id, Some(&field.name)).map(Box::from);
+            }
+        }
         copy
     }
 }

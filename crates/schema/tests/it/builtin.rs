@@ -36,6 +36,10 @@ fn tells_what_go_decodes() {
         at(pod, "containers").list_type,
         ListType::Map(vec!["name".into()])
     );
+    assert_eq!(
+        at(pod, "restartPolicy").known_values,
+        ["Always", "Never", "OnFailure"]
+    );
     assert!(pod.requires("containers"));
     assert!(!compact::write(&kind.schema).contains("\"default\":"));
 }
