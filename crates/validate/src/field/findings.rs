@@ -1,7 +1,7 @@
 //! Where the issues of one object are gathered.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use bumpalo::Bump;
 use kubemodel_document::{Node, Span};
@@ -14,6 +14,8 @@ use crate::{Issue, Origin, Path, Reason, Severity, Step};
 pub(crate) struct Findings {
     pub(super) version: KubernetesVersion,
     issues: RefCell<Vec<Issue>>,
+    /// The keys that were dropped for being null.
+    pub(super) nulls: RefCell<BTreeMap<Path, Span>>,
     trails: Bump,
     keys: typed_arena::Arena<Node>,
 }
@@ -36,6 +38,7 @@ impl Findings {
         Self {
             version,
             issues: RefCell::default(),
+            nulls: RefCell::default(),
             trails: Bump::new(),
             keys: typed_arena::Arena::with_capacity(1),
         }

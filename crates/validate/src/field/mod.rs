@@ -15,10 +15,12 @@ mod amounts;
 mod change;
 mod checks;
 mod findings;
+mod nulls;
 mod place;
 mod report;
 mod unions;
 mod value;
+mod whereabouts;
 
 use kubemodel_document::{Entry, Node, Span};
 use kubemodel_schema::KubernetesVersion;

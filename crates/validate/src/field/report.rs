@@ -24,14 +24,19 @@ impl Field<'_> {
         hint: Option<Hint>,
     ) -> Self {
         if !self.silent {
+            let path = self.path();
+            let null = self
+                .findings
+                .null_on(&path)
+                .filter(|_| self.node.is_none_or(|node| node.span == Span::NONE));
             self.findings.push(Issue {
                 severity: self.severity,
                 origin: self.origin,
-                path: self.path(),
+                path,
                 reason,
                 message: message.to_string(),
                 hint,
-                span: self.span(),
+                span: null.map_or(self.span(), |key| key.or(self.span())),
             });
         }
         self.when(false)

@@ -2,3 +2,4 @@
 
 mod controller;
 mod fixtures;
+mod workloads;

@@ -57,6 +57,13 @@ fn check_tolerations(text: Field<'_>, annotations: Field<'_>) {
         .ok()
         .filter(is_list)
     {
+        // Go takes these keys in any case, so only a list that spells them as usual can be judged.
+        Some(list)
+            if list
+                .items()
+                .iter()
+                .flat_map(Node::entries)
+                .any(|it| it.key.starts_with(char::is_uppercase)) => {}
         Some(list) => tolerations::check_tolerations(text.holding(&list)),
         None => {
             text.reported_as(annotations)

@@ -48,7 +48,10 @@ pub(super) fn check_field_ref(reference: Field<'_>, offered: &[&str]) {
         return;
     }
     if version.str() != "v1" {
-        version.reported_as(path).invalid("needs `apiVersion: v1`");
+        path.invalid(format_args!(
+            "is only offered with `apiVersion: v1`, not {}",
+            Quoted(version.str())
+        ));
         return;
     }
     let key = path.reported_as(reference);

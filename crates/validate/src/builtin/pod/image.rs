@@ -1,5 +1,7 @@
 //! What the name of an image says about pulling it.
 
+use kubemodel_formats::names::dns_label;
+
 pub(super) const PULL_POLICIES: [&str; 3] = ["Always", "IfNotPresent", "Never"];
 
 /// `Always` for the tag `latest`, written or implied, of a name that can be read.
@@ -19,12 +21,6 @@ pub(super) fn default_pull_policy(image: &str) -> &'static str {
 }
 
 fn is_repository(name: &str) -> bool {
-    let is_host = |first: &str| {
-        let is_plain = first
-            .chars()
-            .all(|it| it.is_ascii_alphanumeric() || "-.:[]".contains(it));
-        is_plain && first.starts_with(|it: char| it.is_ascii_alphanumeric() || it == '[')
-    };
     let path = name
         .split_once('/')
         .filter(|(first, _)| is_host(first))
@@ -36,6 +32,17 @@ fn is_repository(name: &str) -> bool {
         "library/".len()
     };
     implied_prefix + path.len() <= 255 && !is_image_id && path.split('/').all(is_component)
+}
+
+/// A domain or an IPv6 address in brackets, perhaps with a port.
+fn is_host(text: &str) -> bool {
+    let is_port = |port: &str| !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
+    let with_port = text.rsplit_once(':').filter(|(_, port)| is_port(port));
+    let host = with_port
+        .map_or(text, |(host, _)| host)
+        .to_ascii_lowercase();
+    let is_address = host.starts_with('[') && host.ends_with(']');
+    is_address || host.split('.').all(|label| dns_label(label).is_ok())
 }
 
 /// Lower-case words with `.`, `_`, `__` or dashes between them.
@@ -69,6 +76,7 @@ mod tests {
             "Nginx",
             "{{image}}",
             "a/",
+            "a.io:port/b",
         ] {
             assert_eq!(default_pull_policy(image), "IfNotPresent", "{image}");
         }

@@ -146,11 +146,7 @@ pub(super) fn check_requests_and_limits(resources: Field<'_>, check_name: NameCh
         let is_default = request.node().is_some_and(|node| node.span == Span::NONE);
         let is_copy = is_default && request.node() == limit.node();
         if !is_copy && check_entry(name, request, check_name) {
-            check_within_limit(
-                name,
-                request.reported_as(requests),
-                limit.reported_as(limits),
-            );
+            check_within_limit(name, request.reported_as(requests), limits);
         }
     }
     check_huge_pages_have_company(resources, limits.entries().chain(requests.entries()));
@@ -183,7 +179,8 @@ fn check_entry(name: &str, entry: Field<'_>, check_name: NameCheck) -> bool {
     entry.passed()
 }
 
-fn check_within_limit(name: &str, request: Field<'_>, limit: Field<'_>) {
+fn check_within_limit(name: &str, request: Field<'_>, limits: Field<'_>) {
+    let limit = limits.key(name);
     let asked = request.quantity().unwrap_or_default();
     match limit.quantity() {
         Some(most) if can_overcommit(name) => request.ensure(
@@ -194,8 +191,9 @@ fn check_within_limit(name: &str, request: Field<'_>, limit: Field<'_>) {
             asked == most,
             format_args!("the request of {asked} for {name} must equal its limit of {most}"),
         ),
-        None => request
-            .reported_as(limit)
+        None => limits
+            .present()
+            .unwrap_or(request.reported_as(limits))
             .when(!can_overcommit(name) && !limit.is_present())
             .missing(format_args!("{name} needs a limit equal to its request")),
     };

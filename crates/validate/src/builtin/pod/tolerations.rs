@@ -3,6 +3,7 @@
 use kubemodel_formats::names::{label_value, qualified_name};
 
 use crate::field::Field;
+use crate::words::Quoted;
 
 pub(crate) const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
@@ -10,12 +11,19 @@ pub(crate) fn check_tolerations(tolerations: Field<'_>) {
     for toleration in tolerations.each() {
         let key = toleration.get("key").if_set().format(qualified_name);
         let operator = toleration.get("operator");
-        let value = toleration.get("value").reported_as(operator);
+        // The server blames the operator for a bad value, which is marked only if that is left out.
+        let value = toleration.get("value");
+        let blamed = operator.present().unwrap_or(value.reported_as(operator));
         match operator.str() {
-            "Exists" => value
-                .if_set()
+            "Exists" => blamed
+                .when(value.is_set())
                 .invalid("`Exists` takes no value; use `Equal` to compare one"),
-            "" | "Equal" if key.is_set() => value.format(label_value),
+            "" | "Equal" if key.is_set() => match label_value(value.str()) {
+                Ok(()) => blamed,
+                Err(fault) => {
+                    blamed.invalid(format_args!("the value {} {fault}", Quoted(value.str())))
+                }
+            },
             "" | "Equal" => {
                 operator.invalid("must be `Exists` when there is no key, to tolerate every taint")
             }

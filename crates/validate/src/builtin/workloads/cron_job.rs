@@ -78,8 +78,11 @@ fn check_update(cron_job: Field<'_>, old: Field<'_>) {
 
 fn check_zone(zone: Field<'_>) {
     let message = "is no time zone: write an IANA name, such as `Europe/Paris` or `Etc/UTC`";
-    zone.if_present()
-        .format(|name| is_zone(name).then_some(()).ok_or(message));
+    // The server also finds the copies of the database that its system keeps under these folders.
+    zone.if_present().format(|name| {
+        let plain = name.strip_prefix("posix/").or(name.strip_prefix("right/"));
+        is_zone(plain.unwrap_or(name)).then_some(()).ok_or(message)
+    });
 }
 
 fn check_no_inline_zone(schedule: Field<'_>) {

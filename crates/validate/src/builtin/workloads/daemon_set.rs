@@ -2,7 +2,7 @@
 
 use super::{
     check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
-    check_selects_own_pods, check_strategy_type, workload,
+    check_selects_own_pods, check_strategy_type, integer, workload,
 };
 use crate::Reason;
 use crate::builtin::pod::default_template;
@@ -32,6 +32,10 @@ fn defaults(mut set: Draft<'_>) {
 }
 
 fn check(set: Field<'_>) {
+    let generation = set
+        .at("metadata.annotations")
+        .key("deprecated.daemonset.template.generation");
+    generation.if_present().format(integer);
     let spec = set.get("spec");
     check_non_negative(spec, &["minReadySeconds", "revisionHistoryLimit"]);
     if let Some(rolling) =

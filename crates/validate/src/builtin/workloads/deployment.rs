@@ -2,7 +2,7 @@
 
 use super::{
     check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
-    check_selects_own_pods, check_strategy_type, stray_rolling_update, workload,
+    check_selects_own_pods, check_strategy_type, integer, stray_rolling_update, workload,
 };
 use crate::Reason;
 use crate::builtin::pod::default_template;
@@ -48,8 +48,24 @@ fn check(deployment: Field<'_>) {
         format_args!("is {seconds}, and must be more than minReadySeconds, which is {ready}");
     deadline.non_negative().ensure(seconds > ready, message);
     check_strategy(spec.get("strategy"));
+    check_rollback(deployment);
     check_selects_own_pods(spec);
     check_replicated_template(spec.get("template"));
+}
+
+/// The server reads this annotation into a field of an older API.
+fn check_rollback(deployment: Field<'_>) {
+    let annotation = deployment
+        .at("metadata.annotations")
+        .key("deprecated.deployment.rollback.to");
+    let revision = annotation
+        .if_set()
+        .format(integer)
+        .reported_as(deployment.at("spec.rollback.version"));
+    revision.ensure(
+        integer(revision.str()).is_ok_and(|it| it >= 0),
+        "must not be negative",
+    );
 }
 
 fn check_strategy(strategy: Field<'_>) {

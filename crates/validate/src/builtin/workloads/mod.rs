@@ -105,6 +105,10 @@ fn check_selector_is_kept(object: Field<'_>, old: Field<'_>) {
         .immutable(old.at("spec.selector"));
 }
 
+fn integer(text: &str) -> Result<i64, &'static str> {
+    text.parse().map_err(|_| "must be an integer")
+}
+
 fn check_non_negative<'a>(spec: Field<'a>, names: &[&'a str]) {
     for name in names {
         spec.at(name).non_negative();
