@@ -5,6 +5,7 @@ mod families;
 mod install_server;
 mod k8s_types;
 mod npm;
+mod package;
 mod process;
 mod table;
 
@@ -21,6 +22,7 @@ enum Command {
     InstallServer(install_server::Args),
     K8sTypes(k8s_types::Args),
     Npm(npm::Args),
+    Package(package::Args),
     Table(table::Args),
 }
 
@@ -31,6 +33,7 @@ fn main() -> anyhow::Result<()> {
         Command::InstallServer(args) => args.run(),
         Command::K8sTypes(args) => args.run(),
         Command::Npm(args) => args.run(),
+        Command::Package(args) => args.run(),
         Command::Table(args) => args.run(),
     }
 }

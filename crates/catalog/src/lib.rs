@@ -1,1 +1,24 @@
 //! Internal to kubemodel: packages, downloads, project files and clusters.
+//!
+//! A [`Remote`] is what a user asks for. A [`Store`] resolves it to commits and hashes
+//! ([`Resolved`]), and loads that from the cache or the network. A [`Project`] records both.
+
+mod atomic;
+mod cluster;
+mod download;
+mod error;
+mod index;
+mod names;
+mod project;
+mod remote;
+mod select;
+mod toml_text;
+
+pub use cluster::Cluster;
+pub use download::{Freshness, Mirror, Progress, Settings, Store};
+pub use error::{Error, Failure};
+pub use index::{Package, Repository};
+pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
+pub use project::{Language, Lock, Manifest, Output, Project, Source};
+pub use remote::{PackageRequest, Pin, Remote, Resolved};
+pub use select::Selection;

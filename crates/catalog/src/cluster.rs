@@ -1,0 +1,220 @@
+//! The schemas of a running cluster. Only GET requests are made.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use kube::config::KubeConfigOptions;
+use kube::{Client, Config};
+use kubemodel_schema::{KubernetesVersion, Provenance, Registry, SchemaSet};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use ureq::http::Request;
+
+use crate::Error;
+use crate::download::timeout_from_env;
+
+const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const PAGE_SIZE: usize = 100;
+
+type Trouble = Box<dyn std::error::Error>;
+
+/// What a cluster serves beyond the built-in kinds.
+#[derive(Debug)]
+pub struct Cluster {
+    /// Its release, or the nearest that the built-in table has.
+    pub version: KubernetesVersion,
+    /// Its custom and aggregated kinds.
+    pub schemas: SchemaSet,
+    /// What could not be read exactly, in sentences for the user.
+    pub warnings: Vec<String>,
+}
+
+impl Cluster {
+    /// Reads the cluster that `context`, or else the current context, names in the kubeconfig.
+    pub fn read(context: Option<&str>) -> Result<Self, Error> {
+        let timeout = timeout_from_env()?;
+        let mut cluster = "the cluster".to_owned();
+        let mut read = || -> Result<Self, Trouble> {
+            let runtime = tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()?;
+            let config = runtime.block_on(configure(context, timeout))?;
+            cluster = format!("the cluster at {}", config.cluster_url);
+            runtime.block_on(async { Self::read_with(&Api(Client::try_from(config)?)).await })
+        };
+        let outcome = read();
+        outcome.map_err(|trouble| Error::Cluster {
+            cluster,
+            cause: describe(&*trouble),
+        })
+    }
+
+    async fn read_with(api: &Api) -> Result<Self, Trouble> {
+        let release = api.json::<Release>("/version").await?.git_version;
+        let version = nearest_version(&release);
+        let mut cluster = Self {
+            version,
+            schemas: SchemaSet::default(),
+            warnings: Vec::new(),
+        };
+        if release.parse::<KubernetesVersion>().is_err() {
+            let warning = format!("the cluster runs {release}, so built-in kinds follow {version}");
+            cluster.warnings.push(warning);
+        }
+        match api.crds().await {
+            Ok(schemas) => cluster.schemas = schemas,
+            Err(trouble) if is_forbidden(&trouble) => cluster.warnings.push(
+                "you may not list the cluster's CRDs, so its schemas come from its OpenAPI \
+                 documents, which leave out short names and some constraints"
+                    .to_owned(),
+            ),
+            Err(trouble) => return Err(trouble),
+        }
+        cluster.add_other_apis(api).await?;
+        Ok(cluster)
+    }
+
+    /// Adds the API versions that neither the table nor a CRD describes.
+    async fn add_other_apis(&mut self, api: &Api) -> Result<(), Trouble> {
+        let mut known = Registry::new(self.version).kinds();
+        known.retain(|kind| kind.provenance == Provenance::BuiltIn);
+        let built_in: BTreeSet<_> = known.iter().map(|kind| kind.group.as_str()).collect();
+        let custom: BTreeSet<_> = self.schemas.kinds.iter().map(|k| k.api_version()).collect();
+        for (path, document) in api.json::<OpenApiIndex>("/openapi/v3").await?.paths {
+            let api_version = path.strip_prefix("apis/").unwrap_or_default();
+            let is_other = |(group, _)| !built_in.contains(group) && !custom.contains(api_version);
+            if !api_version.split_once('/').is_some_and(is_other) {
+                continue;
+            }
+            // One aggregated server that is down must not hide the rest.
+            match api.schemas(&document.url).await {
+                Ok(mut set) => {
+                    set.kinds.retain(|kind| kind.api_version() == api_version);
+                    self.schemas.extend(set);
+                }
+                Err(trouble) => {
+                    let cause = describe(&*trouble);
+                    self.warnings
+                        .push(format!("{api_version} is left out: {cause}"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn configure(context: Option<&str>, timeout: Duration) -> Result<Config, Trouble> {
+    let options = KubeConfigOptions {
+        context: context.map(str::to_owned),
+        ..Default::default()
+    };
+    let mut config = Config::from_kubeconfig(&options).await?;
+    config.connect_timeout = Some(timeout);
+    config.read_timeout = Some(timeout);
+    config.write_timeout = Some(timeout);
+    // kube's own retries go on for minutes.
+    config.default_retry = false;
+    Ok(config)
+}
+
+struct Api(Client);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Release {
+    git_version: String,
+}
+
+#[derive(Deserialize)]
+struct Page {
+    metadata: kube::core::ListMeta,
+}
+
+#[derive(Deserialize)]
+struct OpenApiIndex {
+    paths: BTreeMap<String, OpenApiDocument>,
+}
+
+#[derive(Deserialize)]
+struct OpenApiDocument {
+    #[serde(rename = "serverRelativeURL")]
+    url: String,
+}
+
+impl Api {
+    async fn text(&self, path: &str) -> Result<String, Trouble> {
+        let request = Request::get(path).header("accept", "application/json");
+        Ok(self.0.request_text(request.body(Vec::new())?).await?)
+    }
+
+    async fn json<T: DeserializeOwned>(&self, path: &str) -> Result<T, Trouble> {
+        let decoded = serde_json::from_str(&self.text(path).await?);
+        Ok(decoded.map_err(|error| format!("{path} is not as Kubernetes serves it: {error}"))?)
+    }
+
+    async fn schemas(&self, path: &str) -> Result<SchemaSet, Trouble> {
+        Ok(SchemaSet::read(path, self.text(path).await?.as_bytes())?)
+    }
+
+    async fn crds(&self) -> Result<SchemaSet, Trouble> {
+        let mut schemas = SchemaSet::default();
+        let mut next = String::new();
+        loop {
+            // The token is base64 in its URL form, so it needs no escaping.
+            let text = self
+                .text(&format!("{CRDS}?limit={PAGE_SIZE}&continue={next}"))
+                .await?;
+            schemas.extend(SchemaSet::read(CRDS, text.as_bytes())?);
+            next = serde_json::from_str::<Page>(&text)?
+                .metadata
+                .continue_
+                .unwrap_or_default();
+            if next.is_empty() {
+                return Ok(schemas);
+            }
+        }
+    }
+}
+
+fn is_forbidden(trouble: &Trouble) -> bool {
+    matches!(trouble.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 403)
+}
+
+/// The error and its causes, each said once.
+fn describe(trouble: &(dyn std::error::Error + 'static)) -> String {
+    if let Some(kube::Error::Api(status)) = trouble.downcast_ref() {
+        return format!("it answered {}: {}", status.code, status.message.trim());
+    }
+    let mut text = trouble.to_string();
+    for cause in std::iter::successors(trouble.source(), |cause| cause.source()) {
+        let cause = cause.to_string();
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
+}
+
+fn nearest_version(release: &str) -> KubernetesVersion {
+    let minor = release
+        .split('.')
+        .nth(1)
+        .and_then(|minor| minor.parse().ok());
+    let version = minor.map_or(KubernetesVersion::DEFAULT, KubernetesVersion::v1);
+    version.clamp(KubernetesVersion::OLDEST, KubernetesVersion::NEWEST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_release_outside_the_table_gets_the_nearest() {
+        assert_eq!(
+            nearest_version("v1.33.4-gke.100"),
+            KubernetesVersion::v1(33)
+        );
+        assert_eq!(nearest_version("v1.27.3+k3s1"), KubernetesVersion::OLDEST);
+        assert_eq!(nearest_version("v1.99.0"), KubernetesVersion::NEWEST);
+    }
+}

@@ -1,0 +1,110 @@
+//! Downloads, and the cache that they go through.
+
+mod archive;
+mod cache;
+mod load;
+mod location;
+mod resolve;
+mod settings;
+mod transport;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::OnceLock;
+
+pub use self::location::Mirror;
+pub use self::resolve::Freshness;
+pub use self::settings::Settings;
+pub(crate) use self::settings::timeout_from_env;
+use self::{cache::Cache, location::Location, transport::Transport};
+use crate::Error;
+
+const PARALLEL_DOWNLOADS: usize = 8;
+
+/// Resolves remote sources and loads their schemas.
+pub struct Store {
+    settings: Settings,
+    cache: Cache,
+    transport: OnceLock<Transport>,
+    report: Box<dyn Fn(Progress) + Send + Sync>,
+}
+
+/// A step in a batch of downloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// A batch of this many files begins.
+    Began(usize),
+    /// This many more bytes have come.
+    Received(usize),
+    /// One more file is whole.
+    Completed,
+    /// The batch is over, for better or worse.
+    Ended,
+}
+
+impl Store {
+    /// A store that has touched neither disk nor network yet.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            cache: Cache::new(&settings.cache),
+            settings,
+            transport: OnceLock::new(),
+            report: Box::new(|_| {}),
+        }
+    }
+
+    /// Tells `report` how downloads are going, from any thread.
+    pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.report = Box::new(report);
+        self
+    }
+
+    /// Keeps other processes from editing the project in `folder` while the result lives.
+    pub(crate) fn hold(&self, folder: &Path) -> Result<File, Error> {
+        let folder = folder.canonicalize().map_err(Error::io("read", folder))?;
+        self.cache.hold(&folder.to_string_lossy())
+    }
+
+    fn require_network(&self, name: &str) -> Result<(), Error> {
+        match self.settings.offline {
+            true => Err(Error::Offline(name.to_owned())),
+            false => Ok(()),
+        }
+    }
+
+    fn announce<T>(
+        &self,
+        files: usize,
+        batch: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        (self.report)(Progress::Began(files));
+        let outcome = batch();
+        (self.report)(Progress::Ended);
+        outcome
+    }
+
+    fn download(&self, name: &str, location: &Location) -> Result<Vec<u8>, Error> {
+        self.read(name, location, self.settings.file_limit, |body| {
+            let mut content = Vec::new();
+            body.read_to_end(&mut content).map(|_| content)
+        })
+    }
+
+    /// The one way to the network.
+    fn read<T>(
+        &self,
+        name: &str,
+        location: &Location,
+        limit: u64,
+        consume: impl FnMut(&mut dyn Read) -> io::Result<T>,
+    ) -> Result<T, Error> {
+        self.require_network(name)?;
+        let transport = self
+            .transport
+            .get_or_init(|| Transport::new(&self.settings));
+        let value = transport.read(location, limit, &self.report, consume)?;
+        (self.report)(Progress::Completed);
+        Ok(value)
+    }
+}

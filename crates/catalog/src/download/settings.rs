@@ -1,0 +1,86 @@
+//! Where downloads come from and go to, and how patient they are.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Mirror;
+use crate::Error;
+
+/// How a [`Store`](super::Store) downloads.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The folder that keeps downloaded files.
+    pub cache: PathBuf,
+    /// What stands in for GitHub.
+    pub mirror: Option<Mirror>,
+    /// Whether to use only the cache.
+    pub offline: bool,
+    /// Whether to follow `HTTPS_PROXY` and its kin.
+    pub use_proxy: bool,
+    /// How long a server may stay silent.
+    pub timeout: Duration,
+    /// The wait before the second attempt. It doubles before the third.
+    pub backoff: Duration,
+    /// The most bytes in one schema file.
+    pub file_limit: u64,
+    /// The most bytes in a source archive.
+    pub archive_limit: u64,
+}
+
+impl Settings {
+    /// The defaults, with no regard to the environment.
+    pub fn new(cache: PathBuf) -> Self {
+        Self {
+            cache,
+            mirror: None,
+            offline: false,
+            use_proxy: false,
+            timeout: Duration::from_secs(15),
+            backoff: Duration::from_millis(400),
+            file_limit: 64 << 20,
+            archive_limit: 2 << 30,
+        }
+    }
+
+    /// What `KUBEMODEL_CACHE`, `KUBEMODEL_MIRROR`, `KUBEMODEL_TIMEOUT` and the proxy variables say.
+    pub fn from_env() -> Result<Self, Error> {
+        let mirror = variable("KUBEMODEL_MIRROR").map(Mirror::new);
+        Ok(Self {
+            mirror: mirror.transpose()?,
+            use_proxy: true,
+            timeout: timeout_from_env()?,
+            ..Self::new(cache_from_env()?)
+        })
+    }
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn cache_from_env() -> Result<PathBuf, Error> {
+    let caches = || {
+        let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
+        let home = || env::home_dir().map(|home| home.join(".cache"));
+        named.map(PathBuf::from).or_else(home)
+    };
+    let chosen = variable("KUBEMODEL_CACHE").map(PathBuf::from);
+    let cache = chosen.or_else(|| Some(caches()?.join("kubemodel")));
+    let message = "there is no home folder to keep downloads in: set KUBEMODEL_CACHE";
+    cache.ok_or_else(|| Error::Invalid(message.to_owned()))
+}
+
+pub(crate) fn timeout_from_env() -> Result<Duration, Error> {
+    let Some(text) = variable("KUBEMODEL_TIMEOUT") else {
+        return Ok(Settings::new(PathBuf::new()).timeout);
+    };
+    let seconds = text.to_str().and_then(|text| text.parse::<f64>().ok());
+    match seconds.filter(|seconds| (0.001..=86_400.0).contains(seconds)) {
+        Some(seconds) => Ok(Duration::from_secs_f64(seconds)),
+        None => Err(Error::Invalid(format!(
+            "KUBEMODEL_TIMEOUT is {text:?}: expected a number of seconds, up to a day's"
+        ))),
+    }
+}

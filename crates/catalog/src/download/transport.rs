@@ -1,0 +1,165 @@
+//! Reading a location, with time-outs, a size limit and a few attempts.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::sync::Arc;
+use std::thread;
+
+use ureq::http::StatusCode;
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
+
+use super::location::Location;
+use super::{Progress, Settings};
+use crate::{Error, Failure};
+
+const ATTEMPTS: u32 = 3;
+/// A server that drips bytes is never silent for long, so the whole transfer has a limit too.
+const TIMEOUTS_PER_TRANSFER: u32 = 60;
+
+pub(super) struct Transport {
+    agent: Agent,
+    settings: Settings,
+}
+
+impl Transport {
+    pub(super) fn new(settings: &Settings) -> Self {
+        #[allow(deprecated, reason = "ring builds without cmake, and kube uses it too")]
+        let provider = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(provider));
+        let timeout = Some(settings.timeout);
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            .proxy(settings.use_proxy.then(Proxy::try_from_env).flatten())
+            .user_agent(concat!("kubemodel/", env!("CARGO_PKG_VERSION")))
+            .max_idle_connections_per_host(super::PARALLEL_DOWNLOADS)
+            .timeout_resolve(timeout)
+            .timeout_connect(timeout)
+            .timeout_per_read(timeout)
+            .timeout_per_write(timeout)
+            .timeout_global(Some(settings.timeout * TIMEOUTS_PER_TRANSFER));
+        Self {
+            agent: config.build().new_agent(),
+            settings: settings.clone(),
+        }
+    }
+
+    /// Has `consume` read up to `limit` bytes from `location`, anew on each attempt.
+    pub(super) fn read<T>(
+        &self,
+        location: &Location,
+        limit: u64,
+        report: &(dyn Fn(Progress) + Sync),
+        mut consume: impl FnMut(&mut dyn Read) -> io::Result<T>,
+    ) -> Result<T, Error> {
+        let mut attempts = 1;
+        loop {
+            let outcome = self.open(location, limit).and_then(|inner| {
+                let mut body = Body::new(inner, limit, report);
+                consume(&mut body).map_err(|error| body.explain(&error))
+            });
+            match outcome {
+                Ok(value) => return Ok(value),
+                Err(cause) if cause.is_transient() && attempts < ATTEMPTS => {
+                    thread::sleep(self.settings.backoff * attempts);
+                    attempts += 1;
+                }
+                Err(cause) => {
+                    return Err(Error::Download {
+                        address: location.to_string(),
+                        cause,
+                        attempts,
+                    });
+                }
+            }
+        }
+    }
+
+    fn open(&self, location: &Location, limit: u64) -> Result<Box<dyn Read>, Failure> {
+        match location {
+            Location::Disk(path) => match File::open(path) {
+                Ok(file) => Ok(Box::new(file)),
+                Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::NotInFolder),
+                Err(error) => Err(Failure::Unusable(error.to_string())),
+            },
+            Location::Web(url) => {
+                let body = self.agent.get(url.as_str()).call()?.into_body();
+                if body.content_length().is_some_and(|length| length > limit) {
+                    return Err(Failure::TooLarge(limit));
+                }
+                Ok(Box::new(body.into_reader()))
+            }
+        }
+    }
+}
+
+/// Counts what is read, and keeps the cause of a failure, which a decoder above it would blur.
+struct Body<'a> {
+    inner: Box<dyn Read>,
+    received: u64,
+    limit: u64,
+    report: &'a dyn Fn(Progress),
+    failure: Option<Failure>,
+}
+
+impl<'a> Body<'a> {
+    fn new(inner: Box<dyn Read>, limit: u64, report: &'a dyn Fn(Progress)) -> Self {
+        Self {
+            inner,
+            received: 0,
+            limit,
+            report,
+            failure: None,
+        }
+    }
+
+    fn explain(self, error: &io::Error) -> Failure {
+        let unusable = || Failure::Unusable(error.to_string());
+        self.failure.unwrap_or_else(unusable)
+    }
+}
+
+impl Read for Body<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let failure = match self.inner.read(buffer) {
+            Ok(count) if self.received + count as u64 <= self.limit => {
+                self.received += count as u64;
+                (self.report)(Progress::Received(count));
+                return Ok(count);
+            }
+            Ok(_) => Failure::TooLarge(self.limit),
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => ureq::Error::from(error).into(),
+        };
+        self.failure = Some(failure);
+        Err(ErrorKind::Other.into())
+    }
+}
+
+impl From<ureq::Error> for Failure {
+    fn from(error: ureq::Error) -> Self {
+        use ureq::Error as Http;
+        match error {
+            Http::StatusCode(code) => Self::Status(StatusCode::from_u16(code).unwrap_or_default()),
+            Http::Timeout(_) => Self::TimedOut,
+            Http::Io(error) => match error.kind() {
+                ErrorKind::TimedOut | ErrorKind::WouldBlock => Self::TimedOut,
+                ErrorKind::UnexpectedEof
+                | ErrorKind::ConnectionReset
+                | ErrorKind::ConnectionAborted
+                | ErrorKind::BrokenPipe => Self::Cut,
+                // The first is how rustls refuses a certificate.
+                ErrorKind::InvalidData | ErrorKind::IsADirectory => {
+                    Self::Unusable(error.to_string())
+                }
+                _ => Self::Connection(error.to_string()),
+            },
+            Http::HostNotFound | Http::ConnectionFailed | Http::ConnectProxyFailed(_) => {
+                Self::Connection(error.to_string())
+            }
+            _ => Self::Unusable(error.to_string()),
+        }
+    }
+}

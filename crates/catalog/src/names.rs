@@ -1,0 +1,206 @@
+//! The strings that end up in addresses and file names. Each is checked where it is read, so no
+//! project file, lock file or archive can lead outside the cache or the mirror.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+use crate::Error;
+
+macro_rules! checked_string {
+    ($(#[$doc:meta])* $name:ident, $check:expr, $expected:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
+
+        impl $name {
+            /// The text.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                let check: fn(&str) -> bool = $check;
+                if !check(text) {
+                    return Err(Error::Invalid(format!("{text:?} is not {}", $expected)));
+                }
+                Ok(Self(text.to_owned()))
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = Error;
+
+            fn try_from(text: String) -> Result<Self, Error> {
+                text.parse()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str(&self.0)
+            }
+        }
+    };
+}
+
+checked_string!(
+    /// The hash of a file's content.
+    Digest,
+    |text| text.strip_prefix("sha256:").is_some_and(|hex| is_hex(hex, 64)),
+    "a hash: expected `sha256:` and 64 hexadecimal digits in lower case"
+);
+
+checked_string!(
+    /// The full id of a git commit.
+    Commit,
+    |text| is_hex(text, 40) || is_hex(text, 64),
+    "a commit: expected 40 hexadecimal digits in lower case"
+);
+
+checked_string!(
+    /// A GitHub repository, as `OWNER/REPO`.
+    RepoName,
+    |text| text.split('/').count() == 2 && is_descent(text, "-_."),
+    "a repository: expected OWNER/REPO"
+);
+
+checked_string!(
+    /// A tag, a branch or a commit.
+    GitRef,
+    |text| is_descent(text, "-_.+@"),
+    "a tag, a branch or a commit"
+);
+
+checked_string!(
+    /// The path of a file within a repository.
+    RepoPath,
+    |text| is_descent(text, "-_.+@,=~() "),
+    "a plain path within a repository"
+);
+
+checked_string!(
+    /// The address of a file.
+    Url,
+    |text| {
+        let has_host = |uri: ureq::http::Uri| uri.host().is_some_and(|host| !host.is_empty());
+        Url::has_scheme(text) && text.parse().is_ok_and(has_host)
+    },
+    "an http or https address"
+);
+
+fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// Whether `path` only leads down, by names made of letters, digits and `punctuation`.
+fn is_descent(path: &str, punctuation: &str) -> bool {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || punctuation.contains(c);
+    let is_name = |part: &str| !part.trim_matches(['.', ' ']).is_empty();
+    path.split('/')
+        .all(|part| is_name(part) && part.chars().all(allowed))
+}
+
+impl Digest {
+    /// The hash of `bytes`.
+    pub fn of(bytes: &[u8]) -> Self {
+        let hash = Sha256::digest(bytes);
+        let hex: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+        Self(format!("sha256:{hex}"))
+    }
+
+    pub(crate) fn hex(&self) -> &str {
+        self.0.trim_start_matches("sha256:")
+    }
+}
+
+impl Commit {
+    /// The abbreviation that git shows.
+    pub fn short(&self) -> &str {
+        &self.0[..7]
+    }
+}
+
+impl GitRef {
+    /// Whether it is a commit or a release like `v1.2.3`, which are not expected to move.
+    pub(crate) fn is_fixed(&self) -> bool {
+        let is_release = |word: &str| word.split('.').filter(|n| !n.is_empty()).count() >= 3;
+        let mut numbers = self.0.split(|c: char| !c.is_ascii_digit() && c != '.');
+        self.0.parse::<Commit>().is_ok() || numbers.any(is_release)
+    }
+}
+
+impl Url {
+    /// Whether `text` is meant as an address, be it a sound one or not.
+    pub fn has_scheme(text: &str) -> bool {
+        text.starts_with("https://") || text.starts_with("http://")
+    }
+
+    /// The address without its user name and password, for messages.
+    pub fn redacted(&self) -> String {
+        let (scheme, rest) = self.0.split_once("://").unwrap_or_default();
+        let authority = rest.split(['/', '?']).next().unwrap_or_default();
+        let host = authority.rfind('@').map_or(0, |at| at + 1);
+        format!("{scheme}://{}", &rest[host..])
+    }
+
+    /// The address without its query and fragment.
+    pub(crate) fn without_query(&self) -> &str {
+        self.0.split(['?', '#']).next().unwrap_or_default()
+    }
+
+    pub(crate) fn join(&self, path: &RepoPath) -> Self {
+        let base = self.0.trim_end_matches('/');
+        Self(format!("{base}/{}", path.0.replace(' ', "%20")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_only_lead_down() {
+        for good in ["a.yaml", "config/crd (old)/a_b-1.0.yaml", ".ci/a..b"] {
+            assert!(good.parse::<RepoPath>().is_ok(), "{good}");
+        }
+        let bad = [
+            "", "/a", "a/", "a//b", "../a", "a/../b", "a/.. /b", ".", "a\\b", "C:/a", "%2e%2e/a",
+            "a?b", "a\nb",
+        ];
+        for text in bad {
+            assert!(text.parse::<RepoPath>().is_err(), "{text}");
+            assert!(text.parse::<GitRef>().is_err(), "{text}");
+            assert!(text.parse::<RepoName>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn releases_and_commits_are_fixed_but_branches_are_not() {
+        let fixed = |text: &str| text.parse::<GitRef>().unwrap().is_fixed();
+        assert!(fixed("v1.2.3") && fixed("knative-v1.23.0") && fixed("1.0.0-rc.1"));
+        assert!(fixed(&"ab".repeat(20)));
+        assert!(!fixed("main") && !fixed("release-1.2") && !fixed("v1.2.x"));
+    }
+
+    #[test]
+    fn messages_leave_out_the_password() {
+        let url: Url = "https://me:secret@example.com/a@b".parse().unwrap();
+        assert_eq!(url.redacted(), "https://example.com/a@b");
+    }
+
+    #[test]
+    fn hashes_are_sha256() {
+        assert_eq!(
+            Digest::of(b"abc").as_str(),
+            "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+        );
+    }
+}
