@@ -6,7 +6,7 @@ use kubemodel_schema::{SchemaSet, bundled};
 
 use crate::output::{Changes, Files, Folder};
 use crate::plan::{Choices, Plan};
-use crate::{Error, json_schema, rust, typescript};
+use crate::{Error, go, json_schema, rust, typescript};
 
 /// What to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +43,7 @@ pub struct Generator {
     language: Language,
     sources: Vec<Source>,
     choices: Choices,
+    go_sources: Vec<PathBuf>,
     family: Option<String>,
     package_name: Option<String>,
 }
@@ -62,6 +63,7 @@ impl Generator {
             language,
             sources: Vec::new(),
             choices: Choices::default(),
+            go_sources: Vec::new(),
             family: None,
             package_name: None,
         }
@@ -119,6 +121,13 @@ impl Generator {
         self
     }
 
+    /// Takes the names of nested types, and docs, from the Go API types in or under `folder`.
+    /// No Go toolchain is needed. [`rename`](Self::rename) has the last word.
+    pub fn go_source(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.go_sources.push(folder.into());
+        self
+    }
+
     /// Whether copies of Kubernetes' own types become those types. They do by default.
     pub fn reuse_built_ins(mut self, reuse: bool) -> Self {
         self.choices.own_built_ins = !reuse;
@@ -152,6 +161,9 @@ impl Generator {
                 println!("cargo::rerun-if-changed={}", path.display());
             }
         }
+        for folder in &self.go_sources {
+            println!("cargo::rerun-if-changed={}", folder.display());
+        }
         self.write(Path::new(&out_dir).join(name))
     }
 
@@ -160,17 +172,24 @@ impl Generator {
         self
     }
 
+    fn choices_for(&self, set: &SchemaSet) -> Result<Choices, Error> {
+        let mut choices = self.choices.clone();
+        if !self.go_sources.is_empty() {
+            choices.hints.suggestions = go::hints(&self.go_sources, set)?;
+        }
+        Ok(choices)
+    }
+
     fn files(&self) -> Result<Files, Error> {
         let mut set = SchemaSet::default();
         for source in &self.sources {
             set.extend(source.read()?);
         }
-        let plan = || Plan::new(&set, &self.choices);
+        let choices = self.choices_for(&set)?;
+        let plan = || Plan::new(&set, &choices);
         match self.language {
-            Language::TypeScript => {
-                typescript::files(&set, &self.choices, self.package_name.as_deref())
-            }
-            Language::JsonSchema => Ok(json_schema::files(&self.choices.filter.select(&set)?)),
+            Language::TypeScript => typescript::files(&set, &choices, self.package_name.as_deref()),
+            Language::JsonSchema => Ok(json_schema::files(&choices.filter.select(&set)?)),
             Language::Rust => Ok(match &self.family {
                 Some(family) => rust::family_files(&plan()?, family),
                 None => rust::files(&plan()?),

@@ -21,6 +21,7 @@
 
 mod error;
 mod generator;
+mod go;
 mod json_schema;
 mod output;
 mod plan;

@@ -18,7 +18,7 @@ use kubemodel_document::Text;
 use kubemodel_schema::{Kind, KubernetesVersion, Property, SchemaRef, SchemaSet};
 
 use crate::Error;
-pub(crate) use hints::Hints;
+pub(crate) use hints::{Hint, Hints};
 pub(crate) use roots::Filter;
 
 /// The id of the type of every kind's `metadata`.

@@ -1,0 +1,202 @@
+//! Where a checkout's packages are: which may declare a kind, and which an import means.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use kubemodel_schema::Kind;
+
+use crate::Error;
+
+const PASSED_OVER: [&str; 3] = ["node_modules", "testdata", "vendor"];
+
+/// The Go code under some folders, skimmed but not parsed.
+#[derive(Default)]
+pub(super) struct Tree {
+    /// The folder of each module, by its import path.
+    modules: BTreeMap<String, PathBuf>,
+    packages: Vec<Skimmed>,
+}
+
+#[derive(Default)]
+struct Skimmed {
+    folder: PathBuf,
+    name: String,
+    /// From the `+groupName=` marker.
+    group: Option<String>,
+    /// Names that seem to be declared as types.
+    types: HashSet<String>,
+}
+
+impl Tree {
+    pub(super) fn scan(folders: &[PathBuf]) -> Result<Self, Error> {
+        let mut tree = Self::default();
+        for folder in folders {
+            let root = folder
+                .canonicalize()
+                .map_err(|e| Error::io("read", folder, &e))?;
+            // A folder within a module may import the rest of it.
+            root.ancestors().for_each(|above| tree.add_module(above));
+            let mut pending = vec![root];
+            while let Some(folder) = pending.pop() {
+                tree.add_module(&folder);
+                tree.add_package(&folder)?;
+                pending.extend(
+                    entries(&folder)?
+                        .into_iter()
+                        .rev()
+                        .filter(|it| is_entered(it)),
+                );
+            }
+        }
+        Ok(tree)
+    }
+
+    fn add_module(&mut self, folder: &Path) {
+        let text = fs::read_to_string(folder.join("go.mod")).unwrap_or_default();
+        if let Some(path) = text
+            .lines()
+            .find_map(|line| word_after("module", line.trim()))
+        {
+            let path = path.trim_matches('"').to_owned();
+            self.modules
+                .entry(path)
+                .or_insert_with(|| folder.to_owned());
+        }
+    }
+
+    fn add_package(&mut self, folder: &Path) -> Result<(), Error> {
+        let mut package = Skimmed {
+            folder: folder.to_owned(),
+            ..Skimmed::default()
+        };
+        for (_, text) in go_files(folder)? {
+            package.skim(&text);
+        }
+        if !package.types.is_empty() {
+            self.packages.push(package);
+        }
+        Ok(())
+    }
+
+    /// The packages that may declare `kind`, the likeliest first.
+    pub(super) fn candidates(&self, kind: &Kind) -> Vec<&Path> {
+        let may_have = |it: &&Skimmed| {
+            it.types.contains(kind.name.as_str())
+                && it.group.as_ref().is_none_or(|group| *group == kind.group)
+        };
+        let mut found: Vec<_> = self.packages.iter().filter(may_have).collect();
+        found.sort_by_key(|it| {
+            let is_version = it.name == kind.version || it.folder.ends_with(kind.version.as_str());
+            Reverse((is_version, it.group.is_some()))
+        });
+        found.into_iter().map(|it| it.folder.as_path()).collect()
+    }
+
+    /// The folder of the package with this import path, if it is at hand.
+    pub(super) fn locate(&self, import: &str) -> Option<PathBuf> {
+        if import
+            .split('/')
+            .any(|step| matches!(step, "" | "." | ".."))
+        {
+            return None;
+        }
+        // Backwards, a module comes before one that it is inside.
+        let own = self.modules.iter().rev().filter_map(|(module, folder)| {
+            Some(folder.join(Path::new(import).strip_prefix(module).ok()?))
+        });
+        let vendored = self
+            .modules
+            .values()
+            .map(|folder| folder.join("vendor").join(import));
+        let found = own.chain(vendored).find(|folder| folder.is_dir());
+        found.or_else(|| self.guess(import))
+    }
+
+    /// Without a go.mod, the package whose last two folders are those of the import.
+    fn guess(&self, import: &str) -> Option<PathBuf> {
+        let tail = import
+            .rmatch_indices('/')
+            .nth(1)
+            .map(|(at, _)| &import[at + 1..])?;
+        let found = self.packages.iter().find(|it| it.folder.ends_with(tail));
+        found
+            .filter(|_| self.modules.is_empty())
+            .map(|it| it.folder.clone())
+    }
+}
+
+impl Skimmed {
+    fn skim(&mut self, text: &str) {
+        let mut in_group = false;
+        for line in text.lines() {
+            if let Some(name) = word_after("package", line) {
+                name.clone_into(&mut self.name);
+            } else if let Some(group) = line
+                .strip_prefix("//")
+                .and_then(|it| it.trim().strip_prefix("+groupName="))
+            {
+                self.group = Some(group.trim_matches('"').to_owned());
+            } else if let Some(name) = word_after("type", line) {
+                in_group = name == "(";
+                self.types.insert(name.to_owned());
+            } else if in_group {
+                in_group = !line.starts_with(')');
+                self.types
+                    .extend(line.split_whitespace().next().map(str::to_owned));
+            }
+        }
+    }
+}
+
+fn word_after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {
+    let rest = line.strip_prefix(keyword)?.strip_prefix([' ', '\t'])?;
+    rest.split_whitespace().next()
+}
+
+/// The path and text of each Go file in `folder` that is part of its package.
+pub(super) fn go_files(folder: &Path) -> Result<Vec<(PathBuf, String)>, Error> {
+    let mut files = Vec::new();
+    for path in entries(folder)? {
+        let name = file_name(&path);
+        if name.ends_with(".go")
+            && !name.ends_with("_test.go")
+            && !is_hidden(name)
+            && path.is_file()
+        {
+            let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
+            let text = String::from_utf8_lossy(&bytes)
+                .trim_start_matches('\u{feff}')
+                .replace("\r\n", "\n");
+            if !text.lines().any(|line| line == "//go:build ignore") {
+                files.push((path, text));
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = listed.map_err(|error| Error::io("read", folder, &error))?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// Links are not followed, as they may form a loop.
+fn is_entered(path: &Path) -> bool {
+    let name = file_name(path);
+    !is_hidden(name) && !PASSED_OVER.contains(&name) && path.is_dir() && !path.is_symlink()
+}
+
+/// Whether the Go tool ignores a file or folder of this name.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '_'])
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
+}

@@ -1,0 +1,135 @@
+//! Walking a kind's schema and its Go type side by side.
+
+use std::collections::{HashMap, HashSet};
+
+use kubemodel_schema::{Additional, Kind, SchemaRef};
+
+use super::tree::Tree;
+use super::types::{Body, Resolved, Types};
+use crate::Error;
+use crate::plan::Hint;
+use crate::plan::words::pascal;
+
+pub(super) struct Walk<'a> {
+    tree: &'a Tree,
+    types: Types<'a>,
+    found: Vec<Found>,
+}
+
+struct Found {
+    api_version: String,
+    address: String,
+    is_foreign: bool,
+    hint: Hint,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(tree: &'a Tree) -> Self {
+        Self {
+            tree,
+            types: Types::new(tree),
+            found: Vec::new(),
+        }
+    }
+
+    /// Gathers the hints for `kind`, and tells whether Go declares it.
+    pub(super) fn kind(&mut self, kind: &Kind) -> Result<bool, Error> {
+        let Some(root) = self.root(kind)? else {
+            return Ok(false);
+        };
+        let api_version = kind.api_version();
+        let address = format!("{api_version}/{}", kind.name);
+        // The CRD's own words about the kind are those of its Go type, or better.
+        let doc = root.doc.filter(|_| kind.schema.description.is_none());
+        let hint = Hint {
+            doc,
+            ..Hint::default()
+        };
+        self.found.push(Found {
+            api_version: api_version.clone(),
+            address: address.clone(),
+            is_foreign: false,
+            hint,
+        });
+        let mut pending = vec![(address, &kind.schema, root.body)];
+        while let Some((holder, schema, body)) = pending.pop() {
+            for property in &schema.properties {
+                let Some((ty, field_doc)) = self.types.field(&body, &property.name)? else {
+                    continue;
+                };
+                let address = format!("{holder}.{}", property.name);
+                let inner = innermost(&property.schema);
+                // A named definition has a name already, and may contain itself.
+                if inner.definition.is_none() {
+                    pending.push((address.clone(), inner, ty.body));
+                }
+                let hint = Hint {
+                    name: ty.name.map(type_name),
+                    doc: ty.doc,
+                    field_doc,
+                };
+                self.found.push(Found {
+                    api_version: api_version.clone(),
+                    address,
+                    is_foreign: ty.is_foreign,
+                    hint,
+                });
+            }
+        }
+        Ok(true)
+    }
+
+    /// The struct that has the kind's name and is an API object.
+    fn root(&mut self, kind: &Kind) -> Result<Option<Resolved>, Error> {
+        for folder in self.tree.candidates(kind) {
+            let root = self.types.named(folder, &kind.name)?;
+            if matches!(root.body, Body::Struct(..))
+                && self.types.field(&root.body, "metadata")?.is_some()
+            {
+                return Ok(Some(root));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The hints by address. Another project's type gives way to one of ours with its name.
+    pub(super) fn into_hints(self) -> HashMap<String, Hint> {
+        let name_of = |it: &Found| (it.api_version.clone(), it.hint.name.clone());
+        let own: HashSet<_> = self
+            .found
+            .iter()
+            .filter(|it| !it.is_foreign)
+            .map(name_of)
+            .collect();
+        let settle = |mut found: Found| {
+            if found.is_foreign && own.contains(&name_of(&found)) {
+                found.hint.name = None;
+            }
+            (found.address, found.hint)
+        };
+        self.found.into_iter().map(settle).collect()
+    }
+}
+
+/// What is left of `schema` inside all lists and maps.
+pub(super) fn innermost(mut schema: &SchemaRef) -> &SchemaRef {
+    while schema.definition.is_none() && schema.properties.is_empty() {
+        schema = match (&schema.items, &schema.additional) {
+            (Some(inner), _) | (None, Additional::Values(inner)) => inner,
+            _ => break,
+        };
+    }
+    schema
+}
+
+/// Go's name, made fit for a type if it is unexported or comes from protobuf (`Route_Match`).
+fn type_name(name: String) -> String {
+    let capitalise = |part: &str| match part.starts_with(char::is_uppercase) {
+        true => part.to_owned(),
+        false => pascal(part),
+    };
+    name.split('_')
+        .filter(|part| !part.is_empty())
+        .map(capitalise)
+        .collect()
+}
