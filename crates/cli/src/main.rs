@@ -2,6 +2,9 @@
 
 mod commands;
 mod descriptions;
+mod downloads;
+mod loader;
+mod missing_kinds;
 mod output;
 mod sources;
 
@@ -24,6 +27,10 @@ struct Cli {
 enum Command {
     Explain(commands::explain::Args),
     Diff(commands::diff::Args),
+    Packages(commands::packages::Args),
+    Add(commands::project::add::Args),
+    Remove(commands::project::remove::Args),
+    Update(commands::project::update::Args),
     Completions(commands::completions::Args),
     Generate(commands::generate::Args),
     Validate(commands::validate::Args),
@@ -34,6 +41,10 @@ impl Command {
         match self {
             Self::Explain(args) => args.run(),
             Self::Diff(args) => args.run(),
+            Self::Packages(args) => args.run(),
+            Self::Add(args) => args.run(),
+            Self::Remove(args) => args.run(),
+            Self::Update(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Generate(args) => args.run(),
             Self::Validate(args) => args.run(),

@@ -10,6 +10,20 @@ use kubemodel_check::report::escape;
 /// The style of the word "error".
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 
+/// How a command prints its answer.
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Says something on standard error that does not stop the command.
+pub fn warn(message: &str) {
+    let (style, message) = (AnsiColor::Yellow.on_default().bold(), printable(message));
+    let _: io::Result<()> = writeln!(anstream::stderr(), "{style}warning{style:#}: {message}");
+}
+
 /// Runs `write` on standard output, buffered, with styles kept only where colour is wanted.
 ///
 /// A closed pipe is no error, and does not change the command's exit code.

@@ -1,4 +1,4 @@
-//! SOURCE arguments to schemas.
+//! The sources that are on this machine.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use kubemodel_schema::{KubernetesVersion, SchemaSet, builtin, bundled, nearest};
 use crate::descriptions;
 
 /// The source that stands for the built-in kinds.
-pub const KUBERNETES: &str = "kubernetes";
+const KUBERNETES: &str = kubemodel_catalog::Source::BUILT_IN;
 
 /// Reads one source: `kubernetes[@X.Y]`, a bundled family, `-`, a file or a folder.
 ///
@@ -34,13 +34,4 @@ pub fn read(source: &str, version: KubernetesVersion) -> Result<SchemaSet> {
 
 fn built_in(version: KubernetesVersion) -> SchemaSet {
     builtin::described_set(version, descriptions::built_in)
-}
-
-/// Reads sources in order. Where two declare the same kind, the later one wins.
-pub fn read_all(sources: &[String], version: KubernetesVersion) -> Result<SchemaSet> {
-    let mut set = SchemaSet::default();
-    for source in sources {
-        set.extend(read(source, version)?);
-    }
-    Ok(set)
 }

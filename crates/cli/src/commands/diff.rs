@@ -7,23 +7,27 @@ use kubemodel_schema::KubernetesVersion;
 use kubemodel_schema::diff::{self, Change};
 use serde_json::{Value, json};
 
-use crate::{output, sources};
+use crate::loader::Surroundings;
+use crate::output::{self, Format};
 
 /// Show what an upgrade of schemas breaks, and what it adds
 ///
 /// Exits with 1 if a change is breaking.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The source in use: a file, a folder, -, a bundled family, kubernetes@X.Y or a package
+    /// The source in use: a file, a folder, -, an address, a bundled family, kubernetes@X.Y
+    /// or a package as NAME[@REF]
     old: String,
     /// The source to upgrade to
     new: String,
     /// The form of the report
-    #[arg(long, short, default_value = "text", value_parser = ["text", "json"])]
-    output: String,
-    /// The release that the source `kubernetes` stands for
-    #[arg(long, value_name = "X.Y", default_value_t)]
-    kubernetes_version: KubernetesVersion,
+    #[arg(long, short, value_enum, default_value_t)]
+    output: Format,
+    /// The release that the source `kubernetes` stands for [default: the project's, or 1.34]
+    #[arg(long, value_name = "X.Y")]
+    kubernetes_version: Option<KubernetesVersion>,
+    #[command(flatten)]
+    surroundings: Surroundings,
 }
 
 impl Args {
@@ -32,17 +36,17 @@ impl Args {
             self.old != "-" || self.new != "-",
             "only one source can be standard input"
         );
-        let old = sources::read(&self.old, self.kubernetes_version)?;
-        let new = sources::read(&self.new, self.kubernetes_version)?;
+        let loader = self.surroundings.loader(self.kubernetes_version)?;
+        let (old, new) = (loader.read(&self.old)?, loader.read(&self.new)?);
         let changes = diff::between(&old, &new).into_iter();
         let (breaking, compatible): (Vec<_>, Vec<_>) = changes.partition(|change| change.breaking);
-        output::print(|out| match self.output.as_str() {
-            "json" => writeln!(
+        output::print(|out| match self.output {
+            Format::Json => writeln!(
                 out,
                 "{:#}",
                 json!({"breaking": to_json(&breaking), "compatible": to_json(&compatible)})
             ),
-            _ => {
+            Format::Text => {
                 write_section(out, "Breaking", &breaking)?;
                 write_section(out, "Compatible", &compatible)?;
                 writeln!(

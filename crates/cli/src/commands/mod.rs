@@ -4,4 +4,6 @@ pub mod completions;
 pub mod diff;
 pub mod explain;
 pub mod generate;
+pub mod packages;
+pub mod project;
 pub mod validate;

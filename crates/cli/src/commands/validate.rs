@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
+use kubemodel_catalog::Url;
 use kubemodel_check::report::{Format, Verbosity};
 use kubemodel_check::{OldObjects, Selection, Settings, Summary, Survey, Treatment, TypeMeta};
 use kubemodel_schema::{KubernetesVersion, Missing, Registry, SchemaSet};
 use kubemodel_validate::Options;
 
-use crate::output;
+use crate::loader::{Extras, Loader, Surroundings};
+use crate::{missing_kinds, output};
 
 const EXIT_CODES: &str = "Exits with 0 if everything is valid, 1 if anything is invalid, cannot be \
 read or has no schema, and 2 if the check could not run.";
@@ -47,13 +49,23 @@ pub struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
-    /// A file or folder of CRDs or OpenAPI documents
+    /// A file, folder or address of CRDs or OpenAPI documents
     #[arg(long, value_name = "PATH", help_heading = "Schemas")]
     crd: Vec<PathBuf>,
 
-    /// The Kubernetes release to answer for
-    #[arg(long, value_name = "X.Y", default_value_t, help_heading = "Schemas")]
-    kubernetes_version: KubernetesVersion,
+    /// The Kubernetes release to answer for [default: the cluster's, the project's, or 1.34]
+    #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
+    kubernetes_version: Option<KubernetesVersion>,
+
+    #[command(flatten, next_help_heading = "Schemas")]
+    extras: Extras,
+
+    /// Download the packages that have the kinds which no other schema describes
+    #[arg(long, help_heading = "Schemas")]
+    fetch: bool,
+
+    #[command(flatten, next_help_heading = "Schemas")]
+    surroundings: Surroundings,
 
     /// Skip objects of a kind that no schema describes, in place of failing them
     #[arg(long, help_heading = "Schemas")]
@@ -111,14 +123,21 @@ impl Args {
             "standard input can be read only once, and `-` is given {readers} times"
         );
 
-        let named = self.named_schemas()?;
+        let mut loader = self.surroundings.loader(self.kubernetes_version)?;
+        let packaged = loader.read_with_project(&self.extras, &[])?;
+        let named = self.named_schemas(&loader)?;
         let survey = Survey::take(&self.selection(&self.paths))?;
         // Later ones win: the input's CRDs over a package's, and those named with --crd over both.
-        let mut registry = Registry::new(self.kubernetes_version);
+        let mut registry = Registry::new(loader.version());
+        registry.add(packaged);
         registry.add(survey.definitions());
         registry.add(named);
+        if self.fetch {
+            let needed = survey.types().filter(|meta| !meta.is_among(&self.skip));
+            missing_kinds::fetch(needed, &loader, &mut registry)?;
+        }
 
-        let settings = self.settings()?;
+        let settings = self.settings(loader.version())?;
         let treat = |meta: &TypeMeta| self.treatment(meta, &registry);
         let summary = output::print(|out| {
             let report = self.report.format().start(out)?;
@@ -135,10 +154,13 @@ impl Args {
         selection
     }
 
-    fn named_schemas(&self) -> anyhow::Result<SchemaSet> {
+    fn named_schemas(&self, loader: &Loader) -> anyhow::Result<SchemaSet> {
         let mut all = SchemaSet::default();
         for path in &self.crd {
-            all.extend(SchemaSet::read_path(path)?);
+            all.extend(match path.to_str().filter(|text| Url::has_scheme(text)) {
+                Some(address) => loader.read(address)?,
+                None => SchemaSet::read_path(path)?,
+            });
         }
         if !self.crd.is_empty() && all.kinds.is_empty() {
             bail!("what --crd names holds no CRD, and no OpenAPI document with a kind");
@@ -146,11 +168,11 @@ impl Args {
         Ok(all)
     }
 
-    fn settings(&self) -> anyhow::Result<Settings> {
+    fn settings(&self, version: KubernetesVersion) -> anyhow::Result<Settings> {
         let old = (!self.old.is_empty()).then(|| OldObjects::read(&self.selection(&self.old)));
         Ok(Settings {
             options: Options {
-                version: self.kubernetes_version,
+                version,
                 controller_rules: !self.no_controller_rules,
             },
             old: old.transpose()?,
@@ -168,7 +190,7 @@ impl Args {
             Err(missing @ Missing::Unknown { .. }) if self.ignore_missing_schemas => {
                 Treatment::Skip(missing.to_string())
             }
-            Err(missing) => Treatment::missing(&missing, "pass its CRD with --crd"),
+            Err(missing) => missing_kinds::treatment(missing),
         }
     }
 }

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 
 use kubemodel_schema::{KubernetesVersion, Registry};
 
-use crate::{output, sources};
+use crate::loader::{Extras, Surroundings};
+use crate::output;
 
 /// Describe a kind or one of its fields
 #[derive(clap::Args)]
@@ -24,16 +25,22 @@ pub struct Args {
     /// A file or folder of CRDs or OpenAPI, or - for standard input
     #[arg(long, value_name = "PATH")]
     crd: Vec<String>,
-    /// The release whose built-in kinds to describe
-    #[arg(long, value_name = "X.Y", default_value_t)]
-    kubernetes_version: KubernetesVersion,
+    /// The release whose built-in kinds to describe [default: the cluster's, the project's, or 1.34]
+    #[arg(long, value_name = "X.Y")]
+    kubernetes_version: Option<KubernetesVersion>,
+    #[command(flatten)]
+    extras: Extras,
+    #[command(flatten)]
+    surroundings: Surroundings,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let version = self.kubernetes_version;
+        let mut loader = self.surroundings.loader(self.kubernetes_version)?;
+        let schemas = loader.read_with_project(&self.extras, &self.crd)?;
+        let version = loader.version();
         let mut registry = Registry::new(version);
-        registry.add(sources::read_all(&self.crd, version)?);
+        registry.add(schemas);
         let topic = topic::find(&registry, &self.path, self.api_version.as_deref())?;
         let page = output::printable(&page::render(&topic, version, self.recursive));
         output::print(|out| out.write_all(page.as_bytes()))?;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
+use kubemodel_catalog::Package;
 use kubemodel_schema::{
     Kind, KubernetesVersion, Property, Registry, Schema, SchemaRef, builtin, nearest,
 };
@@ -84,6 +85,12 @@ fn find_kind(
     };
     let mut named: Vec<_> = all.iter().filter(is_called).collect();
     let Some(&first) = named.first() else {
+        let packages = Package::with_kind_called(name).join("` or `--package ");
+        if !packages.is_empty() {
+            bail!(
+                "no kind is called {name:?} here, but a package has it: pass `--package {packages}`"
+            );
+        }
         match nearest(name, all.iter().map(|kind| kind.name.as_str())) {
             Some(near) => bail!("no kind is called {name:?}: did you mean `{near}`?"),
             None => bail!("no kind is called {name:?}: give its CRD with --crd"),

@@ -1,0 +1,123 @@
+//! `kubemodel generate`.
+
+mod deliver;
+mod options;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use kubemodel_catalog::Output;
+use kubemodel_codegen::{Generator, Language};
+use kubemodel_schema::KubernetesVersion;
+
+use self::deliver::deliver;
+use self::options::Options;
+use crate::loader::{Extras, Loader, Surroundings};
+use crate::output;
+
+/// Generate typed models from CRDs or OpenAPI
+///
+/// With no SOURCE and no --out, writes the outputs that kubemodel.toml names.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A CRD or OpenAPI file, a folder of them, `-`, an address, a package as NAME[@REF], a bundled
+    /// family, or `kubernetes` [default: the project's sources]
+    #[arg(value_name = "SOURCE", requires = "out")]
+    sources: Vec<String>,
+    /// The folder to write; files there that kubemodel did not write are left alone
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    /// Write nothing, and exit with 1 if anything is not up to date
+    #[arg(long)]
+    check: bool,
+    /// The release that the source `kubernetes` stands for
+    #[arg(long, value_name = "X.Y")]
+    kubernetes_version: Option<KubernetesVersion>,
+    #[command(flatten)]
+    extras: Extras,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut loader = self.surroundings.loader(self.kubernetes_version)?;
+        let uses_project = self.sources.is_empty() && self.extras.is_empty();
+        if uses_project && !settle_lock(&mut loader, self.check)? {
+            return Ok(ExitCode::FAILURE);
+        }
+        let jobs = match self.out {
+            Some(out) if uses_project => vec![(
+                self.options.generator(loader.read_project(|_, _| true)?),
+                out,
+            )],
+            Some(out) => vec![(
+                self.options
+                    .generator(loader.read_given(&self.extras, &self.sources)?),
+                out,
+            )],
+            None if uses_project => project_outputs(&loader, self.options.lang)?,
+            None => bail!("--package and --cluster need --out DIR"),
+        };
+        let mut is_fresh = true;
+        for (generator, folder) in jobs {
+            is_fresh &= deliver(&generator, &folder, self.check)?;
+        }
+        Ok(if is_fresh {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
+    }
+}
+
+/// Completes the project's lock file, or under `check` tells whether it is complete.
+fn settle_lock(loader: &mut Loader, check: bool) -> Result<bool> {
+    let project = loader.project().context(
+        "nothing to generate from: give a SOURCE and --out DIR, or begin a project with `kubemodel add`",
+    )?;
+    let file = project.file().display();
+    ensure!(
+        !project.manifest().sources.is_empty(),
+        "{file} has no sources: `kubemodel add` adds one"
+    );
+    let unlocked = output::printable(&project.unlocked().join(", "));
+    if check && !unlocked.is_empty() {
+        let advice = "run the command without --check";
+        output::print(|out| {
+            writeln!(out, "the lock file is out of date for {unlocked}; {advice}")
+        })?;
+        return Ok(false);
+    }
+    loader.complete_lock().map(|()| true)
+}
+
+/// A generator and a folder for each output. All sources are read before anything is written.
+fn project_outputs(loader: &Loader, only: Option<Language>) -> Result<Vec<(Generator, PathBuf)>> {
+    let project = loader.project().context("there is no project")?;
+    let is_wanted = |output: &&Output| only.is_none_or(|only| only.name() == output.lang.name());
+    let mut jobs = Vec::new();
+    for output in project.manifest().outputs.iter().filter(is_wanted) {
+        let uses = |name: &str| {
+            output
+                .sources
+                .as_ref()
+                .is_none_or(|names| names.iter().any(|it| it == name))
+        };
+        let schemas = loader.read_project(|name, _| uses(name))?;
+        jobs.push((
+            Options::of(output, project)?.generator(schemas),
+            project.locate(&output.out),
+        ));
+    }
+    ensure!(
+        !jobs.is_empty(),
+        "{} has no [[output]] with lang = \"{}\": add one, or give --out DIR",
+        project.file().display(),
+        only.unwrap_or(Language::Rust).name()
+    );
+    Ok(jobs)
+}

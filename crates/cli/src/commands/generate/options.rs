@@ -1,0 +1,100 @@
+//! What shapes one output, as flags or as an `[[output]]` of the project.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kubemodel_catalog::{Output, Project};
+use kubemodel_codegen::{Generator, Language};
+use kubemodel_schema::SchemaSet;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// What to generate [default: rust]. Without --out, picks among the project's outputs
+    #[arg(long, value_parser = language())]
+    pub lang: Option<Language>,
+    /// Generate only these kinds
+    #[arg(
+        long = "kind",
+        value_name = "KIND",
+        value_delimiter = ',',
+        requires = "out"
+    )]
+    kinds: Vec<String>,
+    /// Generate only the kinds of these API groups
+    #[arg(
+        long = "group",
+        value_name = "GROUP",
+        value_delimiter = ',',
+        requires = "out"
+    )]
+    groups: Vec<String>,
+    /// Name the type at a place, as in `Rollout.spec.strategy.canary=Canary`
+    #[arg(long = "rename", value_name = "PLACE=NAME", value_parser = rename, requires = "out")]
+    renames: Vec<(String, String)>,
+    /// Give copies of Kubernetes' own types, such as pod templates, types of their own
+    #[arg(long, requires = "out")]
+    no_reuse: bool,
+    /// Take the names and docs of nested types from the Go API types in this folder
+    #[arg(long, value_name = "DIR", requires = "out")]
+    go_src: Vec<PathBuf>,
+    /// The name of the npm package, for TypeScript
+    #[arg(long, requires = "out")]
+    name: Option<String>,
+}
+
+impl Options {
+    pub(super) fn of(output: &Output, project: &Project) -> anyhow::Result<Self> {
+        let name = output.lang.name();
+        Ok(Self {
+            lang: Some(language_named(name).with_context(|| format!("cannot generate {name}"))?),
+            kinds: output.kinds.clone(),
+            groups: output.groups.clone(),
+            renames: output.rename.clone().into_iter().collect(),
+            name: output.name.clone(),
+            no_reuse: output.reuse == Some(false),
+            go_src: output
+                .go_src
+                .iter()
+                .map(|path| project.locate(path))
+                .collect(),
+        })
+    }
+
+    pub(super) fn generator(self, schemas: SchemaSet) -> Generator {
+        let mut generator = Generator::new(self.lang.unwrap_or(Language::Rust))
+            .__schemas(schemas)
+            .reuse_built_ins(!self.no_reuse);
+        generator = self.kinds.into_iter().fold(generator, Generator::kind);
+        generator = self.groups.into_iter().fold(generator, Generator::group);
+        generator = self
+            .go_src
+            .into_iter()
+            .fold(generator, Generator::go_source);
+        generator = self
+            .name
+            .into_iter()
+            .fold(generator, Generator::package_name);
+        for (place, name) in self.renames {
+            generator = generator.rename(place, name);
+        }
+        generator
+    }
+}
+
+fn language() -> impl TypedValueParser<Value = Language> {
+    let names = Language::ALL.iter().map(|language| language.name());
+    PossibleValuesParser::new(names).try_map(|name| language_named(&name).ok_or("no such language"))
+}
+
+fn language_named(name: &str) -> Option<Language> {
+    Language::ALL
+        .iter()
+        .copied()
+        .find(|language| language.name() == name)
+}
+
+fn rename(text: &str) -> Result<(String, String), &'static str> {
+    let (place, name) = text.rsplit_once('=').ok_or("write it as PLACE=NAME")?;
+    Ok((place.to_owned(), name.to_owned()))
+}

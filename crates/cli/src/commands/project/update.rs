@@ -1,0 +1,80 @@
+//! `kubemodel update`.
+
+use std::process::ExitCode;
+
+use anyhow::bail;
+use kubemodel_catalog::{Project, Remote, Resolved, Source};
+
+use super::{Target, finish};
+use crate::downloads::Downloads;
+
+/// Pin a project's sources anew, or move a package to another version
+///
+/// A package with no `ref` moves to the version in this kubemodel's catalog, a branch to its
+/// newest commit, and an address to what it serves now.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A source's name in kubemodel.toml, with the version to move to [default: all sources]
+    #[arg(value_name = "NAME[@REF]")]
+    names: Vec<String>,
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    downloads: Downloads,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let store = self.downloads.store()?;
+        let mut project = self.target.edit_existing(&store)?;
+        let before = project.lock().clone();
+        let mut names = Vec::new();
+        for text in &self.names {
+            names.push(apply_ref(text, &mut project)?);
+        }
+        if names.is_empty() {
+            names.extend(
+                project
+                    .manifest()
+                    .sources
+                    .iter()
+                    .map(|(name, _)| name.clone()),
+            );
+        }
+        project.pin(&names, &store)?;
+        let line = |name: &String| Some(report(name, before.entry(name), project.pinned(name)?));
+        let mut lines: Vec<_> = names.iter().filter_map(line).collect();
+        if lines.is_empty() {
+            lines.push("Nothing to update: only packages and addresses are pinned".to_owned());
+        }
+        finish(project, &lines)
+    }
+}
+
+/// Records the REF of `NAME@REF`, and gives the name.
+fn apply_ref(text: &str, project: &mut Project) -> anyhow::Result<String> {
+    let Some((name, git_ref)) = text.split_once('@') else {
+        return Ok(text.to_owned());
+    };
+    let mut source = project
+        .manifest()
+        .require_source(name)
+        .map_err(anyhow::Error::msg)?
+        .clone();
+    let Source::Remote(Remote::Package(request)) = &mut source else {
+        bail!("{name} is not a package, so it has no versions");
+    };
+    request.git_ref = Some(git_ref.parse()?);
+    project.set_source(name, source)?;
+    Ok(name.to_owned())
+}
+
+fn report(name: &str, old: Option<&Resolved>, new: &Resolved) -> String {
+    let version = new.version();
+    match old {
+        None => format!("Pinned {name} {version}"),
+        Some(old) if old == new => format!("Kept {name} {version}"),
+        Some(old) if old.version() == version => format!("Updated {name}, still {version}"),
+        Some(old) => format!("Updated {name} {} -> {version}", old.version()),
+    }
+}

@@ -1,0 +1,10 @@
+//! Projects, packages, downloads and clusters. Every run has a mirror on loopback.
+
+mod corpus;
+mod faults;
+mod fixtures;
+mod mirror;
+mod sandbox;
+mod server;
+mod versions;
+mod workflow;
