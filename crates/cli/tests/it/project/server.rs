@@ -1,6 +1,6 @@
 //! `--cluster`.
 
-use kubemodel_testbed::ApiServer;
+use kubemodel_testbed::{ApiServer, server_version};
 use serde_json::{Value, json};
 
 use super::fixtures::{crd_value, object};
@@ -12,7 +12,8 @@ const CRDS: usize = 101;
 #[test]
 #[ignore = "needs kube-apiserver"]
 fn a_cluster_is_a_source() {
-    let (server, sandbox) = (ApiServer::start(), Sandbox::new());
+    let server = ApiServer::start_with(&server_version(), &["--authorization-mode=RBAC"]);
+    let sandbox = Sandbox::new();
     for index in 1..CRDS {
         let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
         let crd = crd_value(&format!("Filler{index}"), 1);
