@@ -18,7 +18,7 @@ pub use self::resolve::Freshness;
 pub use self::settings::Settings;
 pub(crate) use self::settings::timeout_from_env;
 use self::{cache::Cache, location::Location, transport::Transport};
-use crate::Error;
+use crate::{Error, Url};
 
 const PARALLEL_DOWNLOADS: usize = 8;
 
@@ -58,6 +58,15 @@ impl Store {
     pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.report = Box::new(report);
         self
+    }
+
+    /// What `url` serves now, bypassing the cache; nothing if there is no such file.
+    pub fn get(&self, url: &Url) -> Result<Option<Vec<u8>>, Error> {
+        let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
+        match self.download(&url.redacted(), &location) {
+            Err(error) if error.is_not_found() => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// Keeps other processes from editing the project in `folder` while the result lives.
