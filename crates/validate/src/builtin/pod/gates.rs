@@ -126,11 +126,14 @@ fn drop_at(mut draft: Draft<'_>, rest: &str, path: &str) {
         .get("lifecycle")
         .is_some_and(|hooks| hooks.entries().len() == 1);
     match rest.rsplit_once('.') {
-        Some((holder, _)) if path == STOP_SIGNAL && is_alone => drop(draft.remove(holder)),
-        Some((holder, name)) if path == PROC_MOUNT => drop(draft.at(holder).set(name, "Default")),
-        Some((holder, name)) => drop(draft.at(holder).remove(name)),
-        None => drop(draft.remove(rest)),
-    }
+        Some((holder, _)) if path == STOP_SIGNAL && is_alone => draft.remove(holder),
+        Some((holder, name)) if path == PROC_MOUNT => {
+            draft.at(holder).set(name, "Default");
+            None
+        }
+        Some((holder, name)) => draft.at(holder).remove(name),
+        None => draft.remove(rest),
+    };
 }
 
 /// An image volume goes whole, and its mounts with it.

@@ -2,7 +2,7 @@
 
 use super::{
     check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
-    check_selects_own_pods, check_strategy_type, integer, workload,
+    check_selects_own_pods, check_strategy_type, default_pace, integer, workload,
 };
 use crate::Reason;
 use crate::builtin::pod::default_template;
@@ -17,17 +17,7 @@ pub(super) const RULES: KindRules = workload("apps/v1", "DaemonSet")
 fn defaults(mut set: Draft<'_>) {
     let mut spec = set.make("spec");
     spec.default("revisionHistoryLimit", 10);
-    let mut strategy = spec.make("updateStrategy");
-    if strategy
-        .default_if_empty("type", "RollingUpdate")
-        .str("type")
-        == "RollingUpdate"
-    {
-        strategy
-            .make("rollingUpdate")
-            .default("maxUnavailable", 1)
-            .default("maxSurge", 0);
-    }
+    default_pace(spec.make("updateStrategy"), 1, 0);
     default_template(spec.make("template"));
 }
 

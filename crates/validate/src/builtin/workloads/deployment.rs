@@ -2,7 +2,8 @@
 
 use super::{
     check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
-    check_selects_own_pods, check_strategy_type, integer, stray_rolling_update, workload,
+    check_selects_own_pods, check_strategy_type, default_pace, integer, stray_rolling_update,
+    workload,
 };
 use crate::Reason;
 use crate::builtin::pod::default_template;
@@ -19,17 +20,7 @@ fn defaults(mut deployment: Draft<'_>) {
     spec.default("replicas", 1)
         .default("revisionHistoryLimit", 10)
         .default("progressDeadlineSeconds", 600);
-    let mut strategy = spec.make("strategy");
-    if strategy
-        .default_if_empty("type", "RollingUpdate")
-        .str("type")
-        == "RollingUpdate"
-    {
-        strategy
-            .make("rollingUpdate")
-            .default("maxUnavailable", "25%")
-            .default("maxSurge", "25%");
-    }
+    default_pace(spec.make("strategy"), "25%", "25%");
     default_template(spec.make("template"));
 }
 

@@ -69,7 +69,9 @@ fn warn_of_gates(job: Field<'_>, old: Option<&Node>) {
 fn prepare(mut job: Draft<'_>, old: Option<&Node>) {
     match old {
         Some(old) => keep_generated_labels(&mut job, old),
-        None if !job.since(MANAGED_BY_SINCE) => drop(job.at("spec").remove("managedBy")),
+        None if !job.since(MANAGED_BY_SINCE) => {
+            job.at("spec").remove("managedBy");
+        }
         None => {}
     }
     prepare_template(job, old);

@@ -115,6 +115,17 @@ fn check_non_negative<'a>(spec: Field<'a>, names: &[&'a str]) {
     }
 }
 
+/// A strategy rolls, at this pace, unless it says otherwise.
+fn default_pace<T: Into<Node>>(mut strategy: Draft<'_>, unavailable: T, surge: T) {
+    strategy.default_if_empty("type", "RollingUpdate");
+    if strategy.str("type") == "RollingUpdate" {
+        let mut rolling = strategy.make("rollingUpdate");
+        rolling
+            .default("maxUnavailable", unavailable)
+            .default("maxSurge", surge);
+    }
+}
+
 /// Checks the `type` of a strategy. Returns its `rollingUpdate` if it has one and is of that type.
 fn check_strategy_type<'a>(strategy: Field<'a>, reason: Reason, other: &str) -> Option<Field<'a>> {
     let ty = strategy

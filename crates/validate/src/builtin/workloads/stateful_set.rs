@@ -1,13 +1,12 @@
 //! StatefulSet.
 
-use kubemodel_document::Node;
 use kubemodel_formats::names::dns_label;
 
 use super::{
     check_keeps_running, check_non_negative, check_selects_own_pods, check_strategy_type,
-    prepare_template, stray_rolling_update, warn_of_template,
+    stray_rolling_update, workload,
 };
-use crate::builtin::gates::warn_of_gate;
+use crate::builtin::gates::gate;
 use crate::builtin::pod::{Owner, check_template_labels, check_template_spec, default_template};
 use crate::builtin::storage::{check_claim_spec, default_claim_spec};
 use crate::builtin::{Draft, KindRules};
@@ -15,11 +14,14 @@ use crate::field::Field;
 use crate::words::Choices;
 use crate::{Hint, Reason};
 
-pub(super) const RULES: KindRules = KindRules::new("apps/v1", "StatefulSet")
+pub(super) const RULES: KindRules = workload("apps/v1", "StatefulSet")
     .name(dns_label)
     .defaults(defaults)
-    .as_written(warn_of_gates)
-    .prepare(prepare)
+    .gates(&[gate(
+        "MaxUnavailableStatefulSet",
+        MAX_UNAVAILABLE_SINCE,
+        &["spec.updateStrategy.rollingUpdate.maxUnavailable"],
+    )])
     .check(check)
     .on_create(check_new)
     .on_update(check_update);
@@ -68,31 +70,6 @@ fn default_strategy(mut strategy: Draft<'_>) {
             rolling.default("maxUnavailable", 1);
         }
     }
-}
-
-fn has_max_unavailable(set: Option<&Node>) -> bool {
-    set.is_some_and(|set| {
-        set.at(&["spec", "updateStrategy", "rollingUpdate", "maxUnavailable"])
-            .is_some()
-    })
-}
-
-fn warn_of_gates(set: Field<'_>, old: Option<&Node>) {
-    warn_of_template(set, old);
-    if !set.since(MAX_UNAVAILABLE_SINCE) && !has_max_unavailable(old) {
-        warn_of_gate(
-            set.at("spec.updateStrategy.rollingUpdate.maxUnavailable"),
-            "MaxUnavailableStatefulSet",
-        );
-    }
-}
-
-fn prepare(mut set: Draft<'_>, old: Option<&Node>) {
-    if !set.since(MAX_UNAVAILABLE_SINCE) && !has_max_unavailable(old) {
-        set.at("spec.updateStrategy.rollingUpdate")
-            .remove("maxUnavailable");
-    }
-    prepare_template(set, old);
 }
 
 fn check(set: Field<'_>) {
