@@ -3,6 +3,7 @@
 mod commands;
 mod descriptions;
 mod downloads;
+mod forecast;
 mod loader;
 mod missing_kinds;
 mod output;
@@ -33,6 +34,8 @@ enum Command {
     Update(commands::project::update::Args),
     Completions(commands::completions::Args),
     Generate(commands::generate::Args),
+    Plan(commands::plan::Args),
+    Recommend(commands::recommend::Args),
     Validate(commands::validate::Args),
 }
 
@@ -47,6 +50,8 @@ impl Command {
             Self::Update(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Generate(args) => args.run(),
+            Self::Plan(args) => args.run(),
+            Self::Recommend(args) => args.run(),
             Self::Validate(args) => args.run(),
         }
     }

@@ -120,7 +120,7 @@ impl Report for Json<'_> {
             name: &resource.name,
             status: resource.status.as_str(),
             note: resource.note.as_deref(),
-            issues: resource.findings.iter().map(issue).collect(),
+            issues: resource.findings.iter().map(issue_json).collect(),
         })
     }
 
@@ -138,7 +138,12 @@ impl Report for Json<'_> {
     }
 }
 
-fn issue(finding: &Finding) -> IssueJson<'_> {
+/// One finding, as the JSON report spells it.
+pub fn issue(finding: &Finding) -> impl Serialize {
+    issue_json(finding)
+}
+
+fn issue_json(finding: &Finding) -> IssueJson<'_> {
     IssueJson {
         severity: finding.severity.as_str(),
         origin: finding.origin.as_str(),

@@ -5,5 +5,7 @@ pub mod diff;
 pub mod explain;
 pub mod generate;
 pub mod packages;
+pub mod plan;
 pub mod project;
+pub mod recommend;
 pub mod validate;
