@@ -13,14 +13,13 @@ pub fn cpu(millicores: u64) -> String {
     }
 }
 
-/// `768Mi` or `1.25Gi`, to two decimals.
+/// `768Mi` or `1.25Gi`, to three digits or so.
 pub fn memory(bytes: u64) -> String {
     let power = bytes.max(1).ilog(1024);
     let unit = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"][power as usize];
-    format!(
-        "{}{unit}",
-        rounded(bytes as f64 / 1024_u64.pow(power) as f64, 100.0)
-    )
+    let number = bytes as f64 / 1024_u64.pow(power) as f64;
+    let precision = if number < 100.0 { 100.0 } else { 1.0 };
+    format!("{}{unit}", rounded(number, precision))
 }
 
 /// A fraction as `11.1%`.

@@ -1,3 +1,4 @@
 //! The command line, run as users run it.
 
+mod forecast;
 mod project;

@@ -58,14 +58,12 @@ pub fn write(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
     for surprise in &plan.surprises {
         let step = surprise
             .step
-            .map(|index| format!("step {index}: "))
+            .map(|index| format!(" at step {index}"))
             .unwrap_or_default();
-        writeln!(
-            out,
-            "  {}: {step}{}",
-            paint(NOTABLE.bold(), "warning"),
-            plain(&surprise.message)
-        )?;
+        let label = paint(NOTABLE.bold(), format!("warning{step}"));
+        // What happens goes on one line, and why on the next.
+        let message = plain(&surprise.message).replacen(": ", "\n    ", 1);
+        writeln!(out, "  {label}: {message}")?;
     }
     Ok(())
 }

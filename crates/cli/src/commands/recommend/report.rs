@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 
-use kubemodel::autoscaler::Estimate;
+use clap::builder::styling::Style;
+use kubemodel::autoscaler::{self, Estimate, Recommendation};
 use kubemodel_check::Resource;
 use serde_json::{Map, Value, json};
 
 use super::pod::{Container, Pod};
 use super::{RESOURCES, chart};
+use crate::forecast::Align::{Left, Right};
 use crate::forecast::figures::rounded;
-use crate::forecast::{FAINT, STRONG, paint, plain, verdicts};
+use crate::forecast::{FAINT, GOOD, STRONG, Table, paint, verdicts};
 
 const CAVEAT: [&str; 3] = [
     "A live status can differ: checkpoints lag behind the recommender, their weights are rounded,",
@@ -63,6 +65,8 @@ fn write_container(out: &mut dyn Write, container: &Container) -> io::Result<()>
         "\n  container {name}: {} samples, which count as {history} of history",
         container.samples
     )?;
+    writeln!(out)?;
+    figures(&container.recommendation).write(out)?;
     for (resource, histogram) in RESOURCES.into_iter().zip(&container.histograms) {
         writeln!(out)?;
         match container.recommendation.estimate(resource) {
@@ -70,11 +74,54 @@ fn write_container(out: &mut dyn Write, container: &Container) -> io::Result<()>
             None => writeln!(
                 out,
                 "  {}: not among `controlledResources`",
-                plain(resource.name())
+                paint(STRONG, resource.name())
             )?,
         }
     }
     Ok(())
+}
+
+/// The figures, to the byte. The uncapped target is shown only if a policy has moved one.
+fn figures(recommendation: &Recommendation) -> Table<5> {
+    let headings = [
+        "",
+        "lower bound",
+        "target",
+        "upper bound",
+        "uncapped target",
+    ];
+    let mut table = Table::new(
+        headings.map(|heading| (heading, if heading.is_empty() { Left } else { Right })),
+    );
+    let estimates = RESOURCES
+        .iter()
+        .filter_map(|&resource| Some((resource, recommendation.estimate(resource)?)));
+    let is_capped = estimates
+        .clone()
+        .any(|(_, it)| it.target != it.uncapped_target);
+    for (resource, it) in estimates {
+        let mut row = |name: &str, [usual, target]: [Style; 2], spell: &dyn Fn(u64) -> String| {
+            let uncapped = if is_capped {
+                spell(it.uncapped_target)
+            } else {
+                String::new()
+            };
+            table.push([
+                paint(usual, name),
+                paint(usual, spell(it.lower_bound)),
+                paint(target, spell(it.target)),
+                paint(usual, spell(it.upper_bound)),
+                paint(usual, uncapped),
+            ]);
+        };
+        row(resource.name(), [Style::new(), GOOD.bold()], &|amount| {
+            chart::short(resource, amount)
+        });
+        if resource == autoscaler::Resource::Memory {
+            row("in bytes", [FAINT; 2], &|amount| amount.to_string());
+        }
+    }
+    table
 }
 
 pub fn json(pods: &[Pod<'_>], failures: &[Resource]) -> Value {

@@ -2,7 +2,7 @@
 
 use super::Input;
 use super::key::{SERVICE, type_of};
-use crate::controller::rollouts::{WORKLOADS, check_pod_template};
+use crate::controller::rollouts::{WORKLOADS, check_pod_template, has_own_template};
 use crate::field::Field;
 use crate::meta::{check_selector, selector_matches};
 use crate::words::Quoted;
@@ -22,7 +22,8 @@ const MANAGER_ANNOTATION: &str = "argo-rollouts.argoproj.io/managed-by-rollouts"
 pub(super) fn check(rollout: Field<'_>, input: &mut Input<'_>) {
     let spec = rollout.get("spec");
     let reference = spec.get("workloadRef");
-    let workload = input.follow(reference);
+    // The controller does not follow the reference of a Rollout that has a template too.
+    let workload = input.follow(reference).filter(|_| !has_own_template(spec));
     let template = match &workload {
         None if reference.is_present() => None,
         None => spec.get("template").present(),

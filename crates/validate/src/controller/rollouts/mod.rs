@@ -10,7 +10,7 @@ mod steps;
 mod strategy;
 mod template;
 
-pub(super) use self::spec::WORKLOADS;
+pub(super) use self::spec::{WORKLOADS, has_own_template};
 pub(super) use self::template::check_pod_template;
 use super::Rule;
 

@@ -27,6 +27,12 @@ pub(super) fn check(spec: Field<'_>) {
     );
 }
 
+/// The controller tells by the labels and annotations alone.
+pub(in crate::controller) fn has_own_template(spec: Field<'_>) -> bool {
+    let metadata = spec.at("template.metadata");
+    metadata.get("labels").is_set() || metadata.get("annotations").is_set()
+}
+
 fn check_own_template(spec: Field<'_>) {
     let (selector, template) = (spec.get("selector"), spec.get("template"));
     let needed = "is required, unless there is a `workloadRef`";
@@ -55,7 +61,7 @@ fn check_borrowed_template(spec: Field<'_>, reference: Field<'_>) {
     let (selector, template) = (spec.get("selector"), spec.get("template"));
     check_selector(selector);
     let message = "cannot be given beside `workloadRef`, whose template is used";
-    if template.at("metadata.labels").is_set() || template.at("metadata.annotations").is_set() {
+    if has_own_template(spec) {
         template.forbidden(message);
     } else {
         template

@@ -6,7 +6,7 @@ use kubemodel_schema::builtin;
 use crate::builtin::{Draft, pod, workloads};
 use crate::decode::{Decoded, decode};
 use crate::field::Field;
-use crate::{Reason, Severity};
+use crate::{Path, Reason, Severity, Step};
 
 pub(in crate::controller) fn check_pod_template(template: Field<'_>) {
     let schema = builtin::definition("io.k8s.api.core.v1.PodTemplateSpec");
@@ -33,7 +33,18 @@ pub(in crate::controller) fn check_pod_template(template: Field<'_>) {
             .iter()
             .any(|fault| fault.is_error() && fault.span == issue.span)
     });
+    for issue in &mut broken {
+        restore_metadata(&mut issue.path, template.depth());
+    }
     template.adopt(faults.into_iter().chain(broken));
+}
+
+/// The server's path for a template's labels and annotations leaves out their `metadata`.
+fn restore_metadata(path: &mut Path, depth: usize) {
+    if matches!(path.0.get(depth), Some(Step::Field(name)) if name == "labels" || name == "annotations")
+    {
+        path.0.insert(depth, Step::Field("metadata".into()));
+    }
 }
 
 /// The controller cannot know whether the cluster allows privileged containers, so it hides them.
