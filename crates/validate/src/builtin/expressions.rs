@@ -43,14 +43,17 @@ impl Environment {
         })
     }
 
-    pub fn device() -> Self {
+    pub fn device(selector: Field<'_>) -> Self {
         let by_domain = |value| Type::map(Type::STRING, Type::map(Type::STRING, value));
         let fields = [
             ("driver", Type::STRING),
             ("attributes", by_domain(Type::Dyn)),
             ("capacity", by_domain(Type::Named("Quantity"))),
-            ("allowMultipleAllocations", Type::BOOL),
         ];
+        let sharing = selector
+            .since(36)
+            .then_some(("allowMultipleAllocations", Type::BOOL));
+        let fields = fields.into_iter().chain(sharing);
         Self::of(cel::Environment::new().variable("device", Type::object("device", fields)))
     }
 

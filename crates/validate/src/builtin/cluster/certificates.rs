@@ -46,14 +46,26 @@ pub(super) fn check(request: Field<'_>) {
 }
 
 fn request_bytes(encoded: &str) -> Option<Vec<u8>> {
-    const DER_SEQUENCE: u8 = 0x30;
     let bytes = base64::decode(encoded).ok()?;
     let text = String::from_utf8_lossy(&bytes);
-    let (_, rest) = text.split_once("-----BEGIN CERTIFICATE REQUEST-----")?;
+    let (before, rest) = text.split_once("-----BEGIN CERTIFICATE REQUEST-----")?;
     let (body, _) = rest.split_once("-----END CERTIFICATE REQUEST-----")?;
     let lines = body.lines().filter(|line| !line.contains(':'));
     let der = base64::decode(&lines.flat_map(str::split_whitespace).collect::<String>()).ok()?;
-    (der.first() == Some(&DER_SEQUENCE)).then_some(der)
+    let starts_a_line = before.is_empty() || before.ends_with('\n');
+    (starts_a_line && is_whole_sequence(&der)).then_some(der)
+}
+
+/// Whether this is one DER sequence, as long as its header says: no line of it has been lost.
+fn is_whole_sequence(der: &[u8]) -> bool {
+    match der {
+        [0x30, 0x81, length, body @ ..] => body.len() == usize::from(*length),
+        [0x30, 0x82, high, low, body @ ..] => {
+            body.len() == usize::from(u16::from_be_bytes([*high, *low]))
+        }
+        [0x30, ..] => true,
+        _ => false,
+    }
 }
 
 fn check_signer(signer: Field<'_>) {

@@ -63,7 +63,8 @@ fn check_class(class: Field<'_>) {
 fn check_selectors(selectors: Field<'_>) {
     for selector in selectors.max_items(MOST_ITEMS).each() {
         let expression = selector.get("cel").required_present().get("expression");
-        Environment::device().check(expression.max_bytes(MOST_BYTES), Outcome::BoolOrDynamic);
+        Environment::device(selector)
+            .check(expression.max_bytes(MOST_BYTES), Outcome::BoolOrDynamic);
     }
 }
 

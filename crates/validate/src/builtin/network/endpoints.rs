@@ -87,26 +87,23 @@ pub(super) fn check_slice(slice: Field<'_>) {
 
 fn check_slice_addresses(addresses: Field<'_>, family: &str) {
     for address in addresses.each() {
-        if family == "FQDN" {
-            address.required().format(fully_qualified_domain_name);
-        } else if matches!(family, "IPv4" | "IPv6")
-            && let Some(parsed) = check_reachable_address(address)
-        {
-            // Since 1.33 the server names the list, and takes only one spelling of an IPv6 address.
-            let is_strict = address.since(33);
-            let fits = parsed.is_ipv4() == (family == "IPv4");
-            let reported = if is_strict {
-                address.reported_as(addresses)
-            } else {
-                address
-            };
-            reported.ensure(
-                fits,
-                format_args!("must be an {family} address, as `addressType` says"),
-            );
-            address
-                .when(is_strict && fits && parsed.is_ipv6())
-                .format(ip::parse_canonical);
+        match family {
+            "FQDN" => _ = address.required().format(fully_qualified_domain_name),
+            "IPv6" if address.since(33) && address.str().contains(':') => {
+                check_reachable_address(address.format(ip::parse_canonical));
+            }
+            "IPv4" | "IPv6" => {
+                let fits = check_reachable_address(address)
+                    .is_none_or(|parsed| parsed.is_ipv4() == (family == "IPv4"));
+                let reported = if address.since(33) {
+                    addresses
+                } else {
+                    address
+                };
+                let message = format_args!("must be an {family} address, as `addressType` says");
+                address.reported_as(reported).ensure(fits, message);
+            }
+            _ => {}
         }
     }
 }

@@ -135,6 +135,14 @@ fn check_node_ports(spec: Field<'_>, exposure: Exposure) {
                 "{number} is outside 30000 to 32767, the range that a cluster allows by default"
             ));
     }
+    let health = spec
+        .get("healthCheckNodePort")
+        .if_set()
+        .when(exposure.health_check);
+    health.ensure(
+        !owners.contains_key(&health.int()),
+        "is also the `nodePort` of a port",
+    );
 }
 
 fn check_affinity(spec: Field<'_>) {
