@@ -162,7 +162,9 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
     let metadata = object.get("metadata");
     if kind.provenance == Provenance::BuiltIn {
         let rules = builtin::rules_for(kind);
-        meta::check_metadata(metadata, rules.name, rules.finalizers);
+        if rules.is_stored {
+            meta::check_metadata(metadata, rules.name, rules.finalizers);
+        }
         check_for_new_faults(rules.check, object, old);
         match old {
             Some(old) => (rules.on_update)(object, old),

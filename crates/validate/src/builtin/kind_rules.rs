@@ -16,6 +16,7 @@ pub(crate) struct KindRules {
     pub name: NameRule,
     pub finalizers: BareFinalizers,
     pub keeps_status: bool,
+    pub is_stored: bool,
     pub defaults: fn(Draft<'_>),
     pub as_written: fn(Field<'_>, Option<&Node>),
     pub gates: &'static [Gate],
@@ -34,6 +35,7 @@ impl KindRules {
             name: names::dns_subdomain,
             finalizers: BareFinalizers::Refused,
             keeps_status: false,
+            is_stored: true,
             defaults: |_| {},
             as_written: |_, _| {},
             gates: &[],
@@ -61,6 +63,14 @@ impl KindRules {
     pub const fn keeps_status(self) -> Self {
         Self {
             keeps_status: true,
+            ..self
+        }
+    }
+
+    /// Frees a kind that the server does not store from the rules for metadata.
+    pub const fn unstored(self) -> Self {
+        Self {
+            is_stored: false,
             ..self
         }
     }

@@ -15,6 +15,7 @@ mod network;
 pub(crate) mod pod;
 mod quota;
 mod rbac;
+mod reviews;
 mod storage;
 pub(crate) mod workloads;
 
@@ -30,6 +31,7 @@ const AREAS: &[&[KindRules]] = &[
     network::KINDS,
     config::KINDS,
     rbac::KINDS,
+    reviews::KINDS,
     storage::KINDS,
     autoscaling::KINDS,
     quota::KINDS,

@@ -1,6 +1,7 @@
 //! Admission webhooks and policies.
 
 mod matching;
+mod mutation;
 mod policy;
 mod webhooks;
 
@@ -18,8 +19,14 @@ pub(super) const KINDS: &[KindRules] = &[
         .defaults(policy::defaults)
         .check(policy::check),
     kind("ValidatingAdmissionPolicyBinding")
-        .defaults(|mut binding| matching::default_resources(binding.at("spec.matchResources")))
+        .defaults(policy::default_binding)
         .check(policy::check_binding),
+    kind("MutatingAdmissionPolicy")
+        .defaults(policy::defaults)
+        .check(mutation::check),
+    kind("MutatingAdmissionPolicyBinding")
+        .defaults(policy::default_binding)
+        .check(mutation::check_binding),
 ];
 
 const FAILURE_POLICIES: &[&str] = &["Fail", "Ignore"];

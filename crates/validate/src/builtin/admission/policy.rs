@@ -12,52 +12,39 @@ use crate::builtin::expressions::{Environment, Outcome};
 use crate::field::{Field, Names};
 use crate::meta::check_selector;
 
-const RESERVED_WORDS: &[&str] = &[
-    "true",
-    "false",
-    "null",
-    "in",
-    "as",
-    "break",
-    "const",
-    "continue",
-    "else",
-    "for",
-    "function",
-    "if",
-    "import",
-    "let",
-    "loop",
-    "package",
-    "namespace",
-    "return",
-    "var",
-    "void",
-    "while",
-];
+const RESERVED_WORDS: &str = "true false null in as break const continue else for function if \
+    import let loop package namespace return var void while";
 
 pub(super) fn defaults(mut policy: Draft<'_>) {
     policy.make("spec").default("failurePolicy", "Fail");
     default_resources(policy.at("spec.matchConstraints"));
 }
 
-pub(super) fn check(policy: Field<'_>) {
-    let spec = policy.get("spec");
+/// What validating and mutating policies share. Returns what their expressions can use so far.
+pub(super) fn check_shared(spec: Field<'_>) -> Environment {
     spec.get("failurePolicy").one_of(FAILURE_POLICIES);
     check_param_kind(spec.get("paramKind").if_present());
     let constraints = spec.get("matchConstraints").required_present();
     check_resources(constraints);
     constraints.get("resourceRules").required();
-
-    let mut environment = Environment::admission(spec.has("paramKind"));
+    let environment = Environment::admission(spec.has("paramKind"));
     check_conditions(spec.get("matchConditions"), &environment);
     for variable in spec.items("variables") {
         let name = variable.get("name").required_text().format(c_identifier);
-        name.ensure(
-            !RESERVED_WORDS.contains(&name.str()),
-            "is a reserved word of CEL",
+        let is_reserved = RESERVED_WORDS.split(' ').any(|word| word == name.str());
+        name.ensure(!is_reserved, "is a reserved word of CEL");
+    }
+    environment
+}
+
+pub(super) fn check(policy: Field<'_>) {
+    let spec = policy.get("spec");
+    let mut environment = check_shared(spec);
+    for variable in spec.items("variables") {
+        environment.define(
+            variable.get("name").str(),
+            variable.get("expression").required_text(),
         );
-        environment.define(name.str(), variable.get("expression").required_text());
     }
     let (validations, annotations) = (spec.get("validations"), spec.get("auditAnnotations"));
     if !validations.is_set() && !annotations.is_set() {
@@ -123,11 +110,20 @@ fn check_audit_annotations(annotations: Field<'_>, policy_name: &str, environmen
     }
 }
 
-pub(super) fn check_binding(binding: Field<'_>) {
-    let spec = binding.get("spec");
+/// What the bindings of both sorts of policy share.
+pub(super) fn check_shared_binding(spec: Field<'_>) {
     spec.get("policyName").required().format(dns_subdomain);
     check_param_ref(spec.get("paramRef").if_present());
     check_resources(spec.get("matchResources").if_present());
+}
+
+pub(super) fn default_binding(mut binding: Draft<'_>) {
+    default_resources(binding.at("spec.matchResources"));
+}
+
+pub(super) fn check_binding(binding: Field<'_>) {
+    let spec = binding.get("spec");
+    check_shared_binding(spec);
     let (actions, mut seen) = (spec.get("validationActions").required(), Names::new());
     for action in actions.each() {
         action
