@@ -62,6 +62,9 @@ impl<'e, 's> Checker<'e, 's> {
             Kind::Conditional(parts) => self.conditional(expr.offset, parts),
             Kind::List(items) => self.list(items),
             Kind::Map(entries) => self.map(entries),
+            Kind::Loop(it) if it.form == Form::Bind && !self.environment.has_bindings => {
+                Err(unknown_function(expr.offset, "bind"))
+            }
             Kind::Loop(it) => self.check_loop(it),
         }?;
         if ty.size() > LARGEST_TYPE {
@@ -244,6 +247,7 @@ impl<'e, 's> Checker<'e, 's> {
 /// The types of the key and of the last variable of a macro.
 fn variable_types<'s>(it: &Loop, range: &Type<'s>) -> Result<(Type<'s>, Type<'s>)> {
     Ok(match range {
+        _ if it.form == Form::Bind => (Type::Open, range.clone()),
         _ if matches!(it.form, Form::OptMap | Form::OptFlatMap) => {
             (Type::Open, part_of(&it.range, range, "optional", 0)?)
         }
@@ -267,6 +271,7 @@ fn loop_type<'s>(it: &Loop, key: Type<'s>, body: Type<'s>) -> Result<Type<'s>> {
         Form::ToList => Type::list(body),
         Form::ToMap => Type::map(key, body),
         Form::ToMapEntries => Type::map(part("map", 0)?, part("map", 1)?),
+        Form::Bind => body,
         Form::OptMap => Type::optional(body),
         Form::OptFlatMap => Type::optional(part("optional", 0)?),
     })

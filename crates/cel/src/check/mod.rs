@@ -21,6 +21,7 @@ pub struct Environment<'s> {
     variables: Vec<(&'static str, Type<'s>)>,
     /// Whether `dyn` stands in for types that we were not told.
     is_approximate: bool,
+    has_bindings: bool,
 }
 
 /// An expression whose types agree.
@@ -61,6 +62,14 @@ impl<'s> Environment<'s> {
         approximate
             .variable("self", Type::Dyn)
             .variable("oldSelf", Type::Dyn)
+    }
+
+    /// Allows `cel.bind(name, value, expression)`.
+    pub fn with_bindings(self) -> Self {
+        Self {
+            has_bindings: true,
+            ..self
+        }
     }
 
     /// Adds a variable.

@@ -203,7 +203,7 @@ impl<'c, 's> Estimator<'c, 's> {
             Form::ToList => (LIST_COST + 1, LIST_COST + 2),
             Form::ToMap => (MAP_COST + 1, 3),
             Form::ToMapEntries => (MAP_COST + 1, 2),
-            Form::OptMap | Form::OptFlatMap => {
+            Form::OptMap | Form::OptFlatMap | Form::Bind => {
                 let once = LIST_COST + if it.form == Form::OptMap { 3 } else { 2 };
                 return Estimate::costing(total([range.cost, range.cost, body.cost, once]));
             }

@@ -30,6 +30,16 @@ pub(super) fn method(
     name: &str,
     mut args: Vec<Expr>,
 ) -> Result<Expr, Flaw> {
+    if name == "bind"
+        && args.len() == 3
+        && receiver
+            .qualify(name)
+            .is_some_and(|name| name == "cel.bind")
+    {
+        let value = args.remove(1);
+        let expanded = expand(Form::Bind, false, false, value, args)?;
+        return Expr::new(offset, Kind::Loop(expanded.into()));
+    }
     if let Some((form, has_key)) = macro_form(name, args.len()) {
         let expanded = expand(form, has_key, name == "filter", receiver, args)?;
         return Expr::new(offset, Kind::Loop(expanded.into()));

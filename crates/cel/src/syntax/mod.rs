@@ -98,6 +98,8 @@ pub(crate) enum Form {
     ToMapEntries,
     OptMap,
     OptFlatMap,
+    /// `cel.bind(variable, range, body)`, which only device selectors have. It is never run.
+    Bind,
 }
 
 impl Expr {

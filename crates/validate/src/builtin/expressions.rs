@@ -54,7 +54,11 @@ impl Environment {
             .since(36)
             .then_some(("allowMultipleAllocations", Type::BOOL));
         let fields = fields.into_iter().chain(sharing);
-        Self::of(cel::Environment::new().variable("device", Type::object("device", fields)))
+        Self::of(
+            cel::Environment::new()
+                .with_bindings()
+                .variable("device", Type::object("device", fields)),
+        )
     }
 
     fn of(fixed: cel::Environment<'static>) -> Self {

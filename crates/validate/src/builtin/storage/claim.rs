@@ -149,19 +149,8 @@ pub(super) fn check_update(claim: Field<'_>, old: Field<'_>) {
     let phase = old.at("status.phase");
     // An old object without a status came from a file, and is taken to be in use.
     let is_bound = phase.str() == "Bound" || !phase.is_set();
-    let annotated = old.at("metadata.annotations").key(CLASS_ANNOTATION);
     let class = spec.get("storageClassName");
-    let gains_class = class.is_present()
-        && !before.has("storageClassName")
-        && (!annotated.is_present() || annotated.str() == class.str());
-    let annotation = claim.at("metadata.annotations").key(CLASS_ANNOTATION);
-    let is_replaced = gains_class && !annotation.is_present();
-    let reported = claim.at("metadata.annotations").get(CLASS_ANNOTATION);
-    annotation
-        .reported_as(reported)
-        .when(!is_replaced)
-        .immutable(annotated);
-
+    let gains_class = check_class_annotation(claim, old);
     let free = [
         (!before.get("volumeName").is_set(), "volumeName"),
         (gains_class, "storageClassName"),
@@ -186,6 +175,22 @@ pub(super) fn check_update(claim: Field<'_>, old: Field<'_>) {
         let attributes = attributes.when(!attributes.same_as(before.get(attributes.name())));
         attributes.forbidden("cannot be removed once it has been applied");
     }
+}
+
+/// Says whether the claim gains a class as it may: once, and the one that it was annotated with.
+fn check_class_annotation(claim: Field<'_>, old: Field<'_>) -> bool {
+    let annotations = claim.at("metadata.annotations");
+    let (annotation, before) = (
+        annotations.key(CLASS_ANNOTATION),
+        old.at("metadata.annotations").key(CLASS_ANNOTATION),
+    );
+    let class = claim.at("spec.storageClassName");
+    let gains_class = class.is_present()
+        && !old.get("spec").has("storageClassName")
+        && (!before.is_present() || before.str() == class.str());
+    let is_replaced = gains_class && !annotation.is_present();
+    annotation.when(!is_replaced).immutable(before);
+    gains_class
 }
 
 /// Since 1.32 a request may come down again, while it stays above what the volume has.
