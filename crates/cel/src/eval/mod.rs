@@ -35,23 +35,19 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        self.step(expr, 1)
+    }
+
+    /// In a branch, an index or a `has`, the server reads a variable for nothing.
+    fn step(&mut self, expr: &'a Expr, variable_cost: u64) -> Outcome<'a> {
         match &expr.kind {
             Kind::Literal(literal) => Ok(literal_value(literal)),
             _ if expr.is_constant && !self.locals.is_empty() => self.constant(expr),
-            _ => self.step(expr, 1),
+            _ => self.compute(expr, variable_cost),
         }
     }
 
-    /// Evaluates a branch or an index, where the server reads a variable for nothing.
-    fn eval_in_place(&mut self, expr: &'a Expr) -> Outcome<'a> {
-        if expr.is_constant {
-            self.eval(expr)
-        } else {
-            self.step(expr, 0)
-        }
-    }
-
-    fn step(&mut self, expr: &'a Expr, variable_cost: u64) -> Outcome<'a> {
+    fn compute(&mut self, expr: &'a Expr, variable_cost: u64) -> Outcome<'a> {
         match &expr.kind {
             Kind::Literal(literal) => Ok(literal_value(literal)),
             Kind::Name(name) => self.variable(name, variable_cost),
@@ -87,7 +83,7 @@ impl<'a> Evaluator<'a> {
         {
             return Ok(*value);
         }
-        let value = self.step(expr, 0)?;
+        let value = self.compute(expr, 0)?;
         self.constants.push((expr, value));
         Ok(value)
     }
@@ -115,30 +111,17 @@ impl<'a> Evaluator<'a> {
         access: Access,
         variable_cost: u64,
     ) -> Outcome<'a> {
-        let variable_cost = if access == Access::Test {
-            0
-        } else {
-            variable_cost
-        };
-        let container = self.step(operand, variable_cost)?;
+        let is_test = access == Access::Test;
+        let container = self.step(operand, if is_test { 0 } else { variable_cost })?;
         if let Value::Optional(None) = container {
-            return Ok(if access == Access::Test {
-                false.into()
-            } else {
-                container
-            });
+            return Ok(if is_test { false.into() } else { container });
         }
-        let selected = match access {
-            Access::Plain => library::index(self.run, container, field.into())?,
-            Access::Optional => {
-                self.run
-                    .optional(library::look_up(self.run, container, field.into())?)
-            }
-            Access::Test => library::look_up(self.run, container, field.into())?
-                .is_some()
-                .into(),
-        };
-        self.charge_step(selected)
+        let (run, key) = (self.run, field.into());
+        self.charge_step(match access {
+            Access::Plain => library::index(run, container, key)?,
+            Access::Optional => run.optional(library::look_up(run, container, key)?),
+            Access::Test => library::look_up(run, container, key)?.is_some().into(),
+        })
     }
 
     fn index(
@@ -151,7 +134,7 @@ impl<'a> Evaluator<'a> {
         if let Value::Optional(None) = container {
             return Ok(container);
         }
-        let key = self.eval_in_place(&args[1])?;
+        let key = self.step(&args[1], 0)?;
         self.charge_step((function.call)(self.run, &[container, key])?)
     }
 
@@ -190,7 +173,7 @@ impl<'a> Evaluator<'a> {
 
     fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Outcome<'a> {
         let holds = self.eval(condition)?.as_bool()?;
-        self.eval_in_place(if holds { then } else { otherwise })
+        self.step(if holds { then } else { otherwise }, 0)
     }
 
     fn item(&mut self, item: &'a Item) -> Result<Option<Value<'a>>, EvalError> {

@@ -10,6 +10,7 @@ use super::typed::typed_item;
 use super::{Outcome, Value, equal};
 use crate::EvalError;
 use crate::budget::Run;
+use crate::escape::escape;
 
 #[derive(Clone, Copy)]
 pub(crate) enum List<'a> {
@@ -82,10 +83,11 @@ impl<'a> List<'a> {
         if self.len() != other.len() {
             return Ok(false);
         }
+        let may_collide = self.keyed_type().is_some_and(has_unread_key);
         let mut index = None;
         for (ours, theirs) in self.iter(run).zip(other.iter(run)) {
             let theirs = theirs?;
-            if equal(run, ours?, theirs)? {
+            if !may_collide && equal(run, ours?, theirs)? {
                 continue;
             }
             let index = match (&index, self.keyed_type()) {
@@ -152,7 +154,13 @@ impl<'a> Index<'a> {
 
     fn position(&self, item: Value<'a>) -> Result<Option<usize>, EvalError> {
         let wanted = self.identity(item)?;
-        for &position in self.positions.get(&hash(&wanted)).into_iter().flatten() {
+        for &position in self
+            .positions
+            .get(&hash(&wanted))
+            .into_iter()
+            .flatten()
+            .rev()
+        {
             let mut pairs = self
                 .identity(self.items[position])?
                 .into_iter()
@@ -171,8 +179,20 @@ impl<'a> Index<'a> {
             return Ok(vec![item]);
         };
         let field = |key: &'a str| Ok(fields.field(self.run, key)?.unwrap_or(Value::Null));
-        keys.iter().map(|key| field(key)).collect()
+        keys.iter()
+            .filter(|key| is_read(key))
+            .map(|key| field(key))
+            .collect()
     }
+}
+
+/// The server looks for a key under its escaped name, so it never finds one such as `namespace`.
+fn is_read(key: &str) -> bool {
+    escape(key).is_none_or(|escaped| escaped == key)
+}
+
+fn has_unread_key(list_type: &ListType) -> bool {
+    matches!(list_type, ListType::Map(keys) if !keys.iter().all(|key| is_read(key)))
 }
 
 fn hash(identity: &[Value<'_>]) -> u64 {

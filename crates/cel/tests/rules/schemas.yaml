@@ -123,6 +123,21 @@ holds: |
   self.atomic.all(i, word, self.atomic[i] == word)
   self.atomic.transformMap(i, word, word.upperAscii())[0] == 'B'
 ---
+name: a map list whose key needs escaping, which the server then does not read
+schema:
+  type: array
+  maxItems: 5
+  x-kubernetes-list-type: map
+  x-kubernetes-list-map-keys: [name, namespace]
+  items:
+    type: object
+    required: [name, namespace]
+    properties: {name: {type: string, maxLength: 9}, namespace: {type: string, maxLength: 9}}
+self: [{name: a, namespace: one}, {name: a, namespace: two}]
+holds: |
+  self != self
+  (self + self).map(item, item.namespace) == ['one', 'two']
+---
 name: unbounded values
 schema:
   type: object

@@ -40,7 +40,7 @@ const TIMES: &str = "2024-02-29T23:59:59Z 1999-12-31T01:02:03.456+05:30 0001-01-
 const ADDRESSES: &str =
     "10.0.0.255 ::1 2001:db8:0:0:1:0:0:1 ::ffff:1.2.3.4 1:2:3:4:5:6:7:: 1:2:3:4:5:6:1.2.3.4";
 const RANGES: &str = "10.1.2.3/32 0.0.0.0/0 2001:db8::1/128 ::ffff:1.2.3.0/120";
-const URLS: &str = "https://me:pw@example.com:80/a%20b/c?x=1&y=%41#top http://[fe80::1%25en0]:8/ /a//b mailto:me * a://%25é";
+const URLS: &str = "https://me:pw@example.com:80/a%20b/c?x=1&y=%41#top http://[fe80::1%25en0]:8/ /a//b mailto:me * a://%c3%a9";
 const DURATIONS: &str = "1h30m -1.5s 0 .5ms 2562047h47m 10µs 3days 1w2d 5Minutes";
 const UUIDS: &str = "01234567-89ab-3def-8123-456789ABCDEF 0123456789ab4defb123456789abcdef 01234567-89ab-5def-9123-456789abcdef";
 const ISBNS: &str = "0-306-40615-2 080442957X 978-0-306-40615-7";
@@ -98,11 +98,11 @@ const READINGS: [(&str, &str); 14] = [
     ("[string(ip(self))]", ADDRESSES),
     ("[string(cidr(self).masked())]", RANGES),
     (
-        "[url(self)].map(u, [u.getScheme(), bytes(u.getHost()).size() > 0, u.getPort(), u.getEscapedPath()])",
+        "[url(self)].map(u, [u.getScheme(), u.getHost(), u.getPort(), u.getEscapedPath()])",
         URLS,
     ),
     (
-        "[url(self).getQuery().size(), url(self).getHostname().startsWith('f')]",
+        "[url(self).getQuery().size(), url(self).getHostname().size()]",
         URLS,
     ),
     (
@@ -183,6 +183,13 @@ fn parsers_read_the_same_values() {
         for (theirs, text) in complaints(&oracle, index, &texts).into_iter().zip(texts) {
             let setting = Setting::new(yaml("{type: string}"), text.as_str().into());
             let ours = program.message(&setting.subject(), &mut Budget::new());
+            // Go's strings can hold bytes that are not UTF-8, and ours cannot.
+            if ours
+                .as_ref()
+                .is_ok_and(|text| text.contains(char::REPLACEMENT_CHARACTER))
+            {
+                continue;
+            }
             if !theirs
                 .as_ref()
                 .is_some_and(|said| said.ends_with(ours.as_deref().unwrap_or("unreadable")))

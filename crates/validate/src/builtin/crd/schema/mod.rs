@@ -4,6 +4,7 @@ mod branches;
 mod defaults;
 mod keywords;
 mod lists;
+mod model;
 mod rules;
 mod structural;
 
@@ -32,16 +33,11 @@ pub(super) fn check(root: Field<'_>, has_status: bool) -> Option<Schema> {
     if !is_sound() {
         return None;
     }
-    let unreadable = |fault| {
-        root.warn(format_args!(
-            "its rules and defaults are not checked: {fault}"
-        ))
-    };
-    let schema = Schema::from_node(root.node()?).map_err(unreadable).ok()?;
+    let schema = model::for_rules(root)?;
     rules::check(root, &schema);
     // Defaults are put to the rules, which must compile first.
     if is_sound() {
-        defaults::check(root, &schema);
+        defaults::check(root, &model::for_defaults(root)?);
     }
     Some(schema)
 }

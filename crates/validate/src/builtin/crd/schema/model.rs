@@ -1,0 +1,68 @@
+//! What a well-formed schema declares, read as leniently as the server reads it.
+
+use kubemodel_document::Node;
+use kubemodel_schema::Schema;
+
+use super::INT_OR_STRING;
+use crate::field::Field;
+
+const COUNTS: [&str; 6] = [
+    "maxItems",
+    "maxLength",
+    "maxProperties",
+    "minItems",
+    "minLength",
+    "minProperties",
+];
+
+pub(super) fn for_rules(root: Field<'_>) -> Option<Schema> {
+    read(root, &[])
+}
+
+/// The server holds a default to `type` alone, and takes the root's for a whole resource.
+pub(super) fn for_defaults(root: Field<'_>) -> Option<Schema> {
+    Some(Schema {
+        embedded_resource: true,
+        ..read(root, &[INT_OR_STRING])?
+    })
+}
+
+fn read(root: Field<'_>, ignored: &[&str]) -> Option<Schema> {
+    let mut copy = root.node()?.clone();
+    tidy(&mut copy, ignored);
+    let unreadable = |fault| {
+        root.warn(format_args!(
+            "its rules and defaults are not checked: {fault}"
+        ))
+    };
+    Schema::from_node(&copy).map_err(unreadable).ok()
+}
+
+/// Takes out the nonsense that the server lets through and our reader would not.
+fn tidy(schema: &mut Node, ignored: &[&str]) {
+    let Some(keywords) = schema.as_map_mut() else {
+        return;
+    };
+    keywords.retain(|keyword, value| {
+        match keyword {
+            "items" if value.as_map().is_none() => return false,
+            "additionalProperties" | "items" | "not" => tidy(value, ignored),
+            "allOf" | "anyOf" | "oneOf" => value
+                .items_mut()
+                .iter_mut()
+                .for_each(|branch| tidy(branch, ignored)),
+            "properties" => {
+                let properties = value
+                    .as_map_mut()
+                    .into_iter()
+                    .flat_map(|map| map.iter_mut());
+                properties.for_each(|(_, property)| tidy(property, ignored));
+            }
+            _ if COUNTS.contains(&keyword) && value.as_int().is_some_and(i64::is_negative) => {
+                *value = 0.into()
+            }
+            _ => {}
+        }
+        !ignored.contains(&keyword)
+    });
+}
