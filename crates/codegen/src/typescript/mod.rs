@@ -3,7 +3,6 @@
 mod declarations;
 mod folders;
 mod layout;
-mod lists;
 mod manifest;
 mod script;
 mod text;
@@ -37,7 +36,7 @@ pub(crate) fn files(
             own_built_ins: true,
             ..choices.clone()
         };
-        Plan::new(&lists::with_lists(set), &choices)?
+        Plan::new(set, &choices)?
     } else {
         Plan::new(set, choices)?
     };
