@@ -20,7 +20,7 @@ mod triage;
 
 pub use error::Error;
 pub use identity::TypeMeta;
-pub use input::Selection;
+pub use input::{Selection, has_extension};
 pub use judge::{Settings, Treatment};
 pub use manifest::{Manifest, read_manifests};
 pub use resource::{Excerpt, Finding, Resource, Status, Summary};

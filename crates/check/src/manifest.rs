@@ -36,8 +36,8 @@ impl Manifest {
     /// The object with these issues about it, ready for a [report](crate::report).
     pub fn with_issues(&self, issues: impl IntoIterator<Item = Issue>) -> Resource {
         let scene = Scene::of(&self.input, &self.document);
-        let findings = issues.into_iter().map(|issue| scene.finding(issue));
-        Resource::of(&self.input, &self.document).judged(findings.collect())
+        let findings = scene.findings(&self.document.root, issues.into_iter().collect());
+        Resource::of(&self.input, &self.document).judged(findings)
     }
 }
 

@@ -11,6 +11,10 @@ const STACK_BYTES: usize = 8 << 20;
 /// The results that may wait for the consumer, for each thread.
 const BACKLOG: usize = 4;
 
+pub(crate) fn thread() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
+}
+
 /// Gives `consume` the result of `work` on each of `units`, in order, until it breaks.
 pub(crate) fn for_each<U: Send, R: Send, B>(
     jobs: NonZeroUsize,
@@ -40,8 +44,7 @@ pub(crate) fn for_each<U: Send, R: Send, B>(
                     fill.send(work(unit)).ok()?;
                 }
             };
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            if builder.spawn_scoped(scope, worker).is_err() {
+            if thread().spawn_scoped(scope, worker).is_err() {
                 break;
             }
         }

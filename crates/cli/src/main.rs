@@ -36,6 +36,7 @@ enum Command {
     Generate(commands::generate::Args),
     Plan(commands::plan::Args),
     Recommend(commands::recommend::Args),
+    Kubeconform(commands::kubeconform::Args),
     Validate(commands::validate::Args),
 }
 
@@ -52,6 +53,7 @@ impl Command {
             Self::Generate(args) => args.run(),
             Self::Plan(args) => args.run(),
             Self::Recommend(args) => args.run(),
+            Self::Kubeconform(args) => args.run(),
             Self::Validate(args) => args.run(),
         }
     }

@@ -20,6 +20,11 @@ pub fn to_node(value: &(impl Serialize + ?Sized)) -> Result<Node, WriteError> {
 /// One YAML document, which kubectl reads as it would read `value`'s JSON.
 pub fn to_yaml(value: &(impl Serialize + ?Sized)) -> Result<String, WriteError> {
     let options = serde_saphyr::ser_options! { no_lang_directive: true, compact_list_indent: true };
-    serde_saphyr::to_string_with_options(&to_node(value)?, options)
-        .map_err(|error| WriteError(error.to_string()))
+    let text = serde_saphyr::to_string_with_options(&to_node(value)?, options)
+        .map_err(|error| WriteError(error.to_string()))?;
+    // kubectl cuts a stream at any line that starts with `---`, even where YAML sees a key.
+    if text.lines().any(|line| line.starts_with("---")) {
+        return Ok(text.lines().map(|line| format!("  {line}\n")).collect());
+    }
+    Ok(text)
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use batches::{Batch, Batches, Ending, Run};
+pub use walk::has_extension;
 
 /// The path that stands for standard input.
 const STDIN: &str = "-";

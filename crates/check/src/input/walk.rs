@@ -22,7 +22,14 @@ pub(super) type Files = Box<dyn Iterator<Item = Found> + Send>;
 pub(super) fn files(selection: &Selection) -> Result<Files, Error> {
     let mut sources: Vec<Files> = Vec::new();
     for path in &selection.paths {
-        if is_folder(path)? {
+        // Where nothing is passed over, a missing path is one more file that cannot be read.
+        if is_folder(path).or_else(|error| {
+            if selection.pass_over {
+                Err(error)
+            } else {
+                Ok(false)
+            }
+        })? {
             sources.push(walk(path, selection)?);
         } else {
             let named = Input::new(path.clone(), 0, selection.pass_over);
@@ -79,7 +86,8 @@ fn walk(folder: &Path, selection: &Selection) -> Result<Files, Error> {
     })))
 }
 
-fn has_extension(path: &Path) -> bool {
+/// Whether a file in a folder is one to read: `.yaml`, `.yml` or `.json`.
+pub fn has_extension(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS
         .iter()

@@ -1,5 +1,6 @@
 //! The second reading: a verdict on each object.
 
+mod issues;
 mod object;
 mod placeholders;
 
@@ -8,11 +9,9 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use kubemodel_document::Node;
-use kubemodel_schema::{Kind, Missing};
+use kubemodel_schema::{Kind, Missing, SchemaRef};
 use kubemodel_validate::Options;
 
-use crate::input::Input;
 use crate::report::Report;
 use crate::survey::{Item, Shelf};
 use crate::{Error, OldObjects, Resource, Status, Summary, Survey, TypeMeta, ordered};
@@ -39,6 +38,8 @@ pub enum Treatment {
     Check(Arc<Kind>),
     /// The same, but let unknown fields pass.
     CheckLoosely(Arc<Kind>),
+    /// Hold them against this JSON Schema, and nothing else.
+    Conform(SchemaRef),
     /// Skip them, for this reason.
     Skip(String),
     /// Fail them, since no schema serves them.
@@ -139,8 +140,4 @@ impl Judge<'_> {
         resource.status == Status::Skipped
             && matches!(self.treatments.get(&meta()), Some(Treatment::Skip(reason)) if Some(reason) == resource.note.as_ref())
     }
-}
-
-pub(crate) fn reference_keys(_: &Input, _object: &Node) -> Vec<u64> {
-    Vec::new()
 }

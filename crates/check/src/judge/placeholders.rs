@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use kubemodel_document::{Document, Entry, Map, Node, Span, Value};
 use kubemodel_schema::{Kind, Scalar, Schema, Type};
-use kubemodel_validate::{Issue, Options, Reason, validate};
+use kubemodel_validate::{Issue, Options, Reason, has_references, validate};
 
 use crate::TypeMeta;
 use crate::identity::fingerprint;
@@ -31,6 +31,14 @@ enum Size {
 pub(super) fn hide_the_type(meta: &TypeMeta) -> bool {
     let is_hidden = |text: &str| text.starts_with(CIPHERTEXT) || has_variable(text);
     is_hidden(&meta.api_version) || is_hidden(&meta.kind)
+}
+
+/// Whether any string in `node` is a placeholder.
+pub(super) fn are_in(node: &Node) -> bool {
+    node.as_str()
+        .is_some_and(|text| Placeholders::Ciphertext.is_in(text))
+        || node.items().iter().any(are_in)
+        || node.entries().iter().any(|entry| are_in(&entry.value))
 }
 
 /// `$${VAR}` is Flux's way to write a literal `${VAR}`.
@@ -57,19 +65,19 @@ impl Placeholders {
             .then_some(Self::Variables)
     }
 
-    /// The issues that are certain, and a note if the placeholders made a difference.
+    /// The issues that are certain, or `None` if the object can be judged as it is written.
     pub fn validate(
         self,
         kind: &Kind,
         object: &Node,
         old: Option<&Node>,
         options: &Options,
-    ) -> (Vec<Issue>, Option<&'static str>) {
+    ) -> Option<Vec<Issue>> {
         // Most often `${VAR}` is in a shell script, where it is text like any other.
         if self == Self::Variables {
             let as_written = validate(kind, &mut object.clone(), old.cloned(), options);
-            if as_written.is_empty() {
-                return (as_written, None);
+            if !as_written.iter().any(Issue::is_error) && !has_references(object) {
+                return None;
             }
         }
         let judge = |size| {
@@ -93,10 +101,10 @@ impl Placeholders {
             others.contains(&(&issue.path, issue.reason, &issue.message))
                 && !is_about(issue, &spans)
         });
-        (issues, Some(self.note()))
+        Some(issues)
     }
 
-    fn note(self) -> &'static str {
+    pub fn note(self) -> &'static str {
         match self {
             Self::Variables => "its `${VAR}` values are not checked",
             Self::Ciphertext => "its encrypted values are not checked",

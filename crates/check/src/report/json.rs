@@ -151,7 +151,7 @@ fn issue_json(finding: &Finding) -> IssueJson<'_> {
         reason: finding.reason.as_str(),
         message: &finding.message,
         hint: finding.hint.as_deref(),
-        line: finding.position.line,
-        column: finding.position.column,
+        line: finding.path_position.line,
+        column: finding.path_position.column,
     }
 }

@@ -38,13 +38,12 @@ impl Report for Junit<'_> {
 
     fn finish(self: Box<Self>, summary: &Summary) -> io::Result<()> {
         let Summary {
-            valid,
             invalid,
             skipped,
             errors,
             ..
         } = summary;
-        let tests = valid + invalid + skipped + errors;
+        let tests = summary.total();
         let counts =
             format!(r#"name="kubemodel" tests="{tests}" failures="{invalid}" errors="{errors}""#);
         writeln!(self.out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;

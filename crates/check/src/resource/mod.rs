@@ -67,6 +67,8 @@ pub struct Finding {
     pub hint: Option<String>,
     /// Where it is.
     pub position: Position,
+    /// Where its path is written: above `position` if the server names a whole map for one entry.
+    pub path_position: Position,
     /// The line that it is on, where that may be shown.
     pub excerpt: Option<Excerpt>,
 }
@@ -145,6 +147,7 @@ impl Resource {
             message: message.into(),
             hint: hint.map(String::from),
             position: self.position,
+            path_position: self.position,
             excerpt: None,
         };
         self.unjudged(vec![finding])
@@ -176,11 +179,17 @@ impl Resource {
         matches!(self.status, Status::Invalid | Status::Error)
     }
 
+    /// Its name, after its namespace if it has one: `shop/web`.
+    pub fn qualified_name(&self) -> String {
+        let slash = if self.namespace.is_empty() { "" } else { "/" };
+        format!("{}{slash}{}", self.namespace, self.name)
+    }
+
     /// Its kind and name, as in `Deployment shop/web`; empty if it is not an object.
     pub fn title(&self) -> String {
-        let slash = if self.namespace.is_empty() { "" } else { "/" };
-        let title = format!("{} {}{slash}{}", self.kind, self.namespace, self.name);
-        title.trim().to_owned()
+        format!("{} {}", self.kind, self.qualified_name())
+            .trim()
+            .to_owned()
     }
 }
 
@@ -230,7 +239,8 @@ impl fmt::Display for Finding {
 }
 
 impl Summary {
-    pub(crate) fn count(&mut self, resource: &Resource) {
+    /// Counts one more resource.
+    pub fn count(&mut self, resource: &Resource) {
         *match resource.status {
             Status::Valid => &mut self.valid,
             Status::Invalid => &mut self.invalid,
@@ -244,6 +254,11 @@ impl Summary {
         self.warnings += warnings.count();
         self.checked_in_part +=
             usize::from(resource.status != Status::Skipped && resource.note.is_some());
+    }
+
+    /// The resources of every status.
+    pub fn total(&self) -> usize {
+        self.valid + self.invalid + self.skipped + self.errors
     }
 
     /// Whether the input had no manifest at all.

@@ -12,6 +12,8 @@ use crate::secrets::Secrets;
 /// A value longer than this is not repeated in a hint.
 const QUOTABLE_BYTES: usize = 40;
 
+const MANY_ISSUES: usize = 1000;
+
 /// A document's text, and what in it must not be shown.
 pub(crate) struct Scene {
     source: Arc<Source>,
@@ -33,13 +35,32 @@ impl Scene {
         }
     }
 
-    pub fn finding(&self, issue: Issue) -> Finding {
+    /// The issues of the tree at `root`, as validation left it.
+    pub fn findings(&self, root: &Node, issues: Vec<Issue>) -> Vec<Finding> {
+        // Following each path costs a search of every map on the way.
+        let follows_paths = issues.len() <= MANY_ISSUES;
+        let place = |issue: Issue| {
+            let field = if follows_paths {
+                issue.path_span(root)
+            } else {
+                issue.span
+            };
+            Finding {
+                path_position: self.source.position(field.or(self.root)),
+                ..self.finding(issue)
+            }
+        };
+        issues.into_iter().map(place).collect()
+    }
+
+    fn finding(&self, issue: Issue) -> Finding {
         let span = issue.span.or(self.root);
         let text = self.source.text();
         let is_secret = self.secrets.touch(Excerpt::extent(text, span));
         let written = Some(self.source.slice(span));
         let written = written.filter(|text| !is_secret && text.len() <= QUOTABLE_BYTES);
         let hint = issue.hint.map(|hint| hint.text(written));
+        let position = self.source.position(span);
         Finding {
             severity: issue.severity,
             origin: issue.origin,
@@ -47,7 +68,8 @@ impl Scene {
             reason: issue.reason,
             message: self.secrets.scrub(issue.message, span, &self.source),
             hint: hint.map(|hint| self.secrets.scrub(hint, span, &self.source)),
-            position: self.source.position(span),
+            position,
+            path_position: position,
             excerpt: Excerpt::of(text, span).filter(|_| !is_secret),
         }
     }

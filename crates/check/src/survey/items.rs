@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use kubemodel_document::{Chunk, Document, Position, ReadError};
+use kubemodel_document::{Chunk, Document, Node, Position, ReadError, Value};
 
 use super::{Shelf, Survey};
 use crate::input::{Ending, Input, Run};
@@ -37,7 +37,8 @@ impl Survey {
                         continue;
                     }
                 };
-                for (number, object) in objects.into_iter().enumerate() {
+                for (number, mut object) in objects.into_iter().enumerate() {
+                    self.rename_namespace(input, &mut object.root);
                     let item = match ingredient.or_else(|| triage::by_content(input, &object.root))
                     {
                         Some(reason) => Item::Settled(Resource::of(input, &object).skipped(reason)),
@@ -51,6 +52,16 @@ impl Survey {
             }
         }
         Ok(())
+    }
+
+    /// Repositories write `name: _` where kustomize will put the name of a Namespace.
+    fn rename_namespace(&self, input: &Input, object: &mut Node) {
+        if object.str_at(&["kind"]) == Some("Namespace")
+            && let Some(name) = object.get_mut("metadata").and_then(|m| m.get_mut("name"))
+            && let Some(namespace) = self.ingredients.namespace(input)
+        {
+            name.value = Value::String(namespace.clone());
+        }
     }
 
     fn ending(&self, Run { input, ending, .. }: &Run) -> Option<Resource> {

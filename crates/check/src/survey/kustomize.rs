@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{self, Component, Path, PathBuf};
 
-use kubemodel_document::Node;
+use kubemodel_document::{Node, Text};
 
 use crate::input::Input;
 
@@ -29,8 +29,10 @@ const LISTS: [(&str, &str, &str); 11] = [
 #[derive(Default)]
 pub(crate) struct Ingredients {
     reasons: HashMap<PathBuf, &'static str>,
-    /// Files that some kustomization does apply, whatever others do with them.
-    applied: HashSet<PathBuf>,
+    /// The files and folders that kustomizations do apply, each with the folders of those.
+    applied: HashMap<PathBuf, Vec<PathBuf>>,
+    /// The folders whose kustomization sets a namespace.
+    namespaces: HashMap<PathBuf, Text>,
 }
 
 impl Ingredients {
@@ -50,9 +52,30 @@ impl Ingredients {
                 }
             }
         }
-        let resources = list("resources").iter().filter_map(Node::as_str);
-        self.applied
-            .extend(resources.map(|path| normal(&folder.join(path))));
+        let applied = ["resources", "components", "bases"]
+            .into_iter()
+            .flat_map(list);
+        for path in applied.filter_map(Node::as_str) {
+            let users = self.applied.entry(normal(&folder.join(path))).or_default();
+            users.push(normal(folder));
+        }
+        if let Some(namespace) = kustomization.str_at(&["namespace"]) {
+            self.namespaces.insert(normal(folder), namespace.into());
+        }
+    }
+
+    /// The name that a kustomization gives to a Namespace in `input`, whatever it is called there.
+    pub fn namespace(&self, input: &Input) -> Option<&Text> {
+        let mut pending = vec![normal(&input.path)];
+        let mut seen = HashSet::new();
+        while let Some(path) = pending.pop().filter(|_| input.is_optional) {
+            if let Some(namespace) = self.namespaces.get(&path) {
+                return Some(namespace);
+            }
+            let users = self.applied.get(&path).into_iter().flatten();
+            pending.extend(users.filter(|&user| seen.insert(user)).cloned());
+        }
+        None
     }
 
     /// Why `input` is not a whole manifest, if a kustomization says so.
@@ -64,13 +87,14 @@ impl Ingredients {
         self.reasons
             .get(&path)
             .copied()
-            .filter(|_| !self.applied.contains(&path))
+            .filter(|_| !self.applied.contains_key(&path))
     }
 }
 
 fn normal(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
-    for component in path::absolute(path).as_deref().unwrap_or(path).components() {
+    let path = Path::new(".").join(path);
+    for component in path::absolute(&path).unwrap_or(path).components() {
         match component {
             Component::ParentDir => drop(normal.pop()),
             other => normal.push(other),

@@ -61,7 +61,8 @@ impl Look {
         input
             .mentions_secrets
             .raise_if(secrets::are_mentioned(chunk.text()));
-        let parsed = chunk.parse();
+        let head = chunk.head().filter(|head| is_enough(&head.root));
+        let parsed = head.map_or_else(|| chunk.parse(), |head| Ok(Some(head)));
         input.has_documents.raise_if(!matches!(parsed, Ok(None)));
         let Ok(Some(document)) = parsed else { return };
         let is_list = document.is_list();
@@ -105,4 +106,13 @@ impl Look {
         }
         Stored::InItems(start..self.items.len())
     }
+}
+
+/// Of most objects, the survey needs to know only what they are.
+fn is_enough(head: &Node) -> bool {
+    TypeMeta::of(head).is_some_and(|meta| {
+        !is_crd(head)
+            && !meta.kind.ends_with("List")
+            && !meta.api_version.starts_with("kustomize.config.")
+    })
 }

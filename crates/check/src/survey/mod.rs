@@ -10,11 +10,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use kubemodel_document::{Chunk, Node};
 use kubemodel_schema::{Kind, SchemaSet};
+use kubemodel_validate::ObjectKey;
 
+use crate::identity::fingerprint;
 use crate::input::{Batches, Input, Run};
 use crate::spool::Spool;
 use crate::{Error, Selection, TypeMeta, ordered};
@@ -55,7 +58,20 @@ struct Seen {
 impl Survey {
     /// Reads everything that `selection` names.
     pub fn take(selection: &Selection) -> Result<Self, Error> {
-        Self::with_index(selection, crate::judge::reference_keys)
+        Self::with_index(selection, |_, object| {
+            ObjectKey::of(object).map(fingerprint).into_iter().collect()
+        })
+    }
+
+    /// Starts to [`take`](Self::take) a survey beside this thread, and gives the way to wait for it.
+    pub fn start(selection: Selection) -> impl FnOnce() -> Result<Self, Error> {
+        let copy = selection.clone();
+        let spawn = || ordered::thread().spawn(move || Self::take(&copy)).ok();
+        let beside = (selection.jobs.get() > 1).then(spawn).flatten();
+        move || match beside {
+            Some(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            None => Self::take(&selection),
+        }
     }
 
     fn with_index(selection: &Selection, keys: Keys) -> Result<Self, Error> {
@@ -86,6 +102,12 @@ impl Survey {
         self.types.iter()
     }
 
+    /// How many files were found, counting standard input as one.
+    pub fn files(&self) -> usize {
+        let runs = self.shelves.iter().flat_map(|shelf| &shelf.runs);
+        runs.filter(|run| run.ending.is_some()).count()
+    }
+
     /// The kinds that the CRDs in the input define.
     pub fn definitions(&self) -> SchemaSet {
         let whole = self.definitions.iter();
@@ -96,8 +118,12 @@ impl Survey {
         }
     }
 
-    /// The one whole object that has `key`.
-    pub(crate) fn find(&self, key: u64) -> io::Result<Option<Node>> {
+    /// The object that another refers to, if the input has exactly one such.
+    pub(crate) fn neighbour(&self, key: &ObjectKey) -> io::Result<Option<Node>> {
+        self.find(fingerprint(key))
+    }
+
+    fn find(&self, key: u64) -> io::Result<Option<Node>> {
         match self.index.get(&key) {
             Some(Some((input, range))) if self.ingredients.reason(input).is_none() => {
                 let chunk = Chunk::restore(&mut &*self.spool.read(range.clone())?);

@@ -4,6 +4,7 @@ pub mod completions;
 pub mod diff;
 pub mod explain;
 pub mod generate;
+pub mod kubeconform;
 pub mod packages;
 pub mod plan;
 pub mod project;

@@ -124,9 +124,10 @@ impl Args {
         );
 
         let mut loader = self.surroundings.loader(self.kubernetes_version)?;
+        let survey = Survey::start(self.selection(&self.paths));
         let packaged = loader.read_with_project(&self.extras, &[])?;
         let named = self.named_schemas(&loader)?;
-        let survey = Survey::take(&self.selection(&self.paths))?;
+        let survey = survey()?;
         // Later ones win: the input's CRDs over a package's, and those named with --crd over both.
         let mut registry = Registry::new(loader.version());
         registry.add(packaged);

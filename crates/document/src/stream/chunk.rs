@@ -103,6 +103,18 @@ impl Chunk {
         })
     }
 
+    /// Parses no more than the lines above `spec:` or its like, if that is sure to give the same
+    /// `apiVersion`, `kind` and `metadata` as the whole. The rest may still fail to parse.
+    pub fn head(&self) -> Option<Document> {
+        let head = yaml::head(self.text()).filter(|_| self.syntax == Syntax::Yaml)?;
+        let (root, warnings) = yaml::parse(head).ok()?;
+        (warnings.is_empty() && root.as_map().is_some()).then(|| Document {
+            root,
+            warnings,
+            source: Arc::clone(&self.source),
+        })
+    }
+
     /// Parses the text. A document that is empty, or null, gives `None`.
     pub fn parse(mut self) -> Result<Option<Document>, ReadError> {
         let (root, mut warnings) = match self.parsed.take().map_or_else(|| self.tree(), Ok) {

@@ -45,7 +45,10 @@ impl<'a> Parser<'a> {
             Start::List => Content::Collection(self.block_list(context)?),
             Start::Map { start, first } => Content::Collection(self.block_map(start, first)?),
         };
-        self.finish(content, properties)
+        match content {
+            Content::Collection(node) if properties.is_empty() => Ok(node),
+            content => self.finish(content, properties),
+        }
     }
 
     fn block_start(
@@ -60,11 +63,11 @@ impl<'a> Parser<'a> {
             }
             let start = self.cursor.at;
             let may_open = context.may_open || self.cursor.starts_line();
-            match self.cursor.peek() {
-                b'-' | b'?' | b':' if self.cursor.is_space(start + 1) => {
-                    return self.indicated_collection(may_open);
-                }
-                _ => {}
+            if may_open && let first @ Some(_) = self.cursor.simple_key() {
+                return Ok(Start::Map { start, first });
+            }
+            if matches!(self.cursor.peek(), b'-' | b'?' | b':') && self.cursor.is_space(start + 1) {
+                return self.indicated_collection(may_open);
             }
             // Properties belong to a key if one follows on their line, and otherwise to the node.
             let mut nearest = Properties::default();
@@ -168,21 +171,33 @@ impl<'a> Parser<'a> {
         Ok(self.builder.close_list(list, span))
     }
 
-    fn block_map(&mut self, start: usize, mut first: Option<Key>) -> Parsed<Node> {
+    fn block_map(&mut self, start: usize, first: Option<Key>) -> Parsed<Node> {
         let column = start - self.cursor.line_start;
         let mut entries = self.open_map(start)?;
-        loop {
-            if first.is_none() && self.cursor.is_at_indicator(b'?') {
+        match first {
+            Some(key) => self.block_value(&mut entries, key, column)?,
+            None => self.explicit_entry(&mut entries, column)?,
+        }
+        while self.continues_at(column)? {
+            if let Some(key) = self.cursor.simple_key() {
+                self.block_value(&mut entries, key, column)?;
+            } else if self.cursor.is_at_indicator(b'?') {
                 self.explicit_entry(&mut entries, column)?;
             } else {
-                let key = first.take().map_or_else(|| self.block_key(column), Ok)?;
-                let value = self.indicated_node(column, false, true)?;
-                self.add(&mut entries, key, value)?;
-            }
-            if !self.continues_at(column)? {
-                return Ok(self.close_map(entries));
+                let key = self.block_key(column)?;
+                self.block_value(&mut entries, key, column)?;
             }
         }
+        Ok(self.close_map(entries))
+    }
+
+    /// Reads the `:` at the cursor and the value after it.
+    fn block_value(&mut self, entries: &mut Entries, key: Key, column: usize) -> Parsed<()> {
+        let value = match self.cursor.simple_value(column) {
+            Some(value) => value,
+            None => self.indicated_node(column, false, true)?,
+        };
+        self.add(entries, key, value)
     }
 
     /// Reads the indicator at the cursor and the node after it, in a collection at `column`.

@@ -45,16 +45,10 @@ impl<'a> Parser<'a> {
         };
         let may_merge = spelling.is_some() || properties.tag == Some("merge");
         let meaning = spelling.as_deref().map(scalar::resolve);
-        if let (Content::Plain(_, span), Some(None), None) = (&content, meaning, properties.anchor)
-        {
-            return Ok(Key::new(spelling.unwrap_or_default(), *span, may_merge));
-        }
         let node = self.finish(content, properties)?;
         let mut key = match meaning {
             // As a value, `1e3` is an integer; as a key it is written the way a fraction is.
-            Some(Some(Plain::Float(number))) => {
-                Key::new(scalar::float_key(number), node.span, false)
-            }
+            Some(Some(Plain::Float(number))) => Key::new(scalar::float_key(number), node.span),
             _ => Key::of(node)?,
         };
         key.merges = may_merge && key.text == "<<";
@@ -115,10 +109,12 @@ impl<'a> Parser<'a> {
 }
 
 impl Key {
-    fn new(text: impl Into<Text>, span: Span, may_merge: bool) -> Self {
-        let text = text.into();
-        let merges = may_merge && text == "<<";
-        Self { text, span, merges }
+    pub fn new(text: impl Into<Text>, span: Span) -> Self {
+        Self {
+            text: text.into(),
+            span,
+            merges: false,
+        }
     }
 
     /// The key that a finished node makes.
@@ -133,7 +129,7 @@ impl Key {
                 return Err(Fault::syntax(node.span, message).hint("quote it to make it a string"));
             }
         };
-        Ok(Self::new(text, node.span, false))
+        Ok(Self::new(text, node.span))
     }
 
     /// The null of a key that has no `:`.

@@ -13,6 +13,7 @@ mod node;
 mod plain;
 mod quoted;
 pub(crate) mod scalar;
+mod shortcuts;
 mod template;
 
 use crate::builder::{Builder, Tree};
@@ -21,6 +22,7 @@ use crate::{Node, Span};
 use anchors::Anchors;
 use block::Context;
 use cursor::Cursor;
+pub(crate) use shortcuts::head;
 
 struct Parser<'a> {
     cursor: Cursor<'a>,

@@ -7,7 +7,7 @@ use crate::error::{Fault, Parsed};
 use crate::{Node, Span, Value};
 
 /// A key without `?` must have its `:` within this many characters of its start.
-const MAX_KEY_LENGTH: usize = 1024;
+pub(super) const MAX_KEY_LENGTH: usize = 1024;
 
 /// The anchor and the tag before a node.
 #[derive(Clone, Copy, Default)]

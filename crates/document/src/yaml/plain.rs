@@ -7,7 +7,7 @@ use crate::Span;
 use crate::error::{Fault, Parsed};
 
 /// The bytes at which a scalar may end, outside and inside `[]` and `{}`.
-const BLOCK_STOPS: [bool; 256] = stops(b"\t\n\r:#\xC2\xE2");
+pub(super) const BLOCK_STOPS: [bool; 256] = stops(b"\t\n\r:#\xC2\xE2");
 const FLOW_STOPS: [bool; 256] = stops(b"\t\n\r:#\xC2\xE2,?[]{}");
 
 const fn stops(mut bytes: &[u8]) -> [bool; 256] {

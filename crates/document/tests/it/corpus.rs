@@ -1,13 +1,8 @@
 use std::fs;
-use std::path::PathBuf;
+
+use kubemodel_testbed::corpus;
 
 use crate::read;
-
-fn corpus() -> PathBuf {
-    std::env::var_os("KUBEMODEL_CORPUS")
-        .expect("KUBEMODEL_CORPUS names the corpus")
-        .into()
-}
 
 #[test]
 #[ignore = "needs the corpus"]

@@ -3,8 +3,8 @@
 mod corpus;
 mod faults;
 mod fixtures;
-mod mirror;
-mod sandbox;
+pub mod mirror;
+pub mod sandbox;
 mod server;
 mod versions;
 mod workflow;
