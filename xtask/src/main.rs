@@ -1,5 +1,6 @@
 //! Maintenance commands for the kubemodel repository.
 
+mod bench;
 mod corpus;
 mod families;
 mod install_server;
@@ -17,6 +18,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    Bench(bench::Args),
     Corpus(corpus::Args),
     Families(families::Args),
     InstallServer(install_server::Args),
@@ -28,6 +30,7 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Bench(args) => args.run(),
         Command::Corpus(args) => args.run(),
         Command::Families(args) => args.run(),
         Command::InstallServer(args) => args.run(),
