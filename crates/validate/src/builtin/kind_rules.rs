@@ -81,6 +81,7 @@ impl KindRules {
     }
 
     /// Warns of what `prepare` is about to drop, given the old object on an update.
+    #[expect(clippy::wrong_self_convention, reason = "a step, not a conversion")]
     pub const fn as_written(self, as_written: fn(Field<'_>, Option<&Node>)) -> Self {
         Self { as_written, ..self }
     }

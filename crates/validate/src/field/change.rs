@@ -19,7 +19,7 @@ const QUANTITY_FIELDS: [&str; 8] = [
 ];
 
 /// The fields of pods in which `0`, `false`, `""` or `{}` is not the same as nothing.
-const POINTER_FIELDS: [&str; 20] = [
+const POINTER_FIELDS: [&str; 21] = [
     "allowPrivilegeEscalation",
     "automountServiceAccountToken",
     "capabilities",
@@ -31,6 +31,7 @@ const POINTER_FIELDS: [&str; 20] = [
     "labelSelector",
     "mode",
     "optional",
+    "priority",
     "privileged",
     "readOnlyRootFilesystem",
     "runAsGroup",

@@ -6,30 +6,31 @@ use crate::field::{Field, Names};
 use crate::words::Quoted;
 
 pub(super) fn check_mounts(container: Field<'_>, volumes: &Volumes<'_>) {
+    let (mut devices, mut paths) = (Names::new(), Names::new());
+    for device in container.items("volumeDevices") {
+        let name = device.get("name").required();
+        check_free(
+            volumes.check_use(name, &["persistentVolumeClaim", "ephemeral"]),
+            &mut devices,
+        );
+        check_free(
+            device.get("devicePath").required().format(no_backsteps),
+            &mut paths,
+        );
+    }
     let mounts = container.get("volumeMounts");
-    let mut paths = Names::new();
     for mount in mounts.each() {
-        mount
+        let name = mount
             .get("name")
             .required()
             .declared_in(volumes.names(), "volume");
+        name.ensure(
+            !devices.contains(name.str()),
+            "cannot be mounted, as it is in volumeDevices too",
+        );
         check_free(mount.get("mountPath").required(), &mut paths);
         check_sub_path(mount, mounts);
         check_propagation(mount, mounts, container);
-    }
-    if container.has("volumeDevices") {
-        let mut used = mounts.each().map(|mount| mount.get("name").str()).collect();
-        for device in container.items("volumeDevices") {
-            let name = device.get("name").required();
-            check_free(
-                volumes.check_use(name, &["persistentVolumeClaim", "ephemeral"]),
-                &mut used,
-            );
-            check_free(
-                device.get("devicePath").required().format(no_backsteps),
-                &mut paths,
-            );
-        }
     }
 }
 

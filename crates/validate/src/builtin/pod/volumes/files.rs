@@ -1,5 +1,7 @@
 //! Volumes whose files the kubelet writes: from Secrets, ConfigMaps, the pod itself, or several.
 
+use kubemodel_formats::names::{dns_subdomain, domain_prefixed_path};
+
 use crate::Reason;
 use crate::builtin::pod::downward::{FILE_FIELDS, check_field_ref, check_resource_ref};
 use crate::builtin::pod::paths::volume_file;
@@ -107,8 +109,11 @@ fn check_trust_bundle(bundle: Field<'_>) {
         !name.is_present() || !signer.is_present(),
         "cannot have both `name` and `signerName`",
     );
-    name.if_present().required();
-    signer.if_present().required();
+    // A bundle of a signer has that signer before its own name, with colons between.
+    name.if_present()
+        .required()
+        .format(|name| dns_subdomain(name.rsplit(':').next().unwrap_or(name)));
+    signer.if_present().required().format(domain_prefixed_path);
     let selector = bundle.get("labelSelector").if_present();
     check_selector(selector.ensure(
         signer.is_present(),
@@ -119,7 +124,10 @@ fn check_trust_bundle(bundle: Field<'_>) {
 
 fn check_certificate(certificate: Field<'_>) {
     const HOUR: i64 = 60 * 60;
-    let signer = certificate.get("signerName").required();
+    let signer = certificate
+        .get("signerName")
+        .required()
+        .format(domain_prefixed_path);
     let types = [
         "RSA3072",
         "RSA4096",
