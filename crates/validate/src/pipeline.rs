@@ -163,6 +163,7 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
     if kind.provenance == Provenance::BuiltIn {
         let rules = builtin::rules_for(kind);
         if rules.is_stored {
+            meta::require_name(metadata.when(rules.needs_name));
             meta::check_metadata(metadata, rules.name, rules.finalizers);
         }
         check_for_new_faults(rules.check, object, old);
@@ -171,6 +172,7 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
             None => (rules.on_create)(object),
         }
     } else {
+        meta::require_name(metadata);
         meta::check_metadata(metadata, names::dns_subdomain, BareFinalizers::Discouraged);
         custom::check(object, &kind.schema, old, true);
         if let Some(paths) = &kind.scale {

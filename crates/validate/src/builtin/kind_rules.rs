@@ -17,6 +17,7 @@ pub(crate) struct KindRules {
     pub finalizers: BareFinalizers,
     pub keeps_status: bool,
     pub is_stored: bool,
+    pub needs_name: bool,
     pub defaults: fn(Draft<'_>),
     pub as_written: fn(Field<'_>, Option<&Node>),
     pub gates: &'static [Gate],
@@ -36,6 +37,7 @@ impl KindRules {
             finalizers: BareFinalizers::Refused,
             keeps_status: false,
             is_stored: true,
+            needs_name: true,
             defaults: |_| {},
             as_written: |_, _| {},
             gates: &[],
@@ -63,6 +65,14 @@ impl KindRules {
     pub const fn keeps_status(self) -> Self {
         Self {
             keeps_status: true,
+            ..self
+        }
+    }
+
+    /// Lets the name be left out, as the server then makes one up.
+    pub const fn optional_name(self) -> Self {
+        Self {
+            needs_name: false,
             ..self
         }
     }

@@ -25,14 +25,18 @@ pub(crate) enum BareFinalizers {
     Discouraged,
 }
 
-/// The metadata of an object to store, after [`with_generated_name`].
-pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: BareFinalizers) {
+/// Call this after [`with_generated_name`].
+pub(crate) fn require_name(metadata: Field<'_>) {
     let name = metadata.get("name");
     name.unless(
         name.is_set(),
         Reason::Required,
         "is required, unless generateName is given",
     );
+}
+
+/// The metadata of an object to store.
+pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: BareFinalizers) {
     check_optional_metadata(metadata, rule);
     for finalizer in metadata.items("finalizers") {
         let text = finalizer.str();

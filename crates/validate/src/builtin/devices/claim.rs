@@ -47,10 +47,13 @@ pub(super) fn check(devices: Field<'_>) {
     }
     for constraint in devices.get("constraints").max_items(MOST_ITEMS).each() {
         check_references(constraint.get("requests"), &targets);
-        let attribute = constraint
-            .get("distinctAttribute")
-            .present()
-            .unwrap_or(constraint.get("matchAttribute"));
+        let names = ["matchAttribute", "distinctAttribute"];
+        let attribute = constraint.get(
+            names
+                .into_iter()
+                .find(|name| constraint.has(name))
+                .unwrap_or(names[0]),
+        );
         let message = "must have a domain, as `example.com/numa` has";
         check_attribute_name(attribute.required()).ensure(attribute.str().contains('/'), message);
     }

@@ -9,13 +9,11 @@ const fn capacity(paths: &'static [&'static str]) -> Gate {
 pub(super) const CLAIM: &[Gate] = &[capacity(&[
     "spec.devices.requests[].exactly.capacity",
     "spec.devices.requests[].firstAvailable[].capacity",
-    "spec.devices.constraints[].distinctAttribute",
 ])];
 
 pub(super) const TEMPLATE: &[Gate] = &[capacity(&[
     "spec.spec.devices.requests[].exactly.capacity",
     "spec.spec.devices.requests[].firstAvailable[].capacity",
-    "spec.spec.devices.constraints[].distinctAttribute",
 ])];
 
 pub(super) const CLASS: &[Gate] = &[gate(

@@ -12,6 +12,7 @@ pub(super) const KINDS: &[KindRules] = &[
         .check(resource_quota::check)
         .on_update(resource_quota::check_update),
     KindRules::new("v1", "LimitRange")
+        .optional_name()
         .defaults(limit_range::defaults)
         .check(limit_range::check),
 ];
