@@ -10,6 +10,9 @@ use kubemodel_document::Node;
 use super::is_crd;
 use crate::{SchemaError, SchemaSet};
 
+/// The file by which the generator marks a folder of its JSON Schemas.
+const JSON_SCHEMA_LEDGER: &str = ".kubemodel-json-schema";
+
 impl SchemaSet {
     /// Reads a file, the YAML and JSON files under a folder, or standard input for `-`.
     /// It is an error if they declare nothing.
@@ -73,7 +76,10 @@ fn list_files(
                 .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
         };
         if path.is_dir() {
-            list_files(&path, entered, files)?;
+            // Read back, generated schemas would replace the CRDs that they were made from.
+            if !path.join(JSON_SCHEMA_LEDGER).exists() {
+                list_files(&path, entered, files)?;
+            }
         } else if ["yaml", "yml", "json"].into_iter().any(has) {
             files.push(path);
         }
