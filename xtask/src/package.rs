@@ -10,7 +10,7 @@ use kubemodel_catalog::{GitRef, Package, Pin, RepoName, Repository, Selection, S
 use kubemodel_schema::SchemaSet;
 
 /// Adds a package to the catalog, or pins one of its repositories anew, from a git checkout.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Args {
     /// The package's name.
     name: String,
@@ -176,4 +176,67 @@ fn git(checkout: &Path, args: &[&str]) -> Result<Vec<u8>> {
         complaint.trim()
     );
     Ok(output.stdout)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CRD: &str = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, \
+        metadata: {name: PLURAL.example.com}, spec: {group: example.com, scope: Cluster, \
+        names: {kind: KIND, plural: PLURAL}, versions: [{name: v1, served: true, storage: true, \
+        schema: {openAPIV3Schema: {type: object}}}]}}";
+
+    fn release(checkout: &Path, kind: &str, tag: &str) {
+        let plural = format!("{}s", kind.to_lowercase());
+        let crd = CRD.replace("KIND", kind).replace("PLURAL", &plural);
+        fs::write(checkout.join(format!("{plural}.yaml")), crd).unwrap();
+        let commit =
+            "-c user.name=test -c user.email=test@example.com commit --no-gpg-sign -m crds";
+        for line in ["init", "add .", commit, &format!("tag --no-sign {tag}")] {
+            git(checkout, &line.split(' ').collect::<Vec<_>>()).unwrap();
+        }
+    }
+
+    #[test]
+    #[ignore = "needs git"]
+    fn adds_a_package_and_pins_it_anew() {
+        let checkout = tempfile::tempdir().unwrap();
+        fs::write(checkout.path().join("notes.yaml"), "a: 1").unwrap();
+        release(checkout.path(), "Widget", "v1");
+        release(checkout.path(), "Gadget", "v2");
+        let store = Store::new(Settings {
+            offline: true,
+            ..Settings::new(checkout.path().into())
+        });
+        let again = Args {
+            name: "widgets".into(),
+            checkout: checkout.path().into(),
+            tag: None,
+            repo: None,
+            paths: Vec::new(),
+            title: None,
+            license: None,
+        };
+        let first = Args {
+            tag: "v1".parse().ok(),
+            repo: "example/widgets".parse().ok(),
+            paths: vec!["*.yaml".into()],
+            title: Some("Widgets".into()),
+            license: Some("MIT".into()),
+            ..again.clone()
+        };
+        assert!(again.repin("", &store).is_err());
+        let added = first.repin("", &store).unwrap();
+        assert_eq!(
+            (added.version(), added.kinds.join(" ")),
+            ("v1", "example.com/v1/Widget".into())
+        );
+        let moved = again.repin(&added.to_toml(""), &store).unwrap();
+        assert_eq!((moved.version(), &*moved.title), ("v2", "Widgets"));
+        assert_eq!(
+            (moved.kinds.len(), moved.repositories[0].pin.files.len()),
+            (2, 2)
+        );
+    }
 }

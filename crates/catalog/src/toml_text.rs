@@ -19,7 +19,12 @@ impl<'a> TomlText<'a> {
     pub(crate) fn parse(file: &'a Path, text: &'a str) -> Result<Self, Error> {
         match Document::parse(text) {
             Ok(document) => Ok(Self { file, document }),
-            Err(error) => Err(mistake(file, text, error.span(), error.message())),
+            Err(error) => {
+                let start = error.span().map_or(0, |span| span.start);
+                let hint = foreign_text(text, start).unwrap_or_default();
+                let message = format!("{}{hint}", error.message().trim());
+                Err(mistake(file, text, error.span(), &message))
+            }
         }
     }
 
@@ -58,6 +63,21 @@ fn mistake(file: &Path, text: &str, span: Option<Range<usize>>, message: &str) -
         column: line.chars().count() + 1,
         message: message.trim().to_owned(),
     }
+}
+
+/// A hint about what git or a word processor has put into the line that has the offset `at`.
+fn foreign_text(text: &str, at: usize) -> Option<&'static str> {
+    let start = text.get(..at)?.rfind('\n').map_or(0, |end| end + 1);
+    if text[start..].starts_with("<<<<<<<") {
+        return Some("; this is an unresolved merge conflict");
+    }
+    text[start..].lines().next()?.chars().find_map(|c| match c {
+        '“' | '”' | '‘' | '’' => Some("; this line has curly quotes"),
+        _ if c.is_whitespace() && !c.is_ascii() => {
+            Some("; this line has a space that is not ASCII")
+        }
+        _ => None,
+    })
 }
 
 /// `text` as a TOML string.

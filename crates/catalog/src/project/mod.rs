@@ -7,8 +7,11 @@ mod output;
 mod source;
 mod text_file;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+
+use kubemodel_schema::{KubernetesVersion, SchemaSet};
 
 pub use self::lock::Lock;
 pub use self::manifest::Manifest;
@@ -95,19 +98,8 @@ impl Project {
     /// The name that `source` has or would get: that of an equal source, or of the same package,
     /// or else a free one.
     pub fn name_for(&self, source: &Source) -> String {
-        let package = |source: &Source| match source {
-            Source::Remote(Remote::Package(request)) => Some(request.name.clone()),
-            _ => None,
-        };
-        let is_same = |known: &Source| {
-            known == source || package(known).is_some_and(|name| Some(name) == package(source))
-        };
-        if let Some((name, _)) = self
-            .manifest
-            .sources
-            .iter()
-            .find(|(_, known)| is_same(known))
-        {
+        let mut sources = self.manifest.sources.iter();
+        if let Some((name, _)) = sources.find(|(_, known)| known.is_version_of(source)) {
             return name.clone();
         }
         let natural = source.natural_name();
@@ -160,23 +152,23 @@ impl Project {
         unlocked.map(|(name, _)| name.clone()).collect()
     }
 
-    /// Resolves the sources with these `names` anew, and makes sure that they download and read.
-    pub fn pin(&mut self, names: &[String], store: &Store) -> Result<(), Error> {
-        let mut entries = Vec::new();
+    /// Resolves the remote sources among `names` anew, and gives their schemas by name.
+    pub fn pin(
+        &mut self,
+        names: &[String],
+        store: &Store,
+    ) -> Result<BTreeMap<String, SchemaSet>, Error> {
+        let mut entries = BTreeMap::new();
         for name in names {
             let source = self.manifest.require_source(name).map_err(Error::Invalid)?;
             if let Some(remote) = source.remote() {
-                entries.push((name.clone(), store.resolve(remote, Freshness::Latest)?));
+                entries.insert(name.clone(), store.resolve(remote, Freshness::Latest)?);
             }
         }
-        store.load(
-            &entries
-                .iter()
-                .map(|(_, resolved)| resolved)
-                .collect::<Vec<_>>(),
-        )?;
+        let sets = store.load(&entries.values().collect::<Vec<_>>())?;
+        let schemas = entries.keys().cloned().zip(sets).collect();
         self.lock.0.extend(entries);
-        Ok(())
+        Ok(schemas)
     }
 
     /// What the source `name` is pinned to, if it is remote and the lock is up to date.
@@ -214,7 +206,7 @@ fn template(folder: &Path) -> String {
         "format = {}\nkubernetes-version = \"{}\"\n\n[sources]\n\n\
          # What `kubemodel generate` writes.\n[[output]]\nlang = \"{}\"\nout = \"{out}\"\n",
         manifest::FORMAT,
-        kubemodel_schema::KubernetesVersion::DEFAULT,
+        KubernetesVersion::DEFAULT,
         language.name(),
     )
 }

@@ -87,6 +87,16 @@ impl Source {
         }
     }
 
+    /// Whether it is `other`, or the same package at any version.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        match (self.remote(), other.remote()) {
+            (Some(Remote::Package(ours)), Some(Remote::Package(theirs))) => {
+                ours.name == theirs.name
+            }
+            _ => self == other,
+        }
+    }
+
     /// A name for its entry, when the user gives none.
     pub(super) fn natural_name(&self) -> String {
         let file = match self {

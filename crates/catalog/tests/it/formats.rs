@@ -149,6 +149,9 @@ fn a_mistake_in_the_project_file_is_named_at_its_line() {
         ("argo-rollouts", "keda", 10, "is not bundled"),
         ("\"rust\"", "\"go\"", 13, "expected one of `rust`"),
         ("\"rust\"", "rust", 13, "quoted"),
+        ("lang", "<<<<<<< HEAD\nlang", 13, "merge conflict"),
+        ("\"rust\"", "“rust”", 13, "curly quotes"),
+        (" \"rust", "\u{a0}\"rust", 13, "a space that is not ASCII"),
         ("out = \"src/models\"", "", 12, "missing field `out`"),
         ("\"crds\"]", "\"crd\"]", 15, "no source \"crd\""),
         (

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use kubemodel_catalog::{Package, Project, Remote, Source};
 use kubemodel_schema::SchemaSet;
 
 use super::{Target, finish};
-use crate::downloads::Downloads;
 use crate::loader::{read_sources, remote_of};
 
 /// Add sources of schemas to kubemodel.toml, and pin them in kubemodel.lock
@@ -26,8 +25,6 @@ pub struct Args {
     name: Option<String>,
     #[command(flatten)]
     target: Target,
-    #[command(flatten)]
-    downloads: Downloads,
 }
 
 impl Args {
@@ -36,30 +33,28 @@ impl Args {
             self.name.is_none() || self.sources.len() == 1,
             "--as names one source"
         );
-        let store = self.downloads.store()?;
+        let store = self.target.downloads.store()?;
         let file = self.target.file().unwrap_or_else(|| Project::FILE.into());
         let is_new = !file.exists();
         let mut project = Project::edit(&file, &store)?;
-        let mut names = Vec::new();
-        for text in &self.sources {
-            let source = source_of(text, self.bundled, &project)?;
-            let name = self
-                .name
-                .clone()
-                .unwrap_or_else(|| project.name_for(&source));
-            project.set_source(&name, source)?;
-            names.push(name);
-        }
-        project.pin(&project.unlocked(), &store)?;
+        let names = self
+            .sources
+            .iter()
+            .map(|text| self.record(text, &mut project));
+        let names = names.collect::<anyhow::Result<Vec<_>>>()?;
+        let mut pinned = project.pin(&project.unlocked(), &store)?;
+        let version = project.manifest().kubernetes_version.unwrap_or_default();
         let mut lines = Vec::new();
         for name in &names {
-            let version = project.manifest().kubernetes_version.unwrap_or_default();
-            let schemas = read_sources(
-                &project,
-                |it, _| it == name,
-                |pinned| Ok(store.load(pinned)?),
-                version,
-            )?;
+            let read = || {
+                read_sources(
+                    &project,
+                    |it, _| it == name,
+                    |it| Ok(store.load(it)?),
+                    version,
+                )
+            };
+            let schemas = pinned.remove(name).map_or_else(read, Ok)?;
             lines.extend(report(&project, name, &schemas)?);
         }
         if is_new {
@@ -69,6 +64,21 @@ impl Args {
             ));
         }
         finish(project, &lines)
+    }
+
+    /// Puts the source that `text` names into `project`, and gives its name there.
+    fn record(&self, text: &str, project: &mut Project) -> anyhow::Result<String> {
+        let source = source_of(text, self.bundled, project)?;
+        let name = self
+            .name
+            .clone()
+            .unwrap_or_else(|| project.name_for(&source));
+        let old = project.manifest().source(&name);
+        if let Some(rival) = old.filter(|old| !old.is_version_of(&source)) {
+            bail!("{name:?} is the name of {rival}: remove that first, or choose another name");
+        }
+        project.set_source(&name, source)?;
+        Ok(name)
     }
 }
 

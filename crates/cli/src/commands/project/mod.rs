@@ -10,22 +10,25 @@ use std::process::ExitCode;
 use anyhow::Context;
 use kubemodel_catalog::{Project, Store};
 
+use crate::downloads::Downloads;
 use crate::output;
 
-/// Which project to edit.
+/// Which project to edit, and whether to connect.
 #[derive(clap::Args)]
 struct Target {
     /// The project file [default: kubemodel.toml, here or in the nearest folder above]
     #[arg(long, value_name = "FILE")]
     project: Option<PathBuf>,
+    #[command(flatten)]
+    downloads: Downloads,
 }
 
 impl Target {
-    fn file(self) -> Option<PathBuf> {
-        self.project.or_else(Project::find)
+    fn file(&self) -> Option<PathBuf> {
+        self.project.clone().or_else(Project::find)
     }
 
-    fn edit_existing(self, store: &Store) -> anyhow::Result<Project> {
+    fn edit_existing(&self, store: &Store) -> anyhow::Result<Project> {
         let missing = "there is no kubemodel.toml here or above: `kubemodel add` begins one";
         let file = self.file().context(missing)?;
         anyhow::ensure!(file.exists(), "there is no {}", file.display());

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use kubemodel_catalog::{Remote, Source};
 
 use super::{Target, finish};
-use crate::downloads::Downloads;
 
 /// Remove sources from kubemodel.toml and kubemodel.lock
 #[derive(clap::Args)]
@@ -15,13 +14,11 @@ pub struct Args {
     names: Vec<String>,
     #[command(flatten)]
     target: Target,
-    #[command(flatten)]
-    downloads: Downloads,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut project = self.target.edit_existing(&self.downloads.store()?)?;
+        let mut project = self.target.edit_existing(&self.target.downloads.store()?)?;
         let mut lines = Vec::new();
         for text in self.names {
             let is_meant = |source: &Source| match source {

@@ -6,7 +6,6 @@ use anyhow::bail;
 use kubemodel_catalog::{Project, Remote, Resolved, Source};
 
 use super::{Target, finish};
-use crate::downloads::Downloads;
 
 /// Pin a project's sources anew, or move a package to another version
 ///
@@ -19,13 +18,11 @@ pub struct Args {
     names: Vec<String>,
     #[command(flatten)]
     target: Target,
-    #[command(flatten)]
-    downloads: Downloads,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let store = self.downloads.store()?;
+        let store = self.target.downloads.store()?;
         let mut project = self.target.edit_existing(&store)?;
         let before = project.lock().clone();
         let mut names = Vec::new();

@@ -88,7 +88,29 @@ fn an_output_says_what_the_flags_say() {
         --rename Widget.spec=Size --no-reuse";
     sandbox.expect(flags, 1, "out of date");
     sandbox.expect(&format!("{flags} --go-src go"), 0, "up to date");
+    sandbox.expect("add b --as a", 2, "remove that first");
     sandbox.expect("remove a", 2, "take it out there first");
+}
+
+#[test]
+fn a_project_beside_a_package_json_writes_typescript_and_may_write_more() {
+    let sandbox = Sandbox::new();
+    sandbox.write("package.json", "{}");
+    sandbox.write("widget.yaml", crd("Widget", 5));
+    // The source holds the outputs, which must not be read back.
+    sandbox.expect("add .", 0, "");
+    let more = "\"models\"\nname = \"@example/models\"\n[[output]]\nlang = \"json-schema\"\nout = \"schemas\"";
+    sandbox.replace("kubemodel.toml", "\"models\"", more);
+    sandbox.expect("generate --lang typescript", 0, "written");
+    assert!(
+        sandbox
+            .read("models/package.json")
+            .contains("@example/models")
+    );
+    sandbox.expect("generate --check", 1, "schemas: out of date");
+    sandbox.expect("generate", 0, "models: up to date");
+    sandbox.expect("generate --check", 0, "schemas: up to date");
+    sandbox.expect("generate --lang rust", 2, "has no [[output]] with lang");
 }
 
 #[test]
@@ -144,10 +166,11 @@ fn the_names_in_a_crd_cannot_lead_out_of_the_output_folder() {
     crd["spec"]["group"] = "../../..".into();
     crd["spec"]["versions"][0]["name"] = "/v1".into();
     sandbox.write("a.yaml", crd.to_string());
-    sandbox
-        .command("generate a.yaml --out a/b/c")
-        .output()
-        .unwrap();
+    for language in ["rust", "typescript", "json-schema"] {
+        let line = format!("generate a.yaml --lang {language} --out a/b/c");
+        let status = sandbox.command(&line).output().unwrap().status;
+        assert!(matches!(status.code(), Some(0 | 2)), "{status}");
+    }
     let is_ours = |path: &std::path::PathBuf| {
         path.starts_with(sandbox.path("a/b/c")) || path.ends_with("a.yaml")
     };
