@@ -37,7 +37,7 @@ pub(super) fn check(versions: Field<'_>) {
     for version in versions.each() {
         let name = version.get("name").format(dns1035_label);
         let is_new = names.insert(name.str());
-        name.reported_as(versions).ensure(
+        versions.when(name.passed()).ensure(
             is_new,
             format_args!("has the version {} twice", Quoted(name.str())),
         );

@@ -1,7 +1,7 @@
 //! A default must be a value that its schema would accept, as it stands.
 
 use kubemodel_document::{Map, Node};
-use kubemodel_schema::Schema;
+use kubemodel_schema::{Additional, Schema, Type};
 
 use super::{ENVELOPE, properties, subschema};
 use crate::field::Field;
@@ -66,6 +66,13 @@ fn errors(field: Field<'_>, checks: impl FnOnce()) -> impl Iterator<Item = Issue
 }
 
 fn check_known(default: Field<'_>, value: &Node, schema: &Schema) {
+    // Pruning keeps all that is under a schema without a type, which here is an int-or-string.
+    let is_bare = schema.ty == Type::Any
+        && schema.properties.is_empty()
+        && matches!(schema.additional, Additional::Unstated);
+    default
+        .when(is_bare && !schema.preserve_unknown_fields)
+        .ensure(value.entries().is_empty(), "must not have fields");
     let path = default.path();
     for issue in errors(default, || {
         decode::prune(default, &mut value.clone(), schema, false)

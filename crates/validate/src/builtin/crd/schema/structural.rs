@@ -43,12 +43,10 @@ struct Position {
 }
 
 pub(super) fn check_root(root: Field<'_>, has_status: bool) {
-    for (keyword, value) in
-        stated(root.when(has_status)).filter(|(keyword, _)| !SEPARABLE.contains(keyword))
-    {
+    for (keyword, _) in stated(root).filter(|(keyword, _)| !SEPARABLE.contains(keyword)) {
         let message =
             format_args!("cannot have `{keyword}` at the root, since `status` is a subresource");
-        value.as_key().reported_as(root).invalid(message);
+        root.when(has_status).invalid(message);
     }
     root.get("nullable")
         .if_set()
@@ -74,10 +72,10 @@ fn check_root_metadata(metadata: Field<'_>) {
     let keywords = significant(metadata)
         .filter(|(keyword, _)| !["default", "properties", "type"].contains(keyword));
     let fields = properties(metadata).filter(|(name, _)| !["generateName", "name"].contains(name));
-    for (name, extra) in keywords.chain(fields) {
+    for (name, _) in keywords.chain(fields) {
         let message =
             format_args!("cannot have `{name}`: only `name` and `generateName` may be described");
-        extra.as_key().reported_as(metadata).forbidden(message);
+        metadata.forbidden(message);
     }
 }
 
