@@ -1,7 +1,7 @@
 //! The command line, run as users run it.
 
-mod forecast;
 mod folder;
+mod forecast;
 mod kubeconform;
 mod project;
 mod validate;

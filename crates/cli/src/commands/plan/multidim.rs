@@ -7,7 +7,7 @@ use kubemodel::gke::v1beta1::MultidimPodAutoscaler;
 use serde_json::{Value, json};
 
 use crate::forecast::Align::{Left, Right};
-use crate::forecast::figures::{counted, cpu, memory};
+use crate::forecast::figures::{counted, memory};
 use crate::forecast::{FAINT, GOOD, Object, STRONG, Table, paint, plain};
 
 /// The loads to show, in quarters of a goal.
@@ -116,7 +116,7 @@ fn load_json(load: CpuLoad) -> Value {
 fn load_text(load: CpuLoad) -> String {
     match load {
         CpuLoad::Utilization(percent) => format!("{percent}% of requests"),
-        CpuLoad::AverageMillicores(millicores) => format!("{} a pod", cpu(millicores)),
+        CpuLoad::AverageMillicores(millicores) => format!("{millicores}m a pod"),
         _ => String::new(),
     }
 }

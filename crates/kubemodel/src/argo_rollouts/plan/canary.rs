@@ -15,6 +15,7 @@ struct Release<'a> {
     replicas: u64,
     max_weight: i32,
     may_surge: bool,
+    has_router: bool,
     weight: i32,
     scale: Scale,
 }
@@ -35,6 +36,7 @@ pub(super) fn plan(spec: &RolloutSpec, strategy: &CanaryStrategy) -> Plan {
         replicas: plan.replicas,
         max_weight: plan.max_weight,
         may_surge: plan.max_surge > Some(0),
+        has_router: strategy.traffic_routing.as_ref().is_some_and(steers),
         weight: 0,
         scale: Scale::Traffic,
     };
@@ -100,12 +102,11 @@ impl Release<'_> {
             .filter_map(|set| set.weight)
             .map(i64::from)
             .sum();
-        let routing = self.strategy.traffic_routing.as_ref();
-        let pods = match routing {
+        let pods = match self.strategy.traffic_routing {
             Some(_) => self.routed_pods(experiment_weight),
             None => split(self.replicas, count(self.weight.min(100)), self.may_surge),
         };
-        let (canary_share, experiment_share) = match routing.is_some_and(steers) {
+        let (canary_share, experiment_share) = match self.has_router {
             true if pods.canary == 0 => (0.0, self.share(experiment_weight)),
             true => (
                 self.share(self.weight.into()),
