@@ -26,35 +26,35 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Generate(commands::generate::Args),
+    Validate(commands::validate::Args),
     Explain(commands::explain::Args),
     Diff(commands::diff::Args),
+    Plan(commands::plan::Args),
+    Recommend(commands::recommend::Args),
     Packages(commands::packages::Args),
     Add(commands::project::add::Args),
     Remove(commands::project::remove::Args),
     Update(commands::project::update::Args),
-    Completions(commands::completions::Args),
-    Generate(commands::generate::Args),
-    Plan(commands::plan::Args),
-    Recommend(commands::recommend::Args),
     Kubeconform(commands::kubeconform::Args),
-    Validate(commands::validate::Args),
+    Completions(commands::completions::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Generate(args) => args.run(),
+            Self::Validate(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Diff(args) => args.run(),
+            Self::Plan(args) => args.run(),
+            Self::Recommend(args) => args.run(),
             Self::Packages(args) => args.run(),
             Self::Add(args) => args.run(),
             Self::Remove(args) => args.run(),
             Self::Update(args) => args.run(),
-            Self::Completions(args) => args.run(),
-            Self::Generate(args) => args.run(),
-            Self::Plan(args) => args.run(),
-            Self::Recommend(args) => args.run(),
             Self::Kubeconform(args) => args.run(),
-            Self::Validate(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -56,7 +56,9 @@ function commandLineErrors(name, objects, crds) {
   for (const [index, object] of objects.entries()) {
     project.write(`${name}/${index}.json`, JSON.stringify(object));
   }
-  const args = ["validate", "--output=json", name, ...crds.map((file) => `--crd=${file}`)];
+  // Nothing fills in variables between a model and the server.
+  const flags = ["--literal", "--output=json", ...crds.map((file) => `--crd=${file}`)];
+  const args = ["validate", name, ...flags];
   const { stdout } = spawnSync(cli, args, { cwd: project.folder, maxBuffer: 2 ** 30 });
   const errors = [];
   for (const { file, issues } of JSON.parse(stdout).resources) {

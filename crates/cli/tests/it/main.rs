@@ -2,6 +2,9 @@
 
 mod folder;
 mod forecast;
+mod inspect;
 mod kubeconform;
 mod project;
+mod rendered;
+mod surface;
 mod validate;

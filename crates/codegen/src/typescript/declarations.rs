@@ -12,6 +12,9 @@ use crate::plan::{Field, PlaceId, Shape};
 /// Names that a class cannot give a field. Such a field is still kept, and is in the interface.
 const CLASS_MEMBERS: [&str; 3] = ["constructor", "toJSON", "validate"];
 
+/// Google publishes no ids for these types, so no program has their long aliases.
+const MADE_UP_IDS: &str = "io.gke.autoscaling.";
+
 pub(super) fn of(layout: &Layout<'_>, root: PlaceId) -> String {
     if let Some(statement) = reexport(layout, root) {
         return statement;
@@ -110,7 +113,8 @@ impl File<'_> {
 
     fn long_aliases(&self) -> Option<String> {
         let place = &self.layout.plan[self.root];
-        let (name, long) = (&place.name, pascal_case(place.definition.as_deref()?));
+        let id = place.definition.as_deref().filter(|id| !id.starts_with(MADE_UP_IDS))?;
+        let (name, long) = (&place.name, pascal_case(id));
         let clashes = long == *name || long == format!("I{name}") || format!("I{long}") == *name;
         (!clashes).then(|| format!("export type {{ I{name} as I{long}, {name} as {long} }};\n"))
     }

@@ -1,0 +1,4 @@
+resources: [job.yaml]
+configMapGenerator:
+  - name: report
+    literals: [DRY_RUN=yes]

@@ -1,0 +1,3 @@
+replicas: 2
+portName: http
+debug: "false"
