@@ -9,8 +9,15 @@ const BACKUP: &str = include_str!("../../../../examples/crds/backup.yaml");
 #[test]
 fn explain_gives_a_fields_prose_default_and_rules() {
     let folder = Folder::with(&[("backup.yaml", BACKUP)]);
-    let page = folder.run("explain --crd backup.yaml backups.spec.retention").out;
-    for part in ["How many copies to keep.", r#""max":30"#, "self.min <= self.max", "min: int32"] {
+    let page = folder
+        .run("explain --crd backup.yaml backups.spec.retention")
+        .out;
+    for part in [
+        "How many copies to keep.",
+        r#""max":30"#,
+        "self.min <= self.max",
+        "min: int32",
+    ] {
         assert!(page.contains(part), "no {part:?} in:\n{page}");
     }
 }
@@ -19,16 +26,25 @@ fn explain_gives_a_fields_prose_default_and_rules() {
 fn explain_takes_short_names_and_can_list_every_depth() {
     let folder = Folder::with(&[]);
     let flat = folder.run("explain ro.spec.strategy.canary.steps").out;
-    let deep = folder.run("explain ro.spec.strategy.canary.steps --recursive").out;
+    let deep = folder
+        .run("explain ro.spec.strategy.canary.steps --recursive")
+        .out;
     assert!(flat.starts_with("Rollout.spec.strategy.canary.steps (argoproj.io/v1alpha1)"));
-    assert!(!flat.contains("specRef") && deep.contains("specRef"), "{deep}");
+    assert!(
+        !flat.contains("specRef") && deep.contains("specRef"),
+        "{deep}"
+    );
 }
 
 #[test]
 fn explain_names_the_nearest_field() {
     let outcome = Folder::with(&[]).run("explain deploy.spec.replica");
     assert_eq!(outcome.code, 2);
-    assert!(outcome.err.contains("did you mean `replicas`?"), "{}", outcome.err);
+    assert!(
+        outcome.err.contains("did you mean `replicas`?"),
+        "{}",
+        outcome.err
+    );
 }
 
 #[test]
@@ -47,5 +63,8 @@ fn diff_fails_only_in_the_direction_that_breaks() {
         "message": "no longer allows \"none\"",
     });
     assert_eq!(outcome.code, 1);
-    assert_eq!(outcome.json(), json!({"breaking": [change], "compatible": []}));
+    assert_eq!(
+        outcome.json(),
+        json!({"breaking": [change], "compatible": []})
+    );
 }

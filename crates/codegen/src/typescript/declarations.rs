@@ -113,7 +113,10 @@ impl File<'_> {
 
     fn long_aliases(&self) -> Option<String> {
         let place = &self.layout.plan[self.root];
-        let id = place.definition.as_deref().filter(|id| !id.starts_with(MADE_UP_IDS))?;
+        let id = place
+            .definition
+            .as_deref()
+            .filter(|id| !id.starts_with(MADE_UP_IDS))?;
         let (name, long) = (&place.name, pascal_case(id));
         let clashes = long == *name || long == format!("I{name}") || format!("I{long}") == *name;
         (!clashes).then(|| format!("export type {{ I{name} as I{long}, {name} as {long} }};\n"))

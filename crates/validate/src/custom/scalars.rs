@@ -27,7 +27,11 @@ pub(super) fn check_type(field: Field<'_>, node: &Node, schema: &Schema) -> bool
         // The server lets a string or a list stand for anything but a number that has a format.
         let overlooked = matches!(node.value, Value::String(_) | Value::List(_))
             && !matches!(schema.ty, Type::Integer | Type::Number | Type::IntOrString)
-            && format_checker(field, schema).is_some();
+            && schema
+                .format
+                .as_deref()
+                .and_then(openapi::checker)
+                .is_some();
         wrong_type(
             if overlooked {
                 field.as_warning()
@@ -55,16 +59,11 @@ pub(super) fn check_value(field: Field<'_>, node: &Node, schema: &Schema) {
         fits_32_bits(field.when(field.since(36)));
     }
     if let (Some(text), Some(format)) = (node.as_str(), &schema.format)
-        && let Some(is_valid) = format_checker(field, schema)
+        && let Some(is_valid) = openapi::checker(format)
     {
         let message = format_args!("{} is not in the format `{format}`", Quoted(text));
         field.unless(is_valid(text), Reason::TypeInvalid, message);
     }
-}
-
-fn format_checker(field: Field<'_>, schema: &Schema) -> Option<fn(&str) -> bool> {
-    let format = schema.format.as_deref()?;
-    openapi::checker(format).filter(|_| field.since(34) || !format.starts_with("k8s"))
 }
 
 fn check_enum<'a>(field: Field<'a>, node: &Node, allowed: &[Node]) -> Field<'a> {

@@ -84,7 +84,11 @@ fn decode_map(place: Field<'_>, map: &mut Map, schema: &Schema) -> Decoded {
     map.retain_entries(|key, key_span, value| {
         let field = place.below(key, key_span);
         let declared = match (schema.property(key), schema.values()) {
-            (Some(property), _) if !exists(field, property) || value.is_null() => return false,
+            (Some(property), _) if !exists(field, property) => return false,
+            (Some(_), _) if value.is_null() => {
+                field.note_null();
+                return false;
+            }
             (Some(property), _) => decode(field, value, &property.schema),
             (None, Some(values)) => decode(place.below_key(key, key_span), value, values),
             (None, None) if schema.preserve_unknown_fields => Decoded::Usable,

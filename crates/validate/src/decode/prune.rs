@@ -69,6 +69,7 @@ impl Level<'_> {
                 }
                 ("apiVersion" | "kind", _) if is_resource => {}
                 (_, Some(child)) if value.is_null() => {
+                    field.note_null();
                     return child.nullable || child.default.is_some();
                 }
                 (_, Some(child)) => prune(field, value, child, false),
