@@ -6,7 +6,7 @@ mod events;
 mod node;
 mod scheduling;
 
-use kubemodel_document::Node;
+use kubemodel_document::{Node, Value};
 use kubemodel_formats::names::{dns_label, path_segment, qualified_name};
 
 use super::gates::{Gate, NOT_YET, gate};
@@ -82,12 +82,14 @@ fn prepare_namespace(mut namespace: Draft<'_>, old: Option<&Node>) {
             .make("metadata.labels")
             .set("kubernetes.io/metadata.name", name);
     }
-    let mut finalizers = namespace
-        .get("spec.finalizers")
-        .map_or(Vec::new(), |list| list.items().to_vec());
-    if !finalizers.contains(&"kubernetes".into()) {
+    let mut spec = namespace.make("spec");
+    let mut list = spec
+        .default("finalizers", Vec::<Node>::new())
+        .at("finalizers");
+    if let Some(Value::List(finalizers)) = list.node().map(|node| &mut node.value)
+        && !finalizers.contains(&"kubernetes".into())
+    {
         finalizers.push("kubernetes".into());
-        namespace.make("spec").set("finalizers", finalizers);
     }
     keep_spec(namespace, old);
 }
