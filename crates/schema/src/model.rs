@@ -222,9 +222,9 @@ impl Schema {
 
     /// The declared field `name`, in any Kubernetes version.
     pub fn property(&self, name: &str) -> Option<&Property> {
-        let found = self
-            .properties
-            .binary_search_by(|p| p.name.as_str().cmp(name));
+        // Most names differ in their first byte, sooner than a call to memcmp could return.
+        let order = |property: &Property| property.name.bytes().cmp(name.bytes());
+        let found = self.properties.binary_search_by(order);
         found.ok().map(|index| &self.properties[index])
     }
 

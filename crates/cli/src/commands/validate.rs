@@ -144,6 +144,8 @@ impl Args {
             let report = self.report.format().start(out)?;
             Ok(survey.check(&settings, treat, report))
         })??;
+        // The process is about to end, which frees these faster than dropping them would.
+        std::mem::forget((registry, survey));
         Ok(self.report.verdict(&summary))
     }
 

@@ -6,6 +6,7 @@ mod anchors;
 mod block;
 mod block_scalar;
 mod characters;
+mod culprits;
 mod cursor;
 mod flow;
 mod keys;
@@ -14,7 +15,6 @@ mod plain;
 mod quoted;
 pub(crate) mod scalar;
 mod shortcuts;
-mod template;
 
 use crate::builder::{Builder, Tree};
 use crate::error::{Fault, Parsed};
@@ -40,7 +40,7 @@ pub(crate) fn parse(text: &str) -> Parsed<Tree> {
     };
     parser
         .document()
-        .map_err(|fault| template::blame(text, fault))
+        .map_err(|fault| culprits::blame(text, fault))
 }
 
 impl Parser<'_> {

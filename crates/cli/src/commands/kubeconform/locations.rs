@@ -78,7 +78,8 @@ impl<'a> Locations<'a> {
                 && let (place, Some(bytes)) = self.read(self.expand(template, meta)?)?
             {
                 self.debug(meta, &place);
-                return Ok(Some(Treatment::Conform(read_json_schema(&place, &bytes)?)));
+                let schema = read_json_schema(&place, &without_rules(bytes))?;
+                return Ok(Some(Treatment::Conform(schema)));
             }
         }
         self.debug(
@@ -197,4 +198,15 @@ fn is_a_file_name(meta: &TypeMeta) -> bool {
         .splitn(2, '/')
         .chain([&*meta.kind])
         .all(is_plain)
+}
+
+/// kubeconform runs no CEL, and schemas made for it often lack the defaults that the rules rely on.
+/// The keyword is renamed in the text, so that an error in the schema still has its place.
+fn without_rules(schema: Vec<u8>) -> Vec<u8> {
+    match String::from_utf8(schema) {
+        Ok(text) => text
+            .replace("x-kubernetes-validations", "x-disregarded-validation")
+            .into(),
+        Err(error) => error.into_bytes(),
+    }
 }
