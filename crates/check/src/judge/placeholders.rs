@@ -43,11 +43,10 @@ pub(super) fn are_in(node: &Node) -> bool {
 
 /// `$${VAR}` is Flux's way to write a literal `${VAR}`.
 fn has_variable(text: &str) -> bool {
+    let text = &text[..text.rfind('}').unwrap_or_default()];
     text.match_indices("${").any(|(at, _)| {
-        let rest = &text[at + 2..];
-        !text[..at].ends_with('$')
-            && rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && rest.contains('}')
+        let starts_a_name = |c: char| c.is_ascii_alphabetic() || c == '_';
+        !text[..at].ends_with('$') && text[at + 2..].starts_with(starts_a_name)
     })
 }
 

@@ -195,8 +195,10 @@ impl Resource {
 
 /// `helm template` puts `# Source: PATH` above each document.
 fn helm_template(text: &str) -> Option<String> {
+    const HEADER_BYTES: usize = 1024;
     let above = |line: &&str| line.starts_with('#') || line.trim().is_empty();
-    let mut comments = text.lines().take_while(above).take(8);
+    let top = &text[..text.floor_char_boundary(HEADER_BYTES)];
+    let mut comments = top.lines().take_while(above);
     comments.find_map(|line| Some(line.strip_prefix("# Source: ")?.trim().to_owned()))
 }
 

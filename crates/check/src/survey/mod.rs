@@ -37,8 +37,11 @@ pub struct Survey {
     types: BTreeSet<TypeMeta>,
     definitions: Vec<(Arc<Input>, Vec<Arc<Kind>>)>,
     /// Where the object with each key is; `None` if there are several.
-    index: HashMap<u64, Option<(Arc<Input>, Range<u64>)>>,
+    index: HashMap<u64, Option<Whereabouts>>,
 }
+
+/// The input that an object came from, and its chunk in the spool.
+type Whereabouts = (Arc<Input>, Range<u64>);
 
 /// A batch, set aside.
 pub(crate) struct Shelf {

@@ -150,7 +150,7 @@ fn the_report_is_the_same_on_any_number_of_threads() {
     let document = |n: usize| {
         config_map(
             &format!("n{}", n % 1900),
-            if n % 7 == 0 { "k: 1" } else { "k: v" },
+            if n.is_multiple_of(7) { "k: 1" } else { "k: v" },
         )
     };
     let stream = (0..2000).map(document).collect::<Vec<_>>().join("---\n");
