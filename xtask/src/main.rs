@@ -2,7 +2,7 @@
 
 mod bench;
 mod corpus;
-mod families;
+mod generated;
 mod install_server;
 mod k8s_types;
 mod npm;
@@ -20,7 +20,10 @@ use clap::Parser;
 enum Command {
     Bench(bench::Args),
     Corpus(corpus::Args),
-    Families(families::Args),
+    /// Regenerate the bundled families' Rust from their models
+    Families,
+    /// Regenerate the Rust that the kubemodel crate's tests compile
+    Snapshot,
     InstallServer(install_server::Args),
     K8sTypes(k8s_types::Args),
     Npm(npm::Args),
@@ -32,7 +35,8 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Bench(args) => args.run(),
         Command::Corpus(args) => args.run(),
-        Command::Families(args) => args.run(),
+        Command::Families => generated::write(generated::families()),
+        Command::Snapshot => generated::write(generated::snapshot()),
         Command::InstallServer(args) => args.run(),
         Command::K8sTypes(args) => args.run(),
         Command::Npm(args) => args.run(),

@@ -1,4 +1,18 @@
-//! Tests of the library through its public interface.
+//! The crate as programs use it.
 
 mod autoscalers;
+mod built_in;
+mod generated;
 mod plan;
+mod server;
+mod snapshot;
+mod streams;
+
+use kubemodel::Model;
+
+/// The path of each error in `model`.
+fn error_paths(model: &impl Model) -> Vec<String> {
+    let issues = model.issues();
+    let errors = issues.iter().filter(|issue| issue.is_error());
+    errors.map(|issue| issue.path().to_owned()).collect()
+}

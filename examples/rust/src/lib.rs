@@ -1,0 +1,12 @@
+//! The models of the example CRDs.
+
+include!(concat!(env!("OUT_DIR"), "/models/mod.rs"));
+
+/// The code in the manual is compiled and run against these models.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/rust.md")]
+    struct Rust;
+    #[doc = include_str!("../../../docs/names.md")]
+    struct Names;
+}
