@@ -52,7 +52,8 @@ impl Args {
 
 fn check(package: &Package, workspace: &Workspace, lint: bool) -> Result<()> {
     let set = package.schemas()?;
-    workspace.generate(&set)?;
+    let cases = package.accepted(&set)?;
+    workspace.generate(&set, &cases)?;
     workspace.cargo(&["fmt", "--check"])?;
     workspace.cargo(&["build", "--quiet"])?;
     if lint {
@@ -60,7 +61,6 @@ fn check(package: &Package, workspace: &Workspace, lint: bool) -> Result<()> {
         workspace.cargo(&["doc", "--quiet", "--lib", "--no-deps"])?;
         workspace.cargo(&["test", "--quiet", "--doc"])?;
     }
-    let cases = package.accepted(&set)?;
     let mut failures = 0;
     for (module, reuse) in workspace::MODULES {
         let tally = round_trip::judge(&cases, &workspace.run(module, &cases)?, reuse);

@@ -23,31 +23,37 @@ pub mod own;
 pub mod reused;
 ";
 
-/// Answers each line of a file with what came of decoding, writing and validating it.
-const PROGRAM: &str = r#"use kubemodel::{Model, Origin, Value, json};
+/// Answers each line of a file with what came of decoding, writing and validating it. `KINDS`
+/// lists only the kinds that have objects: a decoder for each of hundreds takes minutes to compile.
+const PROGRAM: &str = r#"use kubemodel::{Object, Origin, Value, json};
 
-fn answer<T: Model>(line: &str) -> Value {
-    let model = match T::from_json(line) {
+type Answer = fn(&str, &Value) -> Option<Value>;
+
+#[allow(dead_code)]
+fn answer<T: Object>(line: &str, object: &Value) -> Option<Value> {
+    let model = match T::is(object).then(|| T::from_json(line))? {
         Ok(model) => model,
-        Err(error) => return json!({"error": error.to_string()}),
+        Err(error) => return Some(json!({"error": error.to_string()})),
     };
     let mut issues = model.issues();
     issues.retain(|issue| issue.is_error() && issue.origin() != Origin::Controller);
-    match issues.first() {
+    Some(match issues.first() {
         Some(issue) => json!({"error": format!("invalid: {issue}")}),
         None => json!({"written": model.to_json().unwrap()}),
-    }
+    })
 }
 
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     for line in std::fs::read_to_string(&arguments[2]).unwrap().lines() {
-        match arguments[1].as_str() {
-            "own" => println!("{}", answer::<models::own::AnyObject>(line)),
-            _ => println!("{}", answer::<models::reused::AnyObject>(line)),
-        }
+        let object: Value = line.parse().unwrap();
+        let mut kinds = KINDS.iter().filter(|kind| kind.0 == arguments[1]);
+        println!("{}", kinds.find_map(|kind| kind.1(line, &object)).unwrap());
     }
 }
+
+#[rustfmt::skip]
+const KINDS: &[(&str, Answer)] = &[
 "#;
 
 pub struct Workspace(PathBuf);
@@ -64,18 +70,33 @@ impl Workspace {
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         fs::write(folder.join("src/lib.rs"), LIBRARY)?;
-        fs::write(folder.join("src/main.rs"), PROGRAM)?;
         Ok(Self(std::path::absolute(folder)?))
     }
 
-    pub fn generate(&self, set: &SchemaSet) -> Result<()> {
+    /// Generates all of `set`, and a program for the kinds of `cases`.
+    pub fn generate(&self, set: &SchemaSet, cases: &[Case]) -> Result<()> {
+        let mut program = PROGRAM.to_owned();
+        let has_cases = |path: &&str| {
+            let mut steps = path.rsplit("::");
+            let (kind, version) = (steps.next(), steps.next());
+            cases.iter().any(|Case { object, .. }| {
+                let api_version = object["apiVersion"].as_str().unwrap_or_default();
+                object["kind"].as_str() == kind && api_version.rsplit('/').next() == version
+            })
+        };
         for (module, reuse) in MODULES {
+            let folder = self.0.join("src").join(module);
             let generator = Generator::new(Language::Rust).__schemas(set.clone());
-            generator
-                .reuse_built_ins(reuse)
-                .write(self.0.join("src").join(module))?;
+            generator.reuse_built_ins(reuse).write(&folder)?;
+            let any_object = fs::read_to_string(folder.join("mod.rs"))?;
+            let paths = any_object
+                .lines()
+                .filter_map(|line| line.split_once("(Box<")?.1.strip_suffix(">),"));
+            for path in paths.filter(has_cases) {
+                program += &format!("    ({module:?}, answer::<models::{module}::{path}>),\n");
+            }
         }
-        Ok(())
+        Ok(fs::write(self.0.join("src/main.rs"), program + "];\n")?)
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Result<()> {

@@ -103,7 +103,8 @@ pub(crate) struct Field {
     pub doc: Option<String>,
     /// What it holds, null aside.
     pub ty: Ty,
-    /// Whether an object must have it: it is required, and no default fills it.
+    /// Whether an object must have it: it is required, no default fills it, and it is not a
+    /// field of a status subresource.
     pub required: bool,
 }
 
@@ -181,6 +182,13 @@ impl Plan {
             }
         }
         shortcuts
+    }
+
+    /// Whether this is a `status` that only its subresource sets. Manifests leave it incomplete,
+    /// which the server ignores, and patches should hold only what they change.
+    fn is_status_subresource(&self, id: PlaceId) -> bool {
+        let kind = self[self[id].root].kind.as_ref();
+        self[id].keys == ["status"] && kind.is_some_and(|kind| kind.status_subresource)
     }
 
     /// A place as users write it: `Rollout.spec.strategy`.

@@ -16,7 +16,10 @@ pub(super) fn share(plan: &mut Plan, named: &HashSet<PlaceId>) {
     let mut candidates: Vec<_> = plan
         .iter()
         .filter(|(id, place)| place.root != *id && !matches!(place.shape, Shape::Alias(_)))
-        .map(|(id, place)| (id, (place.package, shapes.of_content(&place.schema))))
+        .map(|(id, place)| {
+            let shape = shapes.of_content(&place.schema);
+            (id, (place.package, plan.is_status_subresource(id), shape))
+        })
         .collect();
     candidates.sort_by_key(|(id, _)| !named.contains(id));
     let mut owners = HashMap::new();

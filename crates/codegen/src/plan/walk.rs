@@ -113,7 +113,11 @@ impl Walk {
         match values(&schema) {
             Some(values) => Shape::Enum(values),
             None if is_struct(&schema) => {
-                Shape::Struct(self.fields(&schema, schema.properties.iter().collect(), site))
+                let mut fields = self.fields(&schema, schema.properties.iter().collect(), site);
+                if self.plan.is_status_subresource(id) {
+                    fields.iter_mut().for_each(|field| field.required = false);
+                }
+                Shape::Struct(fields)
             }
             None => Shape::Alias(self.collection(&schema, site, 0)),
         }

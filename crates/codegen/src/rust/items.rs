@@ -9,7 +9,7 @@ use kubemodel_schema::{Kind, Scope as KindScope};
 use super::code::{Code, Halves};
 use super::idents::{self, UNLISTED};
 use super::scope::{Scope, has_default, is_recursive};
-use crate::plan::{Field, PlaceId, Shape, Ty};
+use crate::plan::{BuiltIn, Field, OBJECT_META, PlaceId, Shape, Ty};
 
 pub(super) struct Items<'a> {
     pub scope: &'a Scope<'a>,
@@ -21,6 +21,8 @@ struct Member<'a> {
     field: &'a Field,
     ident: String,
     presence: &'static str,
+    /// What its setter takes.
+    input: String,
     declaration: Halves,
 }
 
@@ -98,10 +100,11 @@ impl Items<'_> {
                 field,
                 ident,
                 presence,
+                input,
                 ..
             } in &members
             {
-                let (key, input) = (field.property.name.as_str(), self.scope.input(&field.ty));
+                let key = field.property.name.as_str();
                 code.line(format_args!("{key:?} => {ident}: {presence} {input},"));
             }
         });
@@ -109,15 +112,22 @@ impl Items<'_> {
 
     fn member<'f>(&self, holder: PlaceId, field: &'f Field) -> Member<'f> {
         let (plan, schema) = (self.scope.plan, &field.property.schema);
-        let is_boxed = is_recursive(plan, holder, field);
+        let is_metadata = plan[holder].kind.is_some() && field.property.name == "metadata";
+        // kube needs k8s-openapi's type there, even if the source defines its own.
+        let object_meta = Ty::BuiltIn(BuiltIn {
+            id: OBJECT_META.into(),
+            since: None,
+        });
+        let held = if is_metadata { &object_meta } else { &field.ty };
+        let is_boxed = is_recursive(plan, holder, held);
         let presence = match (field.required, schema.nullable) {
-            _ if plan[holder].kind.is_some() && field.property.name == "metadata" => "implied",
+            _ if is_metadata => "implied",
             (true, true) => "nullable",
-            (true, false) if !is_boxed && has_default(plan, &field.ty) => "required",
+            (true, false) if !is_boxed && has_default(plan, held) => "required",
             (false, true) if schema.default.is_some() => "defaulted",
             _ => "optional",
         };
-        let mut ty = self.scope.ty(&field.ty);
+        let mut ty = self.scope.ty(held);
         if is_boxed {
             ty = format!("{}<{ty}>", self.scope.standard("boxed", "Box"));
         }
@@ -130,6 +140,7 @@ impl Items<'_> {
             field,
             ident,
             presence,
+            input: self.scope.input(held),
             declaration,
         }
     }

@@ -7,6 +7,8 @@ mod modules;
 mod package;
 mod prose;
 mod scope;
+#[cfg(test)]
+mod tests;
 
 use crate::output::Files;
 use crate::plan::{Package, Plan, words};
@@ -80,6 +82,9 @@ fn any_object(code: &mut Code, plan: &Plan) {
         .iter()
         .filter(|(_, place)| place.kind.is_some())
         .collect();
+    if kinds.is_empty() {
+        return;
+    }
     let spelt: Vec<String> = kinds
         .iter()
         .map(|(_, place)| {
@@ -95,9 +100,6 @@ fn any_object(code: &mut Code, plan: &Plan) {
         "",
         str::to_owned,
     );
-    if kinds.is_empty() {
-        return;
-    }
     code.gap();
     code.block("kubemodel::__v1::any_object!", |code| {
         code.line("/// An object of any of these kinds, told apart by `apiVersion` and `kind`.");

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use kubemodel_schema::{Scalar, builtin};
 
 use super::idents;
-use crate::plan::{BuiltIn, Field, PlaceId, Plan, Shape, Ty};
+use crate::plan::{BuiltIn, PlaceId, Plan, Shape, Ty};
 
 /// One module of a package.
 pub(super) struct Scope<'a> {
@@ -121,9 +121,9 @@ fn built_in_path(built_in: &BuiltIn) -> String {
     )
 }
 
-/// Whether the struct `holder` would contain itself through `field`.
-pub(super) fn is_recursive(plan: &Plan, holder: PlaceId, field: &Field) -> bool {
-    let (mut pending, mut seen) = (vec![&field.ty], HashSet::new());
+/// Whether the struct `holder` would contain itself through a field that is a `held`.
+pub(super) fn is_recursive(plan: &Plan, holder: PlaceId, held: &Ty) -> bool {
+    let (mut pending, mut seen) = (vec![held], HashSet::new());
     while let Some(ty) = pending.pop() {
         match ty {
             Ty::Place(id) if *id == holder => return true,

@@ -104,6 +104,15 @@ fn nulls_that_the_server_drops_are_dropped() {
 }
 
 #[test]
+fn an_incomplete_status_decodes_as_the_server_ignores_it() {
+    let mut object = oddity(json!({"owner": "a"}));
+    object["status"] = json!({});
+    let model = odd::Option::from_value(&object).unwrap();
+    model.validate().unwrap();
+    assert_eq!(json!(model), object);
+}
+
+#[test]
 fn what_a_type_cannot_hold_is_an_error_at_its_path() {
     let error = |object: Value| odd::Option::from_value(&object).unwrap_err().to_string();
     assert_eq!(

@@ -73,14 +73,14 @@ kubemodel::__v1::object! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OptionStatus {
     /// The field `phase`.
-    pub phase: String,
+    pub phase: Option<String>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
 }
 
 kubemodel::__v1::object! {
     OptionStatus;
-    "phase" => phase: required one(String),
+    "phase" => phase: optional one(String),
 }
 
 /// The types inside `spec`.

@@ -1,0 +1,66 @@
+//! What the compiled snapshot in the kubemodel crate's tests does not show.
+
+use kubemodel_schema::{Kind, KubernetesVersion, Property, Schema, SchemaSet, Type, builtin};
+
+use crate::output::Files;
+use crate::plan::{Choices, Plan};
+
+fn generated(set: &SchemaSet, own_built_ins: bool) -> Files {
+    super::files(
+        &Plan::new(
+            set,
+            &Choices {
+                own_built_ins,
+                ..Choices::default()
+            },
+        )
+        .unwrap(),
+    )
+}
+
+/// A kind whose `spec` is a container as a CRD made for Kubernetes `1.minor` inlines it.
+fn with_container_of(minor: u16) -> SchemaSet {
+    let container = builtin::definition("io.k8s.api.core.v1.Container").unwrap();
+    let kept = container
+        .properties
+        .iter()
+        .filter(|p| p.versions.contains(KubernetesVersion::v1(minor)));
+    let spec = Schema {
+        definition: None,
+        properties: kept
+            .map(|p| Property::new(p.name.clone(), p.schema.clone()))
+            .collect(),
+        ..Schema::clone(&container)
+    };
+    let root = Schema {
+        ty: Type::Object,
+        properties: vec![Property::new("spec", spec)],
+        ..Schema::default()
+    };
+    SchemaSet {
+        kinds: vec![Kind::new("example.com/v1", "Task", root).into()],
+        ..SchemaSet::default()
+    }
+}
+
+#[test]
+fn reusing_a_newer_field_demands_its_release() {
+    let module =
+        |minor, own| generated(&with_container_of(minor), own)["example_com/v1/mod.rs"].clone();
+    assert!(module(34, false).contains("needs_kubernetes! {\n    34, \"Task.spec\"\n}"));
+    assert!(!module(33, false).contains("needs_kubernetes"));
+    assert!(!module(34, true).contains("needs_kubernetes"));
+}
+
+#[test]
+fn built_in_kinds_are_k8s_openapis_unless_reuse_is_off() {
+    let set = builtin::set(KubernetesVersion::DEFAULT);
+    let apps = |own| generated(&set, own)["apps/v1/mod.rs"].clone();
+    assert!(apps(false).contains("pub type Deployment = kubemodel::k8s::apps::v1::Deployment;"));
+    let own = apps(true);
+    let (_, deployment) = own.split_once("pub struct Deployment {").unwrap();
+    assert_eq!(
+        deployment.lines().nth(2),
+        Some("    pub metadata: kubemodel::k8s::meta::v1::ObjectMeta,")
+    );
+}
