@@ -3,6 +3,7 @@
 mod folder;
 mod forecast;
 mod inspect;
+mod generate;
 mod kubeconform;
 mod project;
 mod rendered;
