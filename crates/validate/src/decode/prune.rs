@@ -3,7 +3,8 @@
 use kubemodel_document::{Map, Node, Value};
 use kubemodel_schema::{Additional, Schema, Type, builtin};
 
-use super::{Decoded, decode, unknown_field};
+use super::{Decoded, decode, type_name, unknown_field};
+use crate::Reason;
 use crate::field::Field;
 
 const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
@@ -37,7 +38,6 @@ impl Level<'_> {
             || schema.preserve_unknown_fields
             || (schema.ty == Type::Any && schema.properties.is_empty());
         match (&mut node.value, &schema.items) {
-            // A map where something else belongs is a fault of type, not of each of its keys.
             (Value::Map(map), _) if matches!(schema.ty, Type::Object | Type::Any) => {
                 Self {
                     keeps_unknown,
@@ -54,6 +54,9 @@ impl Level<'_> {
                 for (index, item) in items.iter_mut().enumerate() {
                     level.prune(place.below_index(index, item), item);
                 }
+            }
+            (Value::Map(_) | Value::List(_), _) if !keeps_unknown => {
+                report_first_key(place.holding(node), schema);
             }
             _ => {}
         }
@@ -86,6 +89,22 @@ impl Level<'_> {
             }
             true
         });
+    }
+}
+
+/// In a collection of the wrong shape, the server finds every key unknown, and says only that.
+/// One of them stands for all here, and the schema check goes on to name the cause.
+fn report_first_key(misshapen: Field<'_>, schema: &Schema) {
+    fn first_key(field: Field<'_>) -> Option<Field<'_>> {
+        let own = field.fields().next().map(|(_, first)| first);
+        own.or_else(|| field.each().find_map(first_key))
+    }
+    // A list of anything has no schema for its items, and is of the right shape.
+    let is_untyped_list = schema.ty == Type::Array && misshapen.fields().next().is_none();
+    if let Some(first) = first_key(misshapen).filter(|_| !is_untyped_list) {
+        let wanted = type_name(schema.ty);
+        let message = format_args!("is not a known field, since what holds it must be {wanted}");
+        first.as_key().report(Reason::UnknownField, message);
     }
 }
 
