@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use kubemodel_schema::{Kind, KubernetesVersion, Scalar, Schema, SchemaRef, Type, builtin};
+use kubemodel_schema::{
+    Kind, KubernetesVersion, Property, Scalar, Schema, SchemaRef, Type, builtin,
+};
 
 use super::BuiltIn;
 use super::roots::split_id;
@@ -166,22 +168,31 @@ pub(super) fn by_shape(schema: &Schema, key: &str) -> Option<BuiltIn> {
         Some(word) => key.to_ascii_lowercase().contains(word),
         None => sign.split('.').try_fold(schema, field).is_some(),
     };
-    // A missing field would be invented by a type that cannot do without it.
-    let demands_as_much = |built_in: &Schema| {
-        let is_filled = |name| {
-            schema
-                .property(name)
-                .is_some_and(|p| p.schema.default.is_some())
-        };
-        built_in
-            .required
-            .iter()
-            .all(|name| schema.requires(name) || is_filled(name))
-    };
     CANDIDATES
         .iter()
-        .filter(|candidate| candidate.signs.iter().all(shows) && demands_as_much(&candidate.schema))
+        .filter(|candidate| candidate.signs.iter().all(shows))
+        .filter(|candidate| demands_as_much(schema, &candidate.schema))
         .find_map(|candidate| fit(schema, &candidate.schema))
+}
+
+/// Whether `declared` lets no field be absent, at any depth, that `built_in` would invent.
+fn demands_as_much(declared: &Schema, built_in: &Schema) -> bool {
+    if let (Some(declared), Some(built_in)) = (&declared.items, &built_in.items) {
+        return demands_as_much(declared, built_in);
+    }
+    let is_filled = |name| {
+        declared
+            .property(name)
+            .is_some_and(|p| p.schema.default.is_some())
+    };
+    let is_certain = |name| declared.requires(name) || is_filled(name);
+    let holds_below = |theirs: &Property| {
+        let ours = built_in.property(&theirs.name);
+        ours.is_none_or(|ours| demands_as_much(&theirs.schema, &ours.schema))
+    };
+    declared.properties.is_empty()
+        || built_in.required.iter().all(|name| is_certain(name))
+            && declared.properties.iter().all(holds_below)
 }
 
 fn field<'a>(schema: &'a Schema, key: &str) -> Option<&'a Schema> {

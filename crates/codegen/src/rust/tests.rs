@@ -64,3 +64,29 @@ fn built_in_kinds_are_k8s_openapis_unless_reuse_is_off() {
         Some("    pub metadata: kubemodel::k8s::meta::v1::ObjectMeta,")
     );
 }
+
+#[test]
+fn a_copy_that_makes_a_nested_field_optional_is_not_reused() {
+    let probe = |required: &str| {
+        let yaml = format!(
+            "type: object
+properties:
+  spec:
+    type: object
+    properties:
+      exec: {{type: object}}
+      tcpSocket: {{type: object}}
+      periodSeconds: {{type: integer}}
+      httpGet: {{type: object, required: [{required}], properties: {{port: {{type: integer}}}}}}"
+        );
+        let document = kubemodel_document::read_all(yaml.as_bytes())
+            .unwrap()
+            .remove(0);
+        let mut set = SchemaSet::default();
+        let schema = Schema::from_node(&document.root).unwrap();
+        set.kinds
+            .push(Kind::new("example.com/v1", "Task", schema).into());
+        generated(&set, false)["example_com/v1/task.rs"].contains("core::v1::Probe")
+    };
+    assert!(probe("port") && !probe(""));
+}

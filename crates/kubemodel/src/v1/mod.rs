@@ -6,6 +6,7 @@
 
 mod any_object;
 mod macros;
+mod metadata;
 pub mod presence;
 mod setters;
 mod structs;

@@ -73,7 +73,19 @@ pub mod required {
 /// A plain value that is its default when absent: `metadata`.
 pub mod implied {
     pub use super::optional::IS_REQUIRED;
-    pub use super::required::{given, read, write};
+    pub use super::required::{given, write};
+    use super::*;
+    use crate::__v1::metadata::Metadata;
+    use crate::k8s::meta::v1::ObjectMeta;
+
+    pub fn read<'de, A: MapAccess<'de>>(
+        field: &mut ObjectMeta,
+        map: &mut A,
+    ) -> Result<Found, A::Error> {
+        let found = map.next_value::<Read<Option<Metadata>>>()?.0;
+        *field = found.map(|metadata| metadata.0).unwrap_or_default();
+        Ok(Found::Declared)
+    }
 }
 
 /// An `Option` that must be there, and is null when it is `None`.

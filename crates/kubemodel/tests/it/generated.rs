@@ -113,6 +113,21 @@ fn an_incomplete_status_decodes_as_the_server_ignores_it() {
 }
 
 #[test]
+fn a_null_label_is_read_as_absent() {
+    let mut object = json!(backup());
+    object["metadata"]["labels"] = json!({"a": "b", "c": null});
+    assert_eq!(
+        Backup::from_value(&object).unwrap(),
+        backup().with_label("a", "b")
+    );
+    object["metadata"]["name"] = json!(1);
+    assert_eq!(
+        Backup::from_value(&object).unwrap_err().path(),
+        "metadata.name"
+    );
+}
+
+#[test]
 fn what_a_type_cannot_hold_is_an_error_at_its_path() {
     let error = |object: Value| odd::Option::from_value(&object).unwrap_err().to_string();
     assert_eq!(
