@@ -22,6 +22,9 @@ pub struct Args {
     /// The `bin` folder of a Rust toolchain that has the WebAssembly target, if this one has not
     #[arg(long, value_name = "DIR", env = "KUBEMODEL_WASM_TOOLCHAIN")]
     toolchain: Option<PathBuf>,
+    /// A kubemodel binary of this checkout, to save building one
+    #[arg(long, value_name = "FILE")]
+    cli: Option<PathBuf>,
 }
 
 impl Args {
@@ -41,7 +44,7 @@ impl Args {
             .chain(bundled::NAMES.iter().copied())
         {
             let folder = root().join("target/npm-sources").join(source);
-            generate(source, &folder)?;
+            generate(self.cli.as_deref(), source, &folder)?;
             pack(&folder, &out)?;
         }
         println!("packed into {}", out.display());
@@ -76,22 +79,17 @@ fn build_validator(toolchain: Option<&Path>) -> anyhow::Result<PathBuf> {
     Ok(folder.join(TARGET).join("wasm/kubemodel_wasm.wasm"))
 }
 
-fn generate(name: &str, folder: &Path) -> anyhow::Result<()> {
+fn generate(cli: Option<&Path>, name: &str, folder: &Path) -> anyhow::Result<()> {
     let source = match name {
         // Types from any CRD refer to these, so they need the newest fields.
         "kubernetes" => format!("{name}@{}", KubernetesVersion::NEWEST),
         family => family.to_owned(),
     };
-    let mut generate = cargo();
-    generate.args([
-        "run",
-        "--quiet",
-        "--package",
-        "kubemodel-cli",
-        "--",
-        "generate",
-        &source,
-    ]);
+    let mut generate = cli.map_or_else(cargo, Command::new);
+    if cli.is_none() {
+        generate.args(["run", "--quiet", "--package", "kubemodel-cli", "--"]);
+    }
+    generate.args(["generate", &source]);
     generate.args(["--lang=typescript", &format!("--name=@kubemodel/{name}")]);
     run(generate.arg("--out").arg(folder))
 }

@@ -2,8 +2,8 @@
 
 mod folder;
 mod forecast;
-mod inspect;
 mod generate;
+mod inspect;
 mod kubeconform;
 mod project;
 mod rendered;
