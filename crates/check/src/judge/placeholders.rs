@@ -73,8 +73,9 @@ impl Placeholders {
         options: &Options,
     ) -> Option<Vec<Issue>> {
         // Most often `${VAR}` is in a shell script, where it is text like any other.
+        let mut as_written = Vec::new();
         if self == Self::Variables {
-            let as_written = validate(kind, &mut object.clone(), old.cloned(), options);
+            as_written = validate(kind, &mut object.clone(), old.cloned(), options);
             if !as_written.iter().any(Issue::is_error) && !has_references(object) {
                 return None;
             }
@@ -100,6 +101,9 @@ impl Placeholders {
             others.contains(&(&issue.path, issue.reason, &issue.message))
                 && !is_about(issue, &spans)
         });
+        as_written.retain(|issue| is_past_mending(issue, object));
+        issues.extend(as_written);
+        issues.sort_by_key(|issue| issue.span.start);
         Some(issues)
     }
 
@@ -112,6 +116,25 @@ impl Placeholders {
 
     fn is_in(self, text: &str) -> bool {
         has_variable(text) || (self == Self::Ciphertext && text.starts_with(CIPHERTEXT))
+    }
+}
+
+/// Whatever its variables hold, a text of several lines is no name and no value of an enum.
+fn is_past_mending(issue: &Issue, object: &Node) -> bool {
+    let wants_a_word = matches!(issue.reason, Reason::NotFound | Reason::NotSupported)
+        || issue.path.to_string().starts_with("metadata.");
+    let is_script = |text: &str| text.trim().contains('\n') && has_variable(text);
+    wants_a_word && text_at(object, issue.span).is_some_and(is_script)
+}
+
+fn text_at(node: &Node, span: Span) -> Option<&str> {
+    let values = node.entries().iter().map(|entry| &entry.value);
+    let mut inner = values
+        .chain(node.items())
+        .filter(|child| child.span.contains(span));
+    match node.as_str() {
+        Some(text) => Some(text),
+        None => text_at(inner.next()?, span),
     }
 }
 

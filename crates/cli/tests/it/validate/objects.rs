@@ -169,6 +169,14 @@ fn flux_variables_raise_no_alarm_and_hide_no_mistake() {
 }
 
 #[test]
+fn no_variable_can_make_a_script_a_name() {
+    assert_eq!(
+        issues_in(&config_map(r#""cd ${HOME}\nls""#, "k: v"), ""),
+        ["4 error metadata.name"]
+    );
+}
+
+#[test]
 fn sops_ciphertext_raises_no_alarm_and_hides_no_mistake() {
     let text = "\
 apiVersion: v1
