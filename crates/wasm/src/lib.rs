@@ -1,7 +1,7 @@
 //! kubemodel's validator as a WebAssembly module, for the npm package.
 //!
 //! The host writes a request into the buffer that [`reserve`] gives, calls [`answer`], and reads
-//! the reply from [`reply`]. Both are text: see [`engine`].
+//! the reply from [`reply`]. Both are text: see `engine.rs`.
 
 mod engine;
 mod issue;
