@@ -25,7 +25,7 @@ pub fn write(schema: &Schema) -> String {
     Node::from(Shapes::document(schema)).to_string()
 }
 
-/// Reads what [`write`] or [`write_kind`] wrote.
+/// Reads what [`write()`] or [`write_kind`] wrote.
 pub fn read(json: &str) -> Result<SchemaRef, SchemaError> {
     read_one(FILE, json.as_bytes(), |root| {
         Reader::new(root, Dialect::Compact).read(root)
