@@ -52,17 +52,22 @@ function errorsOf(model) {
 }
 
 function commandLineErrors(name, objects, crds) {
-  mkdirSync(join(project.folder, name));
+  // A Rollout runs apart from the rest, or it would be held against the Services of other cases.
+  const folderOf = (object) => (object.kind === "Rollout" ? `${name}-rollouts` : name);
+  const folders = new Set(objects.map(folderOf));
+  for (const folder of folders) mkdirSync(join(project.folder, folder));
   for (const [index, object] of objects.entries()) {
-    project.write(`${name}/${index}.json`, JSON.stringify(object));
+    project.write(`${folderOf(object)}/${index}.json`, JSON.stringify(object));
   }
   // Nothing fills in variables between a model and the server.
   const flags = ["--literal", "--output=json", ...crds.map((file) => `--crd=${file}`)];
-  const args = ["validate", name, ...flags];
-  const { stdout } = spawnSync(cli, args, { cwd: project.folder, maxBuffer: 2 ** 30 });
+  const options = { cwd: project.folder, maxBuffer: 2 ** 30 };
   const errors = [];
-  for (const { file, issues } of JSON.parse(stdout).resources) {
-    errors[Number(basename(file, ".json"))] = issues.filter((issue) => issue.severity === "error");
+  for (const folder of folders) {
+    const { stdout } = spawnSync(cli, ["validate", folder, ...flags], options);
+    for (const { file, issues } of JSON.parse(stdout).resources) {
+      errors[Number(basename(file, ".json"))] = issues.filter((it) => it.severity === "error");
+    }
   }
   return errors;
 }

@@ -81,7 +81,12 @@ impl Workspace {
             let (kind, version) = (steps.next(), steps.next());
             cases.iter().any(|Case { object, .. }| {
                 let api_version = object["apiVersion"].as_str().unwrap_or_default();
-                object["kind"].as_str() == kind && api_version.rsplit('/').next() == version
+                // The type of a kind that is written in lower case has a capital.
+                let is_named = object["kind"]
+                    .as_str()
+                    .zip(kind)
+                    .is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+                is_named && api_version.rsplit('/').next() == version
             })
         };
         for (module, reuse) in MODULES {
