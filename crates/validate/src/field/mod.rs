@@ -205,7 +205,8 @@ fn first_key(node: &Node) -> Span {
         Some(entry) if entry.key_span.start == node.span.start => entry.key_span,
         _ if node.as_map().is_some() || node.as_list().is_some() => Span {
             start: node.span.start,
-            end: node.span.end.min(node.span.start.saturating_add(1)),
+            // Empty, as the width of the first character is not known here.
+            end: node.span.start,
         },
         _ => node.span,
     }

@@ -197,3 +197,13 @@ sops:
     let sealed = text.replace("kind: Secret", "kind: ENC[AES256_GCM,data:Zm9v,type:str]");
     assert_eq!(issues_in(&sealed, ""), [""; 0]);
 }
+
+#[test]
+fn an_item_whose_first_key_was_dropped_is_marked_at_a_whole_character() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - é: a\n";
+    let outcome = Folder::with(&[]).pipe(pod, "validate -");
+    assert_eq!(outcome.code, 1, "{}", outcome.err);
+    let (_, missing) = outcome.out.split_once("name: is required").unwrap();
+    assert!(missing.contains("stdin:6:5"), "{missing}");
+    assert!(missing.contains("6 |   - é: a\n  |     ^\n"), "{missing}");
+}
