@@ -100,9 +100,12 @@ impl ApiServer {
             "the CRD was refused: {}",
             created.body["message"]
         );
-        let name = created.body["metadata"]["name"]
-            .as_str()
-            .unwrap_or_default();
+        self.await_established(&created.body);
+    }
+
+    /// Waits until the stored `crd` is established, from when on stricter rules guard its updates.
+    pub fn await_established(&self, crd: &Value) {
+        let name = crd["metadata"]["name"].as_str().unwrap_or_default();
         let established = |c: &Value| c["type"] == "Established" && c["status"] == "True";
         let ready = poll(|| {
             let stored = self.request("GET", &format!("{CRDS}/{name}"), None).body;
