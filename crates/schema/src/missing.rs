@@ -73,11 +73,11 @@ pub(crate) fn use_one_of(served: &[String]) -> Option<String> {
 
 /// The candidate that `word` is most likely a misspelling of, if any is near enough.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let allowed = (word.len() / 3).clamp(1, 3);
+    const LONGEST_WORD: usize = 128;
+    let (word, allowed) = (word.to_lowercase(), (word.len() + 1) / 4);
     let near = candidates
         .into_iter()
-        .filter(|it| it.len().abs_diff(word.len()) <= allowed);
+        .filter(|it| word.len() <= LONGEST_WORD && it.len().abs_diff(word.len()) <= allowed);
     near.map(|it| (strsim::osa_distance(&word, &it.to_lowercase()), it))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

@@ -1,6 +1,7 @@
 //! One thing that is wrong with an object.
 
 use kubemodel_document::Span;
+use kubemodel_schema::nearest;
 
 use crate::Path;
 
@@ -89,18 +90,7 @@ impl Issue {
 impl Hint {
     /// The nearest of `names` to `written`, if one is near enough to be what was meant.
     pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> Option<Self> {
-        const LONGEST_NAME: usize = 128;
-        if written.len() > LONGEST_NAME {
-            return None;
-        }
-        let folded = written.to_lowercase();
-        let distance = |name: &str| strsim::osa_distance(&folded, &name.to_lowercase());
-        names
-            .into_iter()
-            .map(|name| (distance(name), name))
-            .filter(|&(distance, _)| distance <= (written.len() + 1) / 4)
-            .min()
-            .map(|(_, name)| Self::DidYouMean(name.to_owned()))
+        nearest(written, names).map(|name| Self::DidYouMean(name.to_owned()))
     }
 
     /// The hint in words. `written` is the marked text, where it is known and may be shown.

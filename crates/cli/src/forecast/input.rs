@@ -94,7 +94,7 @@ impl<'a> Object<'a> {
 
     /// The typed model, with the path of the fault if there is none.
     pub fn decode<T: DeserializeOwned>(self) -> Result<T, String> {
-        serde_path_to_error::deserialize(self.root()).map_err(|error| error.to_string())
+        decode(self.root())
     }
 
     /// The object with one issue about the whole of it.
@@ -110,4 +110,9 @@ impl<'a> Object<'a> {
             span: kind.map(|kind| kind.span).unwrap_or_default(),
         }])
     }
+}
+
+/// The one way that models are decoded here: each other way would compile all their types again.
+pub fn decode<T: DeserializeOwned>(node: &Node) -> Result<T, String> {
+    serde_path_to_error::deserialize(node).map_err(|error| error.to_string())
 }

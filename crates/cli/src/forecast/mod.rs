@@ -8,7 +8,7 @@ pub mod verdicts;
 use clap::builder::styling::{AnsiColor, Style};
 use kubemodel_check::report::escape;
 
-pub use self::input::{Input, Object};
+pub use self::input::{Input, Object, decode};
 pub use self::table::{Align, Table};
 
 pub const STRONG: Style = Style::new().bold();
