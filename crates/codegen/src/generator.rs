@@ -36,7 +36,7 @@ impl Language {
 
 /// Generates models from schemas.
 ///
-/// Where two sources declare the same kind, the later one wins.
+/// Its options are named as in `kubemodel.toml`. Where two sources declare the same kind, the later one wins.
 #[derive(Clone, Debug)]
 #[must_use = "nothing is generated until `write` is called"]
 pub struct Generator {
@@ -123,19 +123,19 @@ impl Generator {
 
     /// Takes the names of nested types, and docs, from the Go API types in or under `folder`.
     /// No Go toolchain is needed. [`rename`](Self::rename) has the last word.
-    pub fn go_source(mut self, folder: impl Into<PathBuf>) -> Self {
+    pub fn go_src(mut self, folder: impl Into<PathBuf>) -> Self {
         self.go_sources.push(folder.into());
         self
     }
 
     /// Whether copies of Kubernetes' own types become those types. They do by default.
-    pub fn reuse_built_ins(mut self, reuse: bool) -> Self {
+    pub fn reuse(mut self, reuse: bool) -> Self {
         self.choices.own_built_ins = !reuse;
         self
     }
 
     /// Names the npm package, which is otherwise `models`. Only TypeScript has a use for it.
-    pub fn package_name(mut self, name: impl Into<String>) -> Self {
+    pub fn name(mut self, name: impl Into<String>) -> Self {
         self.package_name = Some(name.into());
         self
     }

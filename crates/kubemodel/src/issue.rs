@@ -14,9 +14,19 @@ pub struct Issue {
     path: String,
     reason: Reason,
     origin: Origin,
-    is_error: bool,
+    severity: Severity,
     message: String,
     hint: Option<String>,
+}
+
+/// Whether an issue makes a value invalid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
 }
 
 /// Who would object.
@@ -83,7 +93,10 @@ impl Issue {
                 validator::Origin::Controller => Origin::Controller,
                 validator::Origin::Input => Origin::Input,
             },
-            is_error: issue.is_error(),
+            severity: match issue.severity {
+                validator::Severity::Error => Severity::Error,
+                validator::Severity::Warning => Severity::Warning,
+            },
             hint: issue.hint.map(|hint| hint.text(None)),
             message: issue.message,
         }
@@ -95,7 +108,7 @@ impl Issue {
             path: error.path().to_owned(),
             reason: Reason::Invalid,
             origin: Origin::Input,
-            is_error: true,
+            severity: Severity::Error,
             message: error.message().to_owned(),
             hint: None,
         }
@@ -116,9 +129,14 @@ impl Issue {
         self.origin
     }
 
-    /// Whether it makes the value invalid; if not, it is a warning.
+    /// How grave it is.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// Whether it makes the value invalid.
     pub fn is_error(&self) -> bool {
-        self.is_error
+        self.severity == Severity::Error
     }
 
     /// What is wrong, as a phrase that follows the path. Its wording may change.
@@ -151,7 +169,7 @@ impl Reason {
 
 impl fmt::Display for Issue {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.is_error {
+        if !self.is_error() {
             formatter.write_str("warning: ")?;
         }
         if !self.path.is_empty() {

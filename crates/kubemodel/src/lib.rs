@@ -52,7 +52,7 @@ pub use error::Error;
 #[cfg(any(feature = "argo-rollouts", feature = "autoscaler", feature = "gke"))]
 pub use field_error::FieldError;
 #[cfg(feature = "validate")]
-pub use issue::{Invalid, Issue, Origin, Reason};
+pub use issue::{Invalid, Issue, Origin, Reason, Severity};
 pub use k8s_openapi;
 pub use model::Model;
 pub use object::Object;

@@ -92,7 +92,7 @@ impl Workspace {
         for (module, reuse) in MODULES {
             let folder = self.0.join("src").join(module);
             let generator = Generator::new(Language::Rust).__schemas(set.clone());
-            generator.reuse_built_ins(reuse).write(&folder)?;
+            generator.reuse(reuse).write(&folder)?;
             let any_object = fs::read_to_string(folder.join("mod.rs"))?;
             let paths = any_object
                 .lines()
@@ -106,7 +106,7 @@ impl Workspace {
 
     pub fn cargo(&self, arguments: &[&str]) -> Result<()> {
         let target = self.0.join("target");
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = crate::process::cargo();
         cargo.args(arguments).current_dir(&self.0);
         output(
             cargo

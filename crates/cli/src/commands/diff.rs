@@ -21,7 +21,7 @@ pub struct Args {
     /// The source to upgrade to
     new: String,
     /// The form of the report
-    #[arg(long, short, value_enum, default_value_t)]
+    #[arg(long, short, value_enum, value_name = "FORMAT", default_value_t)]
     output: Format,
     /// The release that the source `kubernetes` stands for [default: the project's, or 1.34]
     #[arg(long, value_name = "X.Y")]

@@ -20,8 +20,8 @@ const KINDS_SHOWN: usize = 12;
 pub struct Args {
     /// Part of a package's name, a kind or an API group. A whole name shows that package in full
     query: Option<String>,
-    /// How to print the answer
-    #[arg(long, short, value_enum, default_value_t)]
+    /// The form of the report
+    #[arg(long, short, value_enum, value_name = "FORMAT", default_value_t)]
     output: Format,
 }
 

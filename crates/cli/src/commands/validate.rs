@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
-    /// A file, folder or address of CRDs or OpenAPI documents
+    /// A file, folder or address of CRDs or OpenAPI documents, or - for standard input
     #[arg(long, value_name = "PATH", help_heading = "Schemas")]
     crd: Vec<PathBuf>,
 

@@ -245,7 +245,7 @@ fn generated_rust_has_the_names_and_docs() {
     let (checkout, out) = (checkout(&[]), TempDir::new().unwrap());
     let generator = Generator::new(Language::Rust).source_text("oven.json", crd());
     let generator = generator
-        .go_source(checkout.path())
+        .go_src(checkout.path())
         .rename("Oven.spec.racks", "Shelf");
     let changes = generator.write(out.path()).unwrap();
     let read = |path| fs::read_to_string(out.path().join(path)).unwrap();

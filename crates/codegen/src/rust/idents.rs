@@ -15,7 +15,7 @@ const KEYWORDS: &[&str] = &[
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
-/// Methods that a setter of the same name would hide.
+/// Methods that a setter of the same name would hide. To add one would rename users' fields.
 const METHODS: &[&str] = &[
     "apply_defaults",
     "clone",

@@ -22,15 +22,15 @@ pub struct Args {
     /// List the fields at every depth, without descriptions
     #[arg(long, short)]
     recursive: bool,
-    /// A file or folder of CRDs or OpenAPI, or - for standard input
-    #[arg(long, value_name = "PATH")]
+    /// A file, folder or address of CRDs or OpenAPI documents, or - for standard input
+    #[arg(long, value_name = "PATH", help_heading = "Schemas")]
     crd: Vec<String>,
-    /// The release whose built-in kinds to describe [default: the cluster's, the project's, or 1.34]
-    #[arg(long, value_name = "X.Y")]
+    /// The Kubernetes release to answer for [default: the cluster's, the project's, or 1.34]
+    #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
     kubernetes_version: Option<KubernetesVersion>,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Schemas")]
     extras: Extras,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Schemas")]
     surroundings: Surroundings,
 }
 

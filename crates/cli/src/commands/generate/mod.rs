@@ -33,12 +33,12 @@ pub struct Args {
     /// Write nothing, and exit with 1 if anything is not up to date
     #[arg(long)]
     check: bool,
-    /// The release that the source `kubernetes` stands for
-    #[arg(long, value_name = "X.Y")]
+    /// The release that the source `kubernetes` stands for [default: the project's, or 1.34]
+    #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
     kubernetes_version: Option<KubernetesVersion>,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Schemas")]
     extras: Extras,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Schemas")]
     surroundings: Surroundings,
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Options {
     /// Generate only these kinds
     #[arg(
         long = "kind",
-        value_name = "KIND",
+        value_name = "KINDS",
         value_delimiter = ',',
         requires = "out"
     )]
@@ -24,7 +24,7 @@ pub(super) struct Options {
     /// Generate only the kinds of these API groups
     #[arg(
         long = "group",
-        value_name = "GROUP",
+        value_name = "GROUPS",
         value_delimiter = ',',
         requires = "out"
     )]
@@ -64,17 +64,11 @@ impl Options {
     pub(super) fn generator(self, schemas: SchemaSet) -> Generator {
         let mut generator = Generator::new(self.lang.unwrap_or(Language::Rust))
             .__schemas(schemas)
-            .reuse_built_ins(!self.no_reuse);
+            .reuse(!self.no_reuse);
         generator = self.kinds.into_iter().fold(generator, Generator::kind);
         generator = self.groups.into_iter().fold(generator, Generator::group);
-        generator = self
-            .go_src
-            .into_iter()
-            .fold(generator, Generator::go_source);
-        generator = self
-            .name
-            .into_iter()
-            .fold(generator, Generator::package_name);
+        generator = self.go_src.into_iter().fold(generator, Generator::go_src);
+        generator = self.name.into_iter().fold(generator, Generator::name);
         for (place, name) in self.renames {
             generator = generator.rename(place, name);
         }

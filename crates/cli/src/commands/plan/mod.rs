@@ -23,16 +23,16 @@ use crate::output::{self, Format};
 /// exit code is 1 if one of the objects has an error; it gets its plan all the same.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, folders, or `-` for standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
     /// Plan for this many replicas, in place of the manifest's
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..), allow_negative_numbers = true)]
     replicas: Option<i32>,
 
-    /// The form of the output
-    #[arg(short, long, value_enum, default_value_t)]
+    /// The form of the report
+    #[arg(long, short, value_enum, value_name = "FORMAT", default_value_t)]
     output: Format,
 }
 

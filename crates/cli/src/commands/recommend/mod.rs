@@ -23,12 +23,12 @@ const RESOURCES: [Resource; 2] = [Resource::Cpu, Resource::Memory];
 /// input are applied. The exit code is 1 if a checkpoint or its VPA has an error.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, folders, or `-` for standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// The form of the output
-    #[arg(short, long, value_enum, default_value_t)]
+    /// The form of the report
+    #[arg(long, short, value_enum, value_name = "FORMAT", default_value_t)]
     output: Format,
 
     #[command(flatten)]
