@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::cargo;
 use super::measure::{Bench, files, installed};
+use crate::process::cargo;
 
 const KOPIUM_DEPENDENCIES: &str = r#"
 k8s-openapi = { version = "0.29", features = ["latest"] }
@@ -18,28 +18,30 @@ serde_json = "1"
 
 pub fn run(bench: &Bench, crds: &Path, build: bool) -> Result<()> {
     let files = files(crds)?;
-    let size = |file: &&PathBuf| file.metadata().map_or(0, |metadata| metadata.len());
-    let largest = files
-        .iter()
-        .max_by_key(size)
-        .context("--crds names an empty folder")?;
+    ensure!(!files.is_empty(), "--crds names an empty folder");
+    for file in &files {
+        compare_generating(bench, file)?;
+    }
+    if build {
+        compare_builds(bench, crds, &files)?;
+    }
+    Ok(())
+}
+
+fn compare_generating(bench: &Bench, file: &Path) -> Result<()> {
     let out = bench.scratch.join("generated");
     let ours = || {
         if out.exists() {
             fs::remove_dir_all(&out)?;
         }
-        Ok(generate(bench, largest, &out))
+        Ok(generate(bench, file, &out))
     };
-    let peer = installed("kopium").map(|program| move || Ok(kopium(&program, largest)));
+    let peer = installed("kopium").map(|program| move || Ok(kopium(&program, file)));
     let work = format!(
         "Generating `{}`",
-        largest.file_name().unwrap_or_default().display()
+        file.file_name().unwrap_or_default().display()
     );
-    bench.compare(&work, &ours, "kopium", peer.as_ref().map(|peer| peer as _))?;
-    if build {
-        compare_builds(bench, crds, &files)?;
-    }
-    Ok(())
+    bench.compare(&work, &ours, "kopium", peer.as_ref().map(|peer| peer as _))
 }
 
 fn generate(bench: &Bench, source: &Path, out: &Path) -> Command {

@@ -5,11 +5,11 @@ mod measure;
 mod validate;
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
+use crate::process::{cargo, run};
 use measure::Bench;
 
 /// Time kubemodel beside kubeconform and kopium, where those are on the PATH
@@ -18,7 +18,7 @@ pub struct Args {
     /// Time validation on this folder's `manifests`, with its `crds` and, for kubeconform, `schemas`
     #[arg(long, value_name = "DIR", required_unless_present = "crds")]
     workload: Option<PathBuf>,
-    /// Time generating Rust from the largest CRD file in this folder
+    /// Time generating Rust from each CRD file in this folder
     #[arg(long, value_name = "DIR")]
     crds: Option<PathBuf>,
     /// Also time a debug build of the Rust for all of --crds, which first builds its dependencies
@@ -51,18 +51,11 @@ impl Args {
     }
 }
 
-fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
-
 fn release_build() -> Result<PathBuf> {
     let target = crate::root().join("target");
-    let mut build = cargo();
-    build
+    run(cargo()
         .args(["build", "--release", "--target-dir"])
-        .arg(&target)
-        .current_dir(crate::root());
-    ensure!(build.status()?.success(), "the release build failed");
+        .arg(&target))?;
     Ok(target
         .join("release/kubemodel")
         .with_extension(env::consts::EXE_EXTENSION))

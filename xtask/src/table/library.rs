@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
@@ -14,6 +13,7 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 
 use super::Release;
+use crate::process::cargo;
 
 macro_rules! regex {
     ($pattern:literal) => {{
@@ -25,15 +25,14 @@ macro_rules! regex {
 
 /// The `src` folder of the k8s-openapi that the workspace uses.
 pub fn sources() -> Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = cargo();
     cargo.args([
         "metadata",
         "--format-version=1",
         "--filter-platform=host-tuple",
     ]);
     let metadata: Value =
-        serde_json::from_slice(&cargo.current_dir(crate::root()).output()?.stdout)
-            .context("cargo metadata failed")?;
+        serde_json::from_slice(&cargo.output()?.stdout).context("cargo metadata failed")?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let package = packages.find(|package| package["name"] == "k8s-openapi");
     let manifest = package.and_then(|package| package["manifest_path"].as_str());
