@@ -27,7 +27,10 @@ impl Spool {
                 (file.get_mut().unwrap_or_else(PoisonError::into_inner)).write_all(bytes)?
             }
             None => {
-                self.memory.try_reserve(bytes.len())?;
+                // All at once, as growing would copy it and touch twice the memory.
+                let is_second = !self.memory.is_empty() && self.memory.capacity() < MEMORY_BYTES;
+                let room = if is_second { MEMORY_BYTES } else { 0 };
+                self.memory.try_reserve(bytes.len().max(room))?;
                 self.memory.extend_from_slice(bytes);
             }
         }

@@ -13,7 +13,6 @@ const SMALL_MAP: usize = 32;
 const MAX_WARNINGS: usize = 1000;
 
 /// Children wait on shared stacks until their parent closes, which then allocates once, exactly.
-#[derive(Default)]
 pub(crate) struct Builder {
     items: Vec<Node>,
     entries: Vec<Entry>,
@@ -34,6 +33,18 @@ pub(crate) struct OpenMap {
 /// A document's tree, and the warnings about it.
 pub(crate) type Tree = (Node, Vec<Warning>);
 
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            items: Vec::with_capacity(16),
+            entries: Vec::with_capacity(SMALL_MAP),
+            depth: 0,
+            values: 0,
+            warnings: Vec::new(),
+        }
+    }
+}
+
 impl Builder {
     pub fn open_list(&mut self, at: Span) -> Parsed<OpenList> {
         self.descend(at)?;
@@ -50,7 +61,7 @@ impl Builder {
 
     pub fn close_list(&mut self, list: OpenList, span: Span) -> Node {
         self.depth -= 1;
-        let value = Value::List(self.items.drain(list.first..).collect());
+        let value = Value::List(self.items.split_off(list.first));
         Node { value, span }
     }
 
@@ -94,7 +105,7 @@ impl Builder {
 
     pub fn close_map(&mut self, map: OpenMap, span: Span) -> Node {
         self.depth -= 1;
-        let value = Value::Map(Map::from_unique(self.entries.drain(map.first..).collect()));
+        let value = Value::Map(Map::from_unique(self.entries.split_off(map.first)));
         Node { value, span }
     }
 

@@ -289,14 +289,8 @@ impl Map {
         Some(self.0.remove(index).value)
     }
 
-    /// Keeps the entries for which `keep`, which may change the value, says so.
-    pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Node) -> bool) {
-        self.0
-            .retain_mut(|entry| keep(&entry.key, &mut entry.value));
-    }
-
-    /// The same, telling `keep` where each key was written.
-    pub fn retain_entries(&mut self, mut keep: impl FnMut(&str, Span, &mut Node) -> bool) {
+    /// Keeps the entries for which `keep` says so. It gets the key, its span, and the value to change.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, Span, &mut Node) -> bool) {
         self.0
             .retain_mut(|entry| keep(&entry.key, entry.key_span, &mut entry.value));
     }

@@ -34,7 +34,7 @@ impl Alphabet {
     fn has(&self, c: char) -> bool {
         matches!(c, 'a'..='z' | '0'..='9')
             || (self.uppercase && c.is_ascii_uppercase())
-            || self.punctuation.contains(c)
+            || self.punctuation.chars().any(|mark| mark == c)
     }
 
     /// Checks that `text` is 1 to `limit` characters of this alphabet.
@@ -111,7 +111,7 @@ pub fn dns1035_label(text: &str) -> Result<(), Fault> {
 pub fn dns_subdomain(text: &str) -> Result<(), Fault> {
     DOMAIN.spells(text, DOMAIN_LENGTH)?;
     plain_ends(text)?;
-    plain_parts(text.split('.'))
+    plain_parts(text.split(['.']))
 }
 
 /// A subdomain whose labels may contain or start with an underscore: a DNS search domain.

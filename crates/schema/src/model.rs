@@ -222,9 +222,12 @@ impl Schema {
 
     /// The declared field `name`, in any Kubernetes version.
     pub fn property(&self, name: &str) -> Option<&Property> {
-        // Most names differ in their first byte, sooner than a call to memcmp could return.
-        let order = |property: &Property| property.name.bytes().cmp(name.bytes());
-        let found = self.properties.binary_search_by(order);
+        // A scan, which compares little but lengths, beats a search's unforeseeable jumps.
+        const SCANNED: usize = 64;
+        if self.properties.len() <= SCANNED {
+            return self.properties.iter().find(|field| field.name == name);
+        }
+        let found = (self.properties).binary_search_by(|field| field.name.as_str().cmp(name));
         found.ok().map(|index| &self.properties[index])
     }
 
@@ -254,7 +257,7 @@ impl Schema {
 
     /// Which hand-decoded built-in definition this is, if any.
     pub fn scalar(&self) -> Option<Scalar> {
-        let id = self.definition.as_deref()?;
+        let id = (self.definition.as_deref()).filter(|_| self.properties.is_empty())?;
         match id.strip_prefix("io.k8s.apimachinery.pkg.")? {
             "api.resource.Quantity" => Some(Scalar::Quantity),
             "util.intstr.IntOrString" => Some(Scalar::IntOrString),

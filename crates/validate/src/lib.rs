@@ -4,16 +4,16 @@ mod builtin;
 mod controller;
 mod custom;
 mod decode;
+mod dotted;
 mod field;
 mod issue;
 mod meta;
 mod options;
-mod path;
 mod pipeline;
 mod words;
 
 pub use controller::{Neighbours, ObjectKey, check_references, has_references};
 pub use issue::{Hint, Issue, Origin, Reason, Severity};
+pub use kubemodel_document::{Path, Step};
 pub use options::Options;
-pub use path::{Path, Step};
 pub use pipeline::{apply_defaults, apply_part_defaults, validate, validate_part};

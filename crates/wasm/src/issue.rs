@@ -1,6 +1,6 @@
 //! Issues in the form that JavaScript gets them.
 
-use kubemodel_document::{Node, Span};
+use kubemodel_document::Node;
 use kubemodel_schema::{Kind, Missing};
 use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity, Step};
 use serde_json::{Value, json};
@@ -55,7 +55,7 @@ impl Report {
         self.issues.push(Issue {
             severity: Severity::Error,
             origin: Origin::Server,
-            path: Path(vec![Step::Field(key.into())]),
+            path: Path::field(key),
             reason: Reason::Invalid,
             message,
             hint: hint.map(Hint::Advice),
@@ -78,7 +78,7 @@ impl Report {
 }
 
 fn describe(issue: &Issue, root: &Node) -> Value {
-    let (named, marked) = (issue.path.pointer(), locate(root, issue.span).pointer());
+    let (named, marked) = (issue.path.pointer(), Path::to(issue.span, root).0.pointer());
     // A field that is missing is marked by what holds it, but named by the server.
     let is_below = named
         .strip_prefix(&marked)
@@ -96,27 +96,6 @@ fn describe(issue: &Issue, root: &Node) -> Value {
         described["hint"] = hint.text(None).into();
     }
     described
-}
-
-/// The path of the innermost value or key that `span` begins in.
-fn locate(root: &Node, span: Span) -> Path {
-    let holds = |start: Span, end: Span| (start.start..end.end).contains(&span.start);
-    let (mut node, mut steps) = (root, Vec::new());
-    loop {
-        let mut items = node.items().iter().enumerate();
-        let item = items.find(|(_, item)| holds(item.span, item.span));
-        let entry = node
-            .entries()
-            .iter()
-            .find(|entry| holds(entry.key_span, entry.value.span));
-        let (step, child) = match (item, entry) {
-            (Some((index, item)), _) => (Step::Index(index), item),
-            (_, Some(entry)) => (Step::Key(entry.key.clone()), &entry.value),
-            (None, None) => return Path(steps),
-        };
-        steps.push(step);
-        node = child;
-    }
 }
 
 /// The JSON Schema keyword that comes nearest, for code that was written against Ajv's errors.

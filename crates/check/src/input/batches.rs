@@ -9,7 +9,7 @@ use super::walk::{self, Files};
 use super::{Input, Selection, cause};
 use crate::{Error, triage};
 
-const BATCH_BYTES: usize = 48 * 1024;
+pub(super) const BATCH_BYTES: usize = 48 * 1024;
 const BATCH_DOCUMENTS: usize = 256;
 
 #[derive(Default)]

@@ -3,13 +3,14 @@
 mod batches;
 mod walk;
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use batches::BATCH_BYTES;
 pub(crate) use batches::{Batch, Batches, Ending, Run};
 pub use walk::has_extension;
 
@@ -46,6 +47,12 @@ impl Selection {
             pass_over: true,
             jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
         }
+    }
+
+    /// Whether reading it takes less time than starting a thread would.
+    pub(crate) fn is_one_small_file(&self) -> bool {
+        let is_small = |file: Metadata| file.is_file() && file.len() < BATCH_BYTES as u64;
+        matches!(&self.paths[..], [path] if path.metadata().is_ok_and(is_small))
     }
 }
 

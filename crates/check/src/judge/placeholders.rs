@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use kubemodel_document::{Document, Entry, Map, Node, Span, Value};
 use kubemodel_schema::{Kind, Scalar, Schema, Type};
-use kubemodel_validate::{Issue, Options, Reason, has_references, validate};
+use kubemodel_validate::{Issue, Options, Path, Reason, has_references, validate};
 
 use crate::TypeMeta;
 use crate::identity::fingerprint;
@@ -124,18 +124,8 @@ fn is_past_mending(issue: &Issue, object: &Node) -> bool {
     let wants_a_word = matches!(issue.reason, Reason::NotFound | Reason::NotSupported)
         || issue.path.to_string().starts_with("metadata.");
     let is_script = |text: &str| text.trim().contains('\n') && has_variable(text);
-    wants_a_word && text_at(object, issue.span).is_some_and(is_script)
-}
-
-fn text_at(node: &Node, span: Span) -> Option<&str> {
-    let values = node.entries().iter().map(|entry| &entry.value);
-    let mut inner = values
-        .chain(node.items())
-        .filter(|child| child.span.contains(span));
-    match node.as_str() {
-        Some(text) => Some(text),
-        None => text_at(inner.next()?, span),
-    }
+    let value = || Some(Path::to(issue.span, object).1).filter(|it| it.span.contains(issue.span));
+    wants_a_word && value().and_then(Node::as_str).is_some_and(is_script)
 }
 
 /// Whether an issue marks one of the sorted `spans`, or judges a value that holds one.

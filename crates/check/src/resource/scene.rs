@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kubemodel_document::{Document, Node, Source, Span, Warning};
-use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity, Step};
+use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity};
 
 use super::{Excerpt, Finding};
 use crate::input::Input;
@@ -79,7 +79,7 @@ impl Scene {
         self.finding(Issue {
             severity: Severity::Warning,
             origin: Origin::Input,
-            path: path_to(root, warning.span),
+            path: Path::to(warning.span, root).0,
             reason: if warning.is_duplicate_key {
                 Reason::Duplicate
             } else {
@@ -89,29 +89,5 @@ impl Scene {
             hint: warning.hint.map(|hint| Hint::Advice(hint.into())),
             span: warning.span,
         })
-    }
-}
-
-fn path_to(mut node: &Node, span: Span) -> Path {
-    let mut steps = Vec::new();
-    loop {
-        let holds = |key: Span, value: Span| key.contains(span) || value.contains(span);
-        if let Some(entry) = node
-            .entries()
-            .iter()
-            .find(|e| holds(e.key_span, e.value.span))
-        {
-            steps.push(Step::Field(entry.key.clone()));
-            node = &entry.value;
-        } else if let Some(index) = node
-            .items()
-            .iter()
-            .position(|item| item.span.contains(span))
-        {
-            steps.push(Step::Index(index));
-            node = &node.items()[index];
-        } else {
-            return Path(steps);
-        }
     }
 }

@@ -45,6 +45,7 @@ pub(super) enum Stored {
 impl Look {
     pub fn at(batch: Batch, keys: Keys) -> Self {
         let mut look = Self::default();
+        look.objects.reserve(batch.chunks.len());
         let mut chunks = batch.chunks.into_iter();
         for run in &batch.runs {
             for chunk in chunks.by_ref().take(run.chunks) {

@@ -70,7 +70,8 @@ impl Survey {
     pub fn start(selection: Selection) -> impl FnOnce() -> Result<Self, Error> {
         let copy = selection.clone();
         let spawn = || ordered::thread().spawn(move || Self::take(&copy)).ok();
-        let beside = (selection.jobs.get() > 1).then(spawn).flatten();
+        let is_worthwhile = selection.jobs.get() > 1 && !selection.is_one_small_file();
+        let beside = is_worthwhile.then(spawn).flatten();
         move || match beside {
             Some(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
             None => Self::take(&selection),

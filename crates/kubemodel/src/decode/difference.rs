@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use k8s_openapi::jiff::Timestamp;
-use kubemodel_document::{Entry, Node, Value};
-
-use super::path::{Path, Step};
+use kubemodel_document::{Entry, Node, Path, Step, Value};
 
 /// Telling a misspelt key from a known one, when its value is null, costs a decoding each.
 const MOST_NULLS_PROBED: usize = 100;
@@ -55,10 +53,10 @@ impl Comparison<'_> {
     /// A known field would keep or refuse a value in place of its null.
     fn is_ignored(&self, path: &Path) -> bool {
         let mut probe = self.read.clone();
-        if let Some(null) = path.find(&mut probe) {
+        if let Some(null) = path.find_mut(&mut probe) {
             *null = true.into();
         }
-        (self.written_back)(&probe).is_some_and(|mut written| path.find(&mut written).is_none())
+        (self.written_back)(&probe).is_some_and(|mut written| path.find_mut(&mut written).is_none())
     }
 }
 
@@ -89,7 +87,7 @@ impl Walk {
             .collect();
         for Entry { key, value, .. } in read {
             let counterpart = unmatched.remove(key.as_str());
-            self.at(Step::Key(key.clone()), |walk| match counterpart {
+            self.at(Step::Field(key.clone()), |walk| match counterpart {
                 Some(written) if value.is_null() && walk.is_implied(key, written) => Ok(()),
                 Some(written) => walk.compare(value, written),
                 None if value.is_null() => {
@@ -103,7 +101,7 @@ impl Walk {
             .iter()
             .filter(|entry| unmatched.contains_key(entry.key.as_str()));
         added.try_for_each(|Entry { key, value, .. }| {
-            self.at(Step::Key(key.clone()), |walk| {
+            self.at(Step::Field(key.clone()), |walk| {
                 walk.is_implied(key, value)
                     .then_some(())
                     .ok_or(Fault::Invented)

@@ -1,18 +1,17 @@
 //! Decoding that loses nothing: a model is written back, and compared with what was read.
 
 mod difference;
-mod path;
 
 use std::fmt::Display;
 use std::sync::Arc;
 
-use kubemodel_document::{Document, Node, Source, Warning, read_all};
+use kubemodel_document::{Document, Node, Path, Source, Step, Warning, read_all};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_path_to_error::Segment;
 
 use crate::model::tree;
 use crate::{Error, Model};
 use difference::{Comparison, Fault};
-use path::{Path, Step};
 
 /// A value to decode, with the text that it came from if any.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +41,8 @@ impl<'a> Input<'a> {
     /// Its `apiVersion` and `kind`.
     pub(crate) fn identity(self) -> Result<(&'a str, &'a str), Error> {
         let text = |key: &str| {
-            let missing = || self.error(&Path::key(key), "an object needs this field, as a string");
+            let missing =
+                || self.error(&Path::field(key), "an object needs this field, as a string");
             self.root.str_at(&[key]).ok_or_else(missing)
         };
         Ok((text("apiVersion")?, text("kind")?))
@@ -54,18 +54,18 @@ impl<'a> Input<'a> {
             return Ok(());
         };
         let position = self.source.map(|source| source.position(warning.span));
-        let path = Path::to_key_at(self.root, warning.span).to_string();
+        let path = Path::to(warning.span, self.root).0.to_string();
         Err(Error::at(path, position, &warning.message).with_hint(warning.hint))
     }
 
     pub(crate) fn error_at_kind(self, message: impl Display) -> Error {
-        self.error(&Path::key("kind"), message)
+        self.error(&Path::field("kind"), message)
     }
 
     fn error(self, path: &Path, message: impl Display) -> Error {
         let position = self
             .source
-            .map(|source| source.position(path.span(self.root)));
+            .map(|source| source.position(path.nearest_span(self.root)));
         Error::at(path.to_string(), position, message)
     }
 }
@@ -92,19 +92,28 @@ pub(crate) fn check_json(text: &str) -> Result<(), Error> {
 /// Decodes as serde does, with the place in any error.
 pub(crate) fn leniently<T: DeserializeOwned>(input: Input<'_>) -> Result<T, Error> {
     serde_path_to_error::deserialize(input.root).map_err(|error| {
-        let mut path = Path::from(error.path());
+        let mut path = path_of(error.path());
         let message = error.inner().to_string();
         match message
             .strip_prefix("missing field `")
             .and_then(|rest| rest.strip_suffix('`'))
         {
             Some(key) => {
-                path.0.push(Step::Key(key.into()));
+                path.0.push(Step::Field(key.into()));
                 input.error(&path, Fault::Invented)
             }
             None => input.error(&path, message),
         }
     })
+}
+
+fn path_of(segments: &serde_path_to_error::Path) -> Path {
+    let steps = segments.iter().filter_map(|segment| match segment {
+        Segment::Seq { index } => Some(Step::Index(*index)),
+        Segment::Map { key } => Some(Step::Field(key.into())),
+        _ => None,
+    });
+    Path(steps.collect())
 }
 
 /// Decodes, and fails on whatever that dropped or invented.

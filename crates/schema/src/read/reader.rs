@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
             }
             _ => node,
         };
-        Setting::of(holder, "$ref").required().ok()
+        Some(Setting::of(holder, "$ref")).filter(|reference| reference.node().is_some())
     }
 
     fn keywords(&mut self, node: &'a Node, except: &str) -> Result<Schema, Fault> {

@@ -3,6 +3,8 @@
 use kubemodel_document::{Map, Node};
 use kubemodel_schema::KubernetesVersion;
 
+use crate::dotted::dotted;
+
 /// A place in an object that is being changed. Where it is empty, changes do nothing.
 pub(crate) struct Draft<'a> {
     node: Option<&'a mut Node>,
@@ -29,7 +31,7 @@ impl<'a> Draft<'a> {
     pub fn at(&mut self, names: &str) -> Draft<'_> {
         let start = self.node.as_deref_mut();
         Draft {
-            node: start.and_then(|node| names.split('.').try_fold(node, Node::get_mut)),
+            node: start.and_then(|node| dotted(names).try_fold(node, Node::get_mut)),
             version: self.version,
         }
     }
@@ -37,7 +39,7 @@ impl<'a> Draft<'a> {
     /// The same, with empty objects added on the way: for Go structs that are not pointers.
     pub fn make(&mut self, names: &str) -> Draft<'_> {
         let node = self.node.as_deref_mut().and_then(|node| {
-            names.split('.').try_fold(node, |node, name| {
+            dotted(names).try_fold(node, |node, name| {
                 Some(
                     node.as_map_mut()?
                         .get_or_insert_with(name, || Map::default().into()),
@@ -89,7 +91,7 @@ impl<'a> Draft<'a> {
 
     /// The value at the end of a dotted chain of names.
     pub fn get(&self, names: &str) -> Option<&Node> {
-        names.split('.').try_fold(self.node.as_deref()?, Node::get)
+        dotted(names).try_fold(self.node.as_deref()?, Node::get)
     }
 
     /// The string there, or `""`.

@@ -7,6 +7,7 @@ use kubemodel_document::Node;
 use super::Draft;
 use super::pod::CONTAINER_LISTS;
 use crate::Reason;
+use crate::dotted::dotted;
 use crate::field::Field;
 
 pub(crate) struct Gate {
@@ -56,7 +57,7 @@ impl Gate {
 }
 
 fn remove_at(mut draft: Draft<'_>, path: &str) {
-    if let Some((list, rest)) = path.split_once("[].") {
+    if let Some((list, rest)) = split_at_list(path) {
         draft.items(list).for_each(|item| remove_at(item, rest));
     } else if let Some((holder, name)) = path.rsplit_once('.') {
         draft.at(holder).remove(name);
@@ -65,15 +66,20 @@ fn remove_at(mut draft: Draft<'_>, path: &str) {
     }
 }
 
+fn split_at_list(path: &str) -> Option<(&str, &str)> {
+    let (list, rest) = path.split_once(['['])?;
+    Some((list, rest.strip_prefix("].")?))
+}
+
 /// Splits a path at its first list: the lists meant, and the path within their items.
 pub(super) fn first_list(path: &str) -> Option<(impl Iterator<Item = &str>, &str)> {
-    let (list, rest) = path.split_once("[].")?;
+    let (list, rest) = split_at_list(path)?;
     let containers = CONTAINER_LISTS.into_iter().filter(move |_| list == "*");
     Some((containers.chain((list != "*").then_some(list)), rest))
 }
 
 pub(super) fn any_at(node: &Node, path: &str, test: &dyn Fn(&Node) -> bool) -> bool {
-    let at = |names: &str| names.split('.').try_fold(node, Node::get);
+    let at = |names: &str| dotted(names).try_fold(node, Node::get);
     match first_list(path) {
         Some((lists, rest)) => lists
             .filter_map(at)

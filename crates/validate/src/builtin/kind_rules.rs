@@ -2,7 +2,7 @@
 
 use kubemodel_document::Node;
 use kubemodel_formats::names;
-use kubemodel_schema::Kind;
+use kubemodel_schema::{Kind, split_api_version};
 
 use super::Draft;
 use super::gates::Gate;
@@ -122,10 +122,7 @@ impl KindRules {
     }
 
     pub(super) fn are_for(&self, kind: &Kind) -> bool {
-        let (group, version) = self
-            .api_version
-            .split_once('/')
-            .unwrap_or(("", self.api_version));
-        kind.name == self.kind && kind.group == group && kind.version == version
+        kind.name == self.kind
+            && split_api_version(self.api_version) == (&kind.group, &kind.version)
     }
 }

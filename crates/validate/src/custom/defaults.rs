@@ -19,7 +19,9 @@ fn fill<'s>(node: &mut Node, schema: &'s Schema, within: &mut Vec<&'s Node>) {
     }
     match (&mut node.value, &schema.items) {
         (Value::Map(map), _) => {
-            for (key, value) in map.iter_mut() {
+            let may_lack =
+                |value: &Node| matches!(value.value, Value::Null | Value::List(_) | Value::Map(_));
+            for (key, value) in map.iter_mut().filter(|(_, value)| may_lack(value)) {
                 if let Some(child) = schema.child(key) {
                     fill(value, child, within);
                 }

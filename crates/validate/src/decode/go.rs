@@ -81,7 +81,7 @@ fn decode_union(place: Field<'_>, node: &mut Node, schema: &Schema) -> Decoded {
 
 fn decode_map(place: Field<'_>, map: &mut Map, schema: &Schema) -> Decoded {
     let mut outcome = Decoded::Usable;
-    map.retain_entries(|key, key_span, value| {
+    map.retain(|key, key_span, value| {
         let field = place.below(key, key_span);
         let declared = match (schema.property(key), schema.values()) {
             (Some(property), _) if !exists(field, property) => return false,

@@ -1,13 +1,16 @@
 //! Decoding a custom resource: unknown fields are reported and dropped, as are idle nulls.
 
+use std::sync::LazyLock;
+
 use kubemodel_document::{Map, Node, Value};
-use kubemodel_schema::{Additional, Schema, Type, builtin};
+use kubemodel_schema::{Additional, Schema, SchemaRef, Type, builtin};
 
 use super::{Decoded, decode, type_name, unknown_field};
 use crate::Reason;
 use crate::field::Field;
 
-const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
+static OBJECT_META: LazyLock<Option<SchemaRef>> =
+    LazyLock::new(|| builtin::definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"));
 
 /// `is_resource` says that `node` is a whole object, whose envelope no schema need declare.
 pub(crate) fn prune(place: Field<'_>, node: &mut Node, schema: &Schema, is_resource: bool) {
@@ -20,7 +23,7 @@ pub(crate) fn prune(place: Field<'_>, node: &mut Node, schema: &Schema, is_resou
 }
 
 fn decode_metadata(place: Field<'_>, metadata: &mut Node) -> Decoded {
-    builtin::definition(OBJECT_META).map_or(Decoded::Usable, |meta| decode(place, metadata, &meta))
+    (OBJECT_META.as_ref()).map_or(Decoded::Usable, |meta| decode(place, metadata, meta))
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ impl Level<'_> {
 
     fn prune_map(self, place: Field<'_>, map: &mut Map) {
         let is_resource = self.is_resource || self.schema.embedded_resource;
-        map.retain_entries(|key, key_span, value| {
+        map.retain(|key, key_span, value| {
             let field = place.below(key, key_span);
             match (key, self.schema.child(key)) {
                 ("metadata", _) if is_resource => {
@@ -111,7 +114,7 @@ fn report_first_key(misshapen: Field<'_>, schema: &Schema) {
 /// `additionalProperties: true` allows any key, but gives the keys inside its value no schema.
 fn prune_schemaless(place: Field<'_>, node: &mut Node) {
     match &mut node.value {
-        Value::Map(map) => map.retain_entries(|key, key_span, _| {
+        Value::Map(map) => map.retain(|key, key_span, _| {
             unknown_field(place.below(key, key_span), key, &Schema::default());
             false
         }),

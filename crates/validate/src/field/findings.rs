@@ -10,6 +10,9 @@ use kubemodel_schema::KubernetesVersion;
 use super::{Field, first_key};
 use crate::{Issue, Origin, Path, Reason, Severity, Step};
 
+/// Room for the paths of an ordinary object.
+const TRAIL_BYTES: usize = 8000;
+
 /// The issues found so far, and the memory that [`Field`]s keep their paths in.
 pub(crate) struct Findings {
     pub(super) version: KubernetesVersion,
@@ -39,7 +42,7 @@ impl Findings {
             version,
             issues: RefCell::default(),
             nulls: RefCell::default(),
-            trails: Bump::new(),
+            trails: Bump::with_capacity(TRAIL_BYTES),
             keys: typed_arena::Arena::with_capacity(1),
         }
     }

@@ -28,6 +28,7 @@ use kubemodel_schema::KubernetesVersion;
 pub(crate) use self::checks::Names;
 pub(crate) use self::findings::Findings;
 use self::findings::{Trail, Turn};
+use crate::dotted::dotted;
 use crate::{Origin, Severity};
 
 /// A place in an object, with the value there if there is one.
@@ -51,7 +52,7 @@ impl<'a> Field<'a> {
 
     /// The field at the end of a dotted chain of names: `at("template.spec")`.
     pub fn at(self, names: &'a str) -> Self {
-        names.split('.').fold(self, Self::get)
+        dotted(names).fold(self, Self::get)
     }
 
     /// The value of `key` in this map, which the server spells `[key]`.

@@ -166,7 +166,7 @@ fn inherit_labels(object: &mut Draft<'_>) {
         .filter(|_| !has_labels);
     let mut labels = labels.map(Node::detached).unwrap_or_default();
     if let Some(map) = labels.as_map_mut() {
-        map.retain(|key, value| {
+        map.retain(|key, _, value| {
             qualified_name(key)
                 .and(label_value(value.as_str().unwrap_or_default()))
                 .is_ok()

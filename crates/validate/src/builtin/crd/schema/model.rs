@@ -43,7 +43,7 @@ fn tidy(schema: &mut Node, ignored: &[&str]) {
     let Some(keywords) = schema.as_map_mut() else {
         return;
     };
-    keywords.retain(|keyword, value| {
+    keywords.retain(|keyword, _, value| {
         match keyword {
             "items" if value.as_map().is_none() => return false,
             "additionalProperties" | "items" | "not" => tidy(value, ignored),
