@@ -20,9 +20,10 @@ pub(super) fn of(
     } else {
         &[BUILT_INS, RUNTIME]
     };
+    // Every later runtime runs this code, so the range has no end.
     let dependencies: Vec<_> = needed
         .iter()
-        .map(|name| format!("    \"{name}\": \"^{VERSION}\""))
+        .map(|name| format!("    \"{name}\": \">={VERSION}\""))
         .collect();
     let mut exports = vec!["    \"./package.json\": \"./package.json\"".to_owned()];
     for (path, index, has_types) in folders.iter() {
