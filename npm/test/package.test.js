@@ -31,6 +31,23 @@ test("the types accept what is right, and refuse a misspelt field and a wrong en
   assert.equal(project.typeErrors(["usage.ts"]), "");
 });
 
+test("a package that release 0.1 generated still installs, compiles and validates", () => {
+  const packed = project.run("npm", ["pack", join(root, "released/0.1/typescript")]).trim();
+  project.install([join(project.folder, packed)]);
+  const program = project.write(
+    "released.ts",
+    `import { Backup } from "@released/models/example.com/v1/Backup";
+    import { Tree } from "@released/models/woods.example.com/v1";
+    import { findIssues } from "kubemodel";
+    const destination: Backup.IBackupDestination = { bucket: "copies" };
+    const spec = { schedule: "0 3 * * *", destination, retention: { min: 40 } };
+    const models = [new Backup({ metadata: { name: "a" }, spec }), new Tree({ bark: { depth: 10 } })];
+    console.log(models.flatMap((model) => findIssues(model).map((issue) => issue.path)).join());`,
+  );
+  assert.equal(project.typeErrors([program]), "");
+  assert.equal(project.run(tool("bun"), [program]), "spec.retention.min,bark.depth\n");
+});
+
 test("the root, a group and a version each export what is below them", async () => {
   const { apps, v1, apimachinery, rbacAuthorizationK8sIo } =
     await project.import("@kubemodel/kubernetes");

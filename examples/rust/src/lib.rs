@@ -11,4 +11,6 @@ mod manual {
     struct Rust;
     #[doc = include_str!("../../../docs/names.md")]
     struct Names;
+    #[doc = include_str!("../../../docs/rollouts.md")]
+    struct Rollouts;
 }

@@ -1,74 +1,29 @@
 //! `kubemodel plan` and `kubemodel recommend`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use snapbox::cmd::Command;
-use snapbox::{Data, assert_data_eq};
 
-struct Outcome {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Outcome {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout)
-            .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
-    }
-}
-
-fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
+use crate::folder::Outcome;
+use crate::repository;
 
 fn command(arguments: &str) -> Command {
-    let command = Command::new(env!("CARGO_BIN_EXE_kubemodel")).current_dir(repository());
+    let command = Command::new(env!("CARGO_BIN_EXE_kubemodel")).current_dir(repository(""));
     command
         .env_remove("CLICOLOR_FORCE")
         .args(arguments.split(' '))
 }
 
 fn run(arguments: &str, stdin: &str) -> Outcome {
-    let output = command(arguments).stdin(stdin).output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome {
-        code: output.status.code().unwrap(),
-        stdout,
-        stderr,
-    }
+    Outcome::of(command(arguments).stdin(stdin))
 }
 
 /// An example with `old` replaced by `new`.
 fn edited(example: &str, old: &str, new: &str) -> String {
-    let text = fs::read_to_string(repository().join("examples").join(example)).unwrap();
+    let text = fs::read_to_string(repository("examples").join(example)).unwrap();
     assert!(text.contains(old), "{example} has no {old}");
     text.replacen(old, new, 1)
-}
-
-/// `SNAPSHOTS=overwrite` rewrites the pages.
-#[test]
-fn the_docs_show_real_output() {
-    const OPENING: &str = "```console\n$ kubemodel ";
-    for page in ["docs/rollouts.md", "docs/autoscalers.md"].map(|page| repository().join(page)) {
-        let text = fs::read_to_string(&page).unwrap();
-        let mut pieces = text.split(OPENING);
-        let mut fresh = pieces.next().unwrap().to_owned();
-        for piece in pieces {
-            let (arguments, rest) = piece.split_once('\n').unwrap();
-            let outcome = run(arguments, "");
-            assert_eq!((outcome.code, &*outcome.stderr), (0, ""), "{arguments}");
-            fresh += &format!(
-                "{OPENING}{arguments}\n{}{}",
-                outcome.stdout,
-                &rest[rest.find("```").unwrap()..]
-            );
-        }
-        assert_data_eq!(fresh, Data::read_from(&page, None).raw());
-    }
 }
 
 #[test]
@@ -86,7 +41,7 @@ fn colour_adds_nothing_but_colour() {
         assert!(coloured.contains('\x1b'));
         assert_eq!(
             anstream::adapter::strip_str(&coloured).to_string(),
-            run(arguments, "").stdout
+            run(arguments, "").out
         );
     }
 }
@@ -118,8 +73,7 @@ fn an_invalid_rollout_gets_its_plan_with_the_issues_beside_it() {
     let outcome = run("plan -", &input);
     assert_eq!(outcome.code, 1);
     assert!(
-        outcome.stdout.contains("6  setWeight 120")
-            && outcome.stdout.contains("must be from 0 to 100")
+        outcome.out.contains("6  setWeight 120") && outcome.out.contains("must be from 0 to 100")
     );
     let issue = &run("plan - -o json", &input).json()["rollouts"][0]["issues"][0];
     assert_eq!(
@@ -143,10 +97,10 @@ fn a_rollout_that_does_not_decode_costs_only_its_own_plan() {
         );
         assert!(
             outcome
-                .stderr
+                .err
                 .contains("spec.strategy.canary.steps[6].setWeight"),
             "{}",
-            outcome.stderr
+            outcome.err
         );
     }
 }
@@ -188,9 +142,9 @@ fn nothing_to_work_on_and_bad_flags_are_trouble() {
     ] {
         let outcome = run(arguments, "");
         assert!(
-            outcome.code == 2 && outcome.stderr.contains(says),
+            outcome.code == 2 && outcome.err.contains(says),
             "{arguments}: {}",
-            outcome.stderr
+            outcome.err
         );
     }
 }
@@ -248,8 +202,8 @@ fn a_checkpoint_that_would_not_load_gets_an_error_with_its_line() {
             "recommend -",
             &edited("autoscalers/checkout.yaml", old, new),
         );
-        assert_eq!((outcome.code, &*outcome.stdout), (1, ""));
-        assert!(outcome.stderr.contains(says), "{}", outcome.stderr);
+        assert_eq!((outcome.code, &*outcome.out), (1, ""));
+        assert!(outcome.err.contains(says), "{}", outcome.err);
     }
 }
 
@@ -283,10 +237,10 @@ fn odd_histograms_and_policies_are_drawn_or_explained() {
             &edited("autoscalers/checkout.yaml", old, new),
         );
         assert!(
-            outcome.code == 0 && outcome.stdout.contains(says),
+            outcome.code == 0 && outcome.out.contains(says),
             "{}{}",
-            outcome.stdout,
-            outcome.stderr
+            outcome.out,
+            outcome.err
         );
     }
 }

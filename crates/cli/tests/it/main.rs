@@ -3,9 +3,18 @@
 mod folder;
 mod forecast;
 mod generate;
+mod help;
 mod inspect;
 mod kubeconform;
+mod manual;
 mod project;
+mod released;
 mod rendered;
-mod surface;
 mod validate;
+
+/// A path from the root of the repository.
+fn repository(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
+}

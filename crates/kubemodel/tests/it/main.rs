@@ -4,6 +4,7 @@ mod autoscalers;
 mod built_in;
 mod generated;
 mod plan;
+mod released;
 mod server;
 mod snapshot;
 mod streams;

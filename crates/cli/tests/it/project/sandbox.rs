@@ -41,6 +41,13 @@ impl Sandbox {
         fs::write(self.path(path), content).unwrap();
     }
 
+    /// Copies the files under `folder` to `path`.
+    pub fn copy(&self, folder: &Path, path: &str) {
+        for (file, content) in files_under(folder) {
+            self.write(Path::new(path).join(file).to_str().unwrap(), content);
+        }
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap()
     }
@@ -87,6 +94,15 @@ pub fn expect(command: &mut Command, code: i32, words: &str) -> String {
     assert_eq!(output.status.code(), Some(code), "{said}");
     assert!(said.contains(words), "expected {words:?} in: {said}");
     said
+}
+
+/// Each file's content, by its path within `folder`.
+pub fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    collect(folder, &mut files);
+    let within =
+        |(path, content): (PathBuf, _)| (path.strip_prefix(folder).unwrap().into(), content);
+    files.into_iter().map(within).collect()
 }
 
 fn collect(folder: &Path, files: &mut BTreeMap<PathBuf, Vec<u8>>) {
