@@ -22,9 +22,12 @@ pub struct Manifest {
 ///
 /// What is not a manifest in a folder is passed over; a file that cannot be read is an error.
 pub fn read_manifests(selection: &Selection) -> Result<Vec<Manifest>, Error> {
-    let mut manifests = Vec::new();
-    Survey::take(selection)?.for_each_manifest(|manifest| manifests.push(manifest))?;
-    Ok(manifests)
+    let (mut manifests, mut failure) = (Vec::new(), None);
+    Survey::take(selection)?.for_each_manifest(|_, read| match read {
+        Ok(manifest) => manifests.push(manifest),
+        Err(error) => drop(failure.get_or_insert(error)),
+    })?;
+    failure.map_or(Ok(manifests), Err)
 }
 
 impl Manifest {
@@ -42,17 +45,23 @@ impl Manifest {
 }
 
 impl Survey {
-    pub(crate) fn for_each_manifest(&self, mut visit: impl FnMut(Manifest)) -> Result<(), Error> {
-        let mut failure = None;
+    /// Visits each object, and each document or file that cannot be read.
+    pub(crate) fn for_each_manifest(
+        &self,
+        mut visit: impl FnMut(&Input, Result<Manifest, Error>),
+    ) -> Result<(), Error> {
         for shelf in &self.shelves {
             let visited = self.for_each_item(shelf, |input, item| {
                 match item {
-                    Item::Object(document, _) => visit(Manifest {
-                        input: Arc::clone(input),
-                        document,
-                    }),
+                    Item::Object(document, _) => {
+                        let manifest = Manifest {
+                            input: Arc::clone(input),
+                            document,
+                        };
+                        visit(input, Ok(manifest));
+                    }
                     Item::Settled(resource) if resource.status == Status::Error => {
-                        failure.get_or_insert(resource);
+                        visit(input, Err(into_error(resource)));
                     }
                     Item::Settled(_) => {}
                 }
@@ -60,7 +69,7 @@ impl Survey {
             });
             visited.map_err(Error::Spool)?;
         }
-        failure.map_or(Ok(()), |resource| Err(into_error(resource)))
+        Ok(())
     }
 }
 

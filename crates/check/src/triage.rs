@@ -69,8 +69,10 @@ pub(crate) fn by_content(input: &Input, root: &Node) -> Option<&'static str> {
     let is_numbered = |version: &Node| version.as_int().is_some() && root.get("metadata").is_none();
     let has_half =
         root.get("kind").is_some() || root.get("apiVersion").is_some_and(|v| !is_numbered(v));
-    // kubectl refuses a file in which only some documents are manifests.
-    (!has_half && !input.has_manifests.is_raised()).then_some("it has no apiVersion and no kind")
+    // kubectl refuses a list of manifests, and a file in which only some documents are manifests.
+    let is_manifest = |item: &Node| TypeMeta::of(item).is_some() && item.get("metadata").is_some();
+    (!has_half && !root.items().iter().any(is_manifest) && !input.has_manifests.is_raised())
+        .then_some("it has no apiVersion and no kind")
 }
 
 /// Why a type that has no schema needs none.

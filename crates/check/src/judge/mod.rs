@@ -3,6 +3,7 @@
 mod issues;
 mod object;
 mod placeholders;
+mod update;
 
 use std::collections::BTreeMap;
 use std::io;

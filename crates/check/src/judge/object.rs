@@ -15,6 +15,12 @@ use crate::resource::Scene;
 use crate::survey::Pairing;
 use crate::{Finding, Resource, Status, TypeMeta, triage};
 
+pub(super) struct Verdict {
+    pub issues: Vec<Issue>,
+    /// Why the object could be checked only in part.
+    pub note: Option<&'static str>,
+}
+
 impl Judge<'_> {
     pub(super) fn object(
         &self,
@@ -91,35 +97,36 @@ impl Judge<'_> {
         document: &mut Document,
         found: &mut Vec<Issue>,
     ) -> io::Result<Option<String>> {
-        let options = &self.settings.options;
-        let old = self.old_object(input, &document.root, found)?;
-        if let Some(placeholders) = Placeholders::of(document).filter(|_| !self.settings.literal)
-            && let Some(certain) =
-                placeholders.validate(kind, &document.root, old.as_ref(), options)
-        {
-            found.extend(certain);
-            return Ok(Some(placeholders.note().into()));
-        }
-        found.extend(validate(kind, &mut document.root, old, options));
-        if options.controller_rules && has_references(&document.root) {
-            found.extend(self.references(&document.root)?);
-        }
-        Ok(None)
+        let verdict = match self.pairing(input, kind, &document.root)? {
+            Pairing::Update(file, old) => self.update(kind, document, file, old)?,
+            Pairing::New => self.verdict(kind, document, None)?,
+            Pairing::Ambiguous => {
+                found.push(issues::ambiguous(&document.root));
+                self.verdict(kind, document, None)?
+            }
+        };
+        found.extend(verdict.issues);
+        Ok(verdict.note.map(String::from))
     }
 
-    fn old_object(
+    pub(super) fn verdict(
         &self,
-        input: &Input,
-        object: &Node,
-        found: &mut Vec<Issue>,
-    ) -> io::Result<Option<Node>> {
-        let old_objects = self.settings.old.as_ref();
-        match old_objects.map(|old| old.pair(input, object)).transpose()? {
-            Some(Pairing::Update(old)) => return Ok(Some(old)),
-            Some(Pairing::Ambiguous) => found.push(issues::ambiguous(object)),
-            Some(Pairing::New) | None => {}
+        kind: &Kind,
+        document: &mut Document,
+        old: Option<Node>,
+    ) -> io::Result<Verdict> {
+        let options = &self.settings.options;
+        if let Some(placeholders) = Placeholders::of(document).filter(|_| !self.settings.literal)
+            && let Some(issues) = placeholders.validate(kind, &document.root, old.as_ref(), options)
+        {
+            let note = Some(placeholders.note());
+            return Ok(Verdict { issues, note });
         }
-        Ok(None)
+        let mut issues = validate(kind, &mut document.root, old, options);
+        if options.controller_rules && has_references(&document.root) {
+            issues.extend(self.references(&document.root)?);
+        }
+        Ok(Verdict { issues, note: None })
     }
 
     fn references(&self, object: &Node) -> io::Result<Vec<Issue>> {

@@ -58,7 +58,7 @@ impl Survey {
     fn rename_namespace(&self, input: &Input, object: &mut Node) {
         if object.str_at(&["kind"]) == Some("Namespace")
             && let Some(name) = object.get_mut("metadata").and_then(|m| m.get_mut("name"))
-            && let Some(namespace) = self.ingredients.namespace(input)
+            && let Some(&namespace) = self.ingredients.namespaces(input).first()
         {
             name.value = Value::String(namespace.clone());
         }
@@ -67,7 +67,9 @@ impl Survey {
     fn ending(&self, Run { input, ending, .. }: &Run) -> Option<Resource> {
         let file = || Resource::at(input, Position::START);
         Some(match ending.as_ref()? {
-            Ending::Complete if input.has_documents.is_raised() || !self.pass_over => return None,
+            Ending::Complete if input.has_documents.is_raised() || !self.notes_empty_files => {
+                return None;
+            }
             Ending::Complete if input.is_optional => file().skipped("it is empty"),
             Ending::Complete => file().failed("there is no document in it", None),
             Ending::PassedOver(reason) => file().skipped(reason),

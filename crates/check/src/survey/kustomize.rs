@@ -64,18 +64,21 @@ impl Ingredients {
         }
     }
 
-    /// The name that a kustomization gives to a Namespace in `input`, whatever it is called there.
-    pub fn namespace(&self, input: &Input) -> Option<&Text> {
+    /// The namespaces that kustomizations put the objects of `input` in, the nearest first.
+    pub fn namespaces(&self, input: &Input) -> Vec<&Text> {
         let mut pending = vec![normal(&input.path)];
-        let mut seen = HashSet::new();
+        let (mut seen, mut found) = (HashSet::new(), Vec::new());
         while let Some(path) = pending.pop().filter(|_| input.is_optional) {
-            if let Some(namespace) = self.namespaces.get(&path) {
-                return Some(namespace);
-            }
+            found.extend(self.namespaces.get(&path));
             let users = self.applied.get(&path).into_iter().flatten();
             pending.extend(users.filter(|&user| seen.insert(user)).cloned());
         }
-        None
+        found
+    }
+
+    /// Every namespace that a kustomization sets.
+    pub fn all_namespaces(&self) -> Vec<&Text> {
+        self.namespaces.values().collect()
     }
 
     /// Why `input` is not a whole manifest, if a kustomization says so.

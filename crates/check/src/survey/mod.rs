@@ -30,7 +30,8 @@ pub(crate) use old::Pairing;
 /// An input that has been read once and set aside.
 pub struct Survey {
     pub(crate) jobs: NonZeroUsize,
-    pass_over: bool,
+    /// Whether a file without a document is worth a word.
+    notes_empty_files: bool,
     spool: Spool,
     pub(crate) shelves: Vec<Shelf>,
     ingredients: Ingredients,
@@ -81,7 +82,7 @@ impl Survey {
     fn with_index(selection: &Selection, keys: Keys) -> Result<Self, Error> {
         let mut survey = Self {
             jobs: selection.jobs,
-            pass_over: selection.pass_over,
+            notes_empty_files: selection.pass_over,
             spool: Spool::default(),
             shelves: Vec::new(),
             ingredients: Ingredients::default(),
@@ -124,16 +125,16 @@ impl Survey {
 
     /// The object that another refers to, if the input has exactly one such.
     pub(crate) fn neighbour(&self, key: &ObjectKey) -> io::Result<Option<Node>> {
-        self.find(fingerprint(key))
+        Ok(self.find(fingerprint(key))?.map(|(_, object)| object))
     }
 
-    fn find(&self, key: u64) -> io::Result<Option<Node>> {
+    fn find(&self, key: u64) -> io::Result<Option<(&Input, Node)>> {
         match self.index.get(&key) {
             Some(Some((input, range))) if self.ingredients.reason(input).is_none() => {
                 let chunk = Chunk::restore(&mut &*self.spool.read(range.clone())?);
                 Ok(chunk
                     .and_then(|chunk| chunk.parse().ok()?)
-                    .map(|document| document.root))
+                    .map(|document| (&**input, document.root)))
             }
             _ => Ok(None),
         }

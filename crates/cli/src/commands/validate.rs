@@ -173,12 +173,16 @@ impl Args {
 
     fn settings(&self, version: KubernetesVersion) -> anyhow::Result<Settings> {
         let old = (!self.old.is_empty()).then(|| OldObjects::read(&self.selection(&self.old)));
+        let old = old.transpose()?;
+        for error in old.iter().flat_map(OldObjects::unreadable) {
+            output::warn(&format!("{error}; what was there is checked as new"));
+        }
         Ok(Settings {
             options: Options {
                 version,
                 controller_rules: !self.no_controller_rules,
             },
-            old: old.transpose()?,
+            old,
             literal: self.literal,
             ..Settings::default()
         })

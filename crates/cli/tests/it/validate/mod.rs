@@ -4,6 +4,7 @@ mod objects;
 mod reports;
 mod repositories;
 mod secrets;
+mod updates;
 
 use std::fs;
 

@@ -1,6 +1,6 @@
 //! What one object's verdict takes from the others.
 
-use super::{config_map, issues, issues_in};
+use super::{config_map, issues_in};
 use crate::folder::Folder;
 
 fn crd(group: &str, version: &str, kind: &str, size: &str) -> String {
@@ -63,43 +63,6 @@ fn the_same_object_twice_in_one_stream_is_a_warning() {
     );
     let apart = Folder::with(&[("dev.yaml", &a), ("prod.yaml", &a)]);
     assert_eq!(apart.run("validate . --deny-warnings").code, 0);
-}
-
-#[test]
-fn an_update_is_paired_with_the_old_object_of_the_same_name() {
-    let frozen = |name, value| config_map(name, &format!("k: {value}\nimmutable: true"));
-    let from_cluster = frozen("a", "old").replace("name: a", "name: a\n  namespace: default");
-    let folder = Folder::with(&[
-        ("one.yaml", &from_cluster),
-        ("old/dev.yaml", &frozen("a", "dev")),
-        ("old/prod.yaml", &frozen("a", "prod")),
-        ("new/dev.yaml", &frozen("a", "dev")),
-        ("new/prod.yaml", &frozen("a", "changed")),
-        ("new/test.yaml", &frozen("a", "test")),
-    ]);
-    assert_eq!(
-        folder
-            .pipe(&frozen("a", "new"), "validate - --old one.yaml")
-            .code,
-        1
-    );
-    assert_eq!(
-        folder
-            .pipe(&frozen("a", "old"), "validate - --old one.yaml")
-            .code,
-        0
-    );
-    assert_eq!(
-        folder
-            .pipe(&frozen("b", "new"), "validate - --old one.yaml")
-            .code,
-        0
-    );
-    let by_file = issues(&folder.run("validate new --old old -o json"));
-    assert_eq!(
-        by_file.iter().map(|issue| &issue[2..7]).collect::<Vec<_>>(),
-        ["error", "warni"]
-    );
 }
 
 #[test]

@@ -154,3 +154,21 @@ fn links_are_followed_once_and_a_dead_one_stops_nothing() {
     ];
     assert_eq!(statuses(&folder.run("validate repo -o json")), expected);
 }
+
+#[test]
+fn manifests_written_as_one_list_are_not_passed_over() {
+    let folder = Folder::with(&[
+        (
+            "all.yaml",
+            "- {apiVersion: v1, kind: Namespace, metadata: {name: a}}",
+        ),
+        (
+            "owners.yaml",
+            "- {apiVersion: v1, kind: Namespace, name: a}",
+        ),
+    ]);
+    assert_eq!(
+        statuses(&folder.run("validate . -o json")),
+        ["all.yaml error", "owners.yaml skipped"]
+    );
+}
