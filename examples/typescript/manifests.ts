@@ -1,4 +1,4 @@
-// An application's manifests as code: `bun manifests.ts | kubectl apply -f -`.
+// An application's manifests as code: `npx tsx manifests.ts | kubectl apply -f -`.
 import { Deployment } from "@kubemodel/kubernetes/apps/v1/Deployment";
 import { Service } from "@kubemodel/kubernetes/v1/Service";
 import { toYaml } from "kubemodel";

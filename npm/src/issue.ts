@@ -24,12 +24,13 @@ export class ValidationError extends Error {
   /** Every error that was found. */
   readonly errors: Issue[];
 
-  constructor(errors: Issue[]) {
-    super(errors.map(describe).join(", "));
+  /** `subject` is what they were found in, such as `Deployment shop/web`. */
+  constructor(errors: Issue[], subject = "The value") {
+    super([`${subject} is invalid:`, ...errors.map(describe)].join("\n  "));
     this.errors = errors;
   }
 }
 
-function describe({ instancePath, message, hint }: Issue): string {
-  return `data${instancePath} ${message}${hint ? ` (${hint})` : ""}`;
+function describe({ path, message, hint }: Issue): string {
+  return `${path ? `${path}: ` : ""}${message}${hint ? `; ${hint}` : ""}`;
 }

@@ -21,7 +21,7 @@ type EmbeddedSchema = { kind: string } | { part: string } | { builtIn: string };
 /**
  * Every error and warning about a model, or about a plain object of a built-in or bundled kind.
  */
-export function findIssues(value: object, options: ValidateOptions = {}): Issue[] {
+export function findIssues(value: unknown, options: ValidateOptions = {}): Issue[] {
   const { kubernetesVersion, controllerRules, old } = options;
   let body: string;
   try {
@@ -40,14 +40,21 @@ export function findIssues(value: object, options: ValidateOptions = {}): Issue[
 }
 
 /** The same as `value.validate()`, for plain objects and for models with a field named `validate`. */
-export function validate(value: object, options?: ValidateOptions): void {
+export function validate(value: unknown, options?: ValidateOptions): void {
   const errors = findIssues(value, options).filter((issue) => issue.severity === "error");
-  if (errors.length > 0) throw new ValidationError(errors);
+  if (errors.length > 0) throw new ValidationError(errors, title(value));
 }
 
-function embeddedSchema(value: object): EmbeddedSchema | undefined {
+/** The kind and the name, as in `Deployment shop/web`. */
+function title(value: unknown): string | undefined {
+  const { kind, metadata } = Object(value);
+  const name = [metadata?.namespace, metadata?.name].filter(Boolean).join("/");
+  return typeof kind === "string" && metadata ? `${kind} ${name}`.trim() : undefined;
+}
+
+function embeddedSchema(value: unknown): EmbeddedSchema | undefined {
   // `value.constructor` could be a field.
-  return Object.getPrototypeOf(value)?.constructor?.kubemodelSchema;
+  return Object.getPrototypeOf(Object(value))?.constructor?.kubemodelSchema;
 }
 
 function schemaNumber(validator: Engine, schema: EmbeddedSchema): number {

@@ -9,7 +9,11 @@ export function fromYaml(text: string): unknown[] {
   return engine().ask("readYaml", text) as unknown[];
 }
 
-/** Models or plain objects as a stream of YAML documents, which kubectl reads back the same. */
-export function toYaml(...objects: object[]): string {
-  return objects.map((object) => engine().ask("writeYaml", stringify(object))).join("---\n");
+/**
+ * Models or plain objects, or arrays of them, as a stream of YAML documents that kubectl reads
+ * back the same.
+ */
+export function toYaml(...objects: (object | readonly object[])[]): string {
+  const documents = objects.flat().map((object) => engine().ask("writeYaml", stringify(object)));
+  return documents.join("---\n");
 }

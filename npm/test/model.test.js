@@ -78,9 +78,9 @@ test("a misspelt field is refused with a hint", () => {
 });
 
 test("nested types and lists validate too", () => {
-  assert.throws(() => new Container({ name: 1 }).validate(), /data\/name must be a string/);
+  assert.throws(() => new Container({ name: 1 }).validate(), /^ {2}name: must be a string/m);
   const list = new ConfigMapList({ items: [new ConfigMap({ metadata: { name: "A" } })] });
-  assert.throws(() => list.validate(), /data\/items\/0\/metadata\/name/);
+  assert.throws(() => list.validate(), /items\[0\].metadata.name/);
 });
 
 test("controller rules apply unless they are turned off", () => {
@@ -101,11 +101,18 @@ test("options choose the release and the old object", () => {
     /not a supported Kubernetes version/,
   );
   const old = new ConfigMap({ metadata: { name: "a" }, immutable: true, data: { a: "1" } });
-  assert.throws(() => new ConfigMap({ ...old, data: { a: "2" } }).validate({ old }), /data\/data/);
+  assert.throws(
+    () => new ConfigMap({ ...old, data: { a: "2" } }).validate({ old }),
+    /^ {2}data: /m,
+  );
 });
 
 test("a plain object is judged by the kind that it names", () => {
   assert.throws(() => validate({ apiVersion: "v1", kind: "Servise" }), /Service/);
+  assert.throws(() => validate({ apiVersion: "example.com/v1", kind: "Lamp" }), /new Kind/);
+  assert.throws(() => validate({ apiVersion: "v1" }), /kind: must be given/);
+  assert.throws(() => validate([pod()]), /the value is a list/);
+  assert.throws(() => validate(null), /the value is null/);
   assert.throws(
     () => validate({ apiVersion: "v1", kind: "ConfigMap" }),
     /data\/metadata\/name is required/,
@@ -125,5 +132,6 @@ test("YAML is read as kubectl reads it, and written so that it reads back the sa
     fromYaml(toYaml(...models)),
     models.map((model) => model.toJSON()),
   );
+  assert.equal(toYaml(models), toYaml(...models));
   assert.throws(() => fromYaml("a:\n\tb: c\n"), /line 2/);
 });

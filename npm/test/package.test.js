@@ -22,7 +22,7 @@ for (const [name, program] of [
 ]) {
   test(`a generated package, packed and installed, runs its CEL rules under ${name}`, () => {
     const output = project.run(program, [project.write("use.js", useGauge)]);
-    assert.equal(output, "data/spec/low must not be above high\n");
+    assert.equal(output, "Gauge a is invalid:\n  spec.low: must not be above high\n");
   });
 }
 
@@ -85,5 +85,5 @@ test("one kind loads without the rest, and without the validator until that is h
     await loadValidator(readFileSync("moved.wasm"));
     attempt();`;
   const output = project.run(process.execPath, [project.write("alone.js", program)]);
-  assert.match(output, /^.*call loadValidator\(\) first\ndata\/metadata\/name is required/);
+  assert.match(output, /^.*call loadValidator\(\) first\n.*\n {2}metadata.name: is required/);
 });

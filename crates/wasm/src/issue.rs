@@ -48,7 +48,25 @@ impl Report {
     }
 
     pub fn missing_kind(&mut self, object: &Node, missing: &Missing) {
-        self.refuse(object, "kind", missing.to_string(), missing.hint());
+        const ADVICE: &str = "for a generated kind, call `new Kind(value).validate()`";
+        let hint = missing
+            .hint()
+            .or_else(|| matches!(missing, Missing::Unknown { .. }).then(|| ADVICE.into()));
+        match ["apiVersion", "kind"]
+            .into_iter()
+            .find(|key| object.str_at(&[key]).is_none())
+        {
+            Some(key) if object.as_map().is_some() => {
+                self.refuse(object, key, "must be given, as a string".into(), None)
+            }
+            Some(key) => self.refuse(
+                object,
+                key,
+                format!("is missing: the value is {}", object.kind_name()),
+                None,
+            ),
+            None => self.refuse(object, "kind", missing.to_string(), hint),
+        }
     }
 
     fn refuse(&mut self, object: &Node, key: &str, message: String, hint: Option<String>) {
