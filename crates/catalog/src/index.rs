@@ -53,7 +53,11 @@ impl Package {
             Some((name, text)) => Self::parse(name, text),
             None => Err(Error::UnknownPackage {
                 name: name.to_owned(),
-                nearest: nearest(name, Self::names()).map(str::to_owned),
+                nearest: nearest(name, Self::names())
+                    .or_else(|| {
+                        Self::names().find(|known| known.split('-').any(|word| word == name))
+                    })
+                    .map(str::to_owned),
             }),
         }
     }

@@ -22,6 +22,9 @@ pub struct Surroundings {
     /// Pay no heed to any kubemodel.toml
     #[arg(long, conflicts_with = "project")]
     no_project: bool,
+    /// Fail if kubemodel.lock lacks a source, in place of pinning it
+    #[arg(long)]
+    locked: bool,
     #[command(flatten)]
     downloads: Downloads,
 }
@@ -43,6 +46,7 @@ pub struct Extras {
 /// Reads schemas for one command.
 pub struct Loader {
     project: Option<Project>,
+    locked: bool,
     downloads: Downloads,
     store: OnceLock<Store>,
     /// The version that a flag or the cluster gave.
@@ -60,6 +64,7 @@ impl Surroundings {
             .map(|file| Project::open(&file));
         Ok(Loader {
             project: project.transpose()?,
+            locked: self.locked,
             downloads: self.downloads,
             store: OnceLock::new(),
             version,
@@ -145,6 +150,11 @@ impl Loader {
     /// Pins the project's sources that its lock file lacks, and saves that.
     pub fn complete_lock(&mut self) -> Result<()> {
         if let Some(project) = self.project().filter(|it| !it.unlocked().is_empty()) {
+            ensure!(
+                !self.locked,
+                "the lock file is out of date for {}, and --locked forbids changing it",
+                project.unlocked().join(", ")
+            );
             let mut project = Project::edit(project.file(), self.store()?)?;
             project.pin(&project.unlocked(), self.store()?)?;
             project.save()?;

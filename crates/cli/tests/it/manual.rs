@@ -36,21 +36,22 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 fn arguments_in(line: &str) -> Option<String> {
-    let prompts = ["$ ", "- run: ", "script: "];
-    let line = line.trim_start().rsplit("| ").next()?;
+    let prompts = ["$ ", "- ", "run: "];
+    let line = line.trim_start().rsplit(" | ").next()?;
     let line = prompts
         .iter()
         .fold(line, |line, prompt| line.trim_start_matches(prompt));
     let rest = line
         .strip_prefix("kubemodel ")
         .or(line.strip_prefix("cargo run -- "))?;
-    Some(rest.split(['#', '>']).next()?.trim().to_owned())
+    let arguments = rest.split(['#', '>', '(']).next()?;
+    Some(arguments.trim().to_owned())
 }
 
 fn commands() -> Vec<Shown> {
     let mut found = Vec::new();
     for (page, text) in pages() {
-        let scripts = ["sh", "yaml"]
+        let scripts = ["sh", "bash", "yaml"]
             .map(|language| blocks(&text, language))
             .concat();
         let lines = scripts

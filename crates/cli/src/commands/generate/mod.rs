@@ -113,11 +113,12 @@ fn project_outputs(loader: &Loader, only: Option<Language>) -> Result<Vec<(Gener
             project.locate(&output.out),
         ));
     }
+    let which = only.map(|only| format!(" with lang = \"{}\"", only.name()));
     ensure!(
         !jobs.is_empty(),
-        "{} has no [[output]] with lang = \"{}\": add one, or give --out DIR",
+        "{} has no [[output]]{}: add one, or give --out DIR",
         project.file().display(),
-        only.unwrap_or(Language::Rust).name()
+        which.unwrap_or_default()
     );
     Ok(jobs)
 }

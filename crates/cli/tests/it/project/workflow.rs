@@ -41,9 +41,11 @@ fn a_source_written_by_hand_is_locked_on_first_use() {
         format!("format = 1\nsources.a.url = \"{url}\"\n{output}"),
     );
     sandbox.expect("generate --check", 1, "the lock file is out of date for a");
+    sandbox.expect("validate . --locked", 2, "out of date for a, and --locked");
+    sandbox.expect("add flux", 2, "did you mean `flux-cd`?");
     assert!(!sandbox.path("kubemodel.lock").exists() && sandbox.mirror.take_requests().is_empty());
     sandbox.expect("generate", 0, "written");
-    sandbox.expect("generate --check --offline", 0, "up to date");
+    sandbox.expect("generate --check --offline --locked", 0, "up to date");
     sandbox.expect(&format!("remove {url}"), 0, "Removed a");
 }
 
