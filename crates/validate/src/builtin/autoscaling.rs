@@ -109,7 +109,15 @@ fn check(autoscaler: Field<'_>) {
             most.int() >= least,
             format_args!("must not be below `minReplicas`, which is {least}"),
         );
-    spec.items("metrics").for_each(check_metric);
+    let metrics = spec.get("metrics");
+    metrics.each().for_each(check_metric);
+    let needs_no_pod =
+        |metric: Field<'_>| matches!(metric.get("type").str(), "Object" | "External");
+    metrics.unless(
+        least != 0 || metrics.each().any(needs_no_pod),
+        Reason::Forbidden,
+        "must have an Object or External metric, to scale up from no replicas",
+    );
     for direction in ["behavior.scaleUp", "behavior.scaleDown"] {
         check_scaling(spec.at(direction).if_present());
     }
@@ -117,7 +125,8 @@ fn check(autoscaler: Field<'_>) {
 
 /// The rules that an object may go on breaking if it did so `before`.
 fn check_tightened(spec: Field<'_>, before: Option<Field<'_>>) {
-    let from_zero = before.is_some_and(|before| before.get("minReplicas").int() == 0);
+    let from_zero =
+        spec.since(37) || before.is_some_and(|before| before.get("minReplicas").int() == 0);
     spec.get("minReplicas")
         .at_least(if from_zero { 0 } else { 1 });
     if !spec.since(34) {

@@ -7,22 +7,30 @@ use kubemodel_formats::names::{dns_subdomain, path_segment};
 
 use crate::field::Field;
 
-/// An address in one of the older fields, where the server only warns of an ambiguous spelling.
-pub(super) fn check_address(address: Field<'_>) -> Option<IpAddr> {
+/// The first release that refuses an ambiguous spelling in the older fields. Others warn of it.
+const STRICT_SINCE: u16 = 36;
+
+/// An address in one of the older fields.
+pub(in crate::builtin) fn check_address(address: Field<'_>) -> Option<IpAddr> {
     address
         .format(ip::parse_legacy)
-        .as_warning()
+        .warning_unless(address.since(STRICT_SINCE))
         .format(ip::parse_strict);
     ip::parse_legacy(address.str()).ok()
 }
 
 /// The same for a range.
 pub(in crate::builtin) fn check_range(range: Field<'_>) -> Option<Cidr> {
-    range
-        .format(Cidr::parse_legacy)
-        .as_warning()
-        .format(Cidr::parse_strict);
-    Cidr::parse_legacy(range.str()).ok()
+    check_written_range(range, range.str())
+}
+
+/// The same, where the range is only `text`, a part of the field.
+pub(super) fn check_written_range(field: Field<'_>, text: &str) -> Option<Cidr> {
+    field
+        .format(|_| Cidr::parse_legacy(text))
+        .warning_unless(field.since(STRICT_SINCE))
+        .format(|_| Cidr::parse_strict(text));
+    Cidr::parse_legacy(text).ok()
 }
 
 /// An address that other hosts send traffic to.

@@ -11,7 +11,7 @@ mod service_draft;
 
 use kubemodel_formats::{ip, names};
 
-pub(super) use self::addresses::{check_one_range_per_family, check_range};
+pub(super) use self::addresses::{check_address, check_one_range_per_family, check_range};
 use super::KindRules;
 use super::gates::{Gate, gate};
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use kubemodel_formats::ip::Cidr;
 use kubemodel_formats::names::{dns_label, dns_subdomain, dns1035_label, qualified_name};
 
-use super::addresses::check_reachable_address;
+use super::addresses::{check_reachable_address, check_written_range};
 use super::cluster_ips::{self, is_headless};
 use super::service_draft::Exposure;
 use crate::Reason;
@@ -228,7 +228,7 @@ fn check_balancer<'a>(spec: Field<'a>, annotations: Field<'a>, exposure: Exposur
         .get("loadBalancerSourceRanges")
         .reported_as(spec.get("LoadBalancerSourceRanges"));
     for range in for_balancer(ranges.if_set()).each() {
-        range.format(|range| Cidr::parse_legacy(range.trim()));
+        check_written_range(range, range.str().trim());
     }
     let annotation = annotations.key("service.beta.kubernetes.io/load-balancer-source-ranges");
     let annotation = for_balancer(annotation.if_present().when(!ranges.is_set()));

@@ -1,8 +1,8 @@
 //! How a pod finds other hosts, and what it calls itself.
 
-use kubemodel_formats::ip;
 use kubemodel_formats::names::{dns_subdomain, dns_subdomain_with_underscore};
 
+use crate::builtin::network::check_address;
 use crate::field::Field;
 
 pub(super) fn check_resolver(spec: Field<'_>) {
@@ -15,7 +15,9 @@ pub(super) fn check_resolver(spec: Field<'_>) {
         place.missing("must give a name server, as dnsPolicy is `None`");
     }
     check_count(servers, 3);
-    servers.each().for_each(check_address);
+    for server in servers.each() {
+        check_address(server);
+    }
     check_searches(config.get("searches"));
     for option in config.items("options") {
         option.get("name").required_at(option);
@@ -34,14 +36,6 @@ fn check_count(list: Field<'_>, most: usize) {
         count <= most,
         format_args!("can have {most} entries at most, and has {count}"),
     );
-}
-
-/// Leading zeros and the like were let through until 1.36.
-fn check_address(address: Field<'_>) {
-    let address = address.format(ip::parse_legacy);
-    address
-        .warning_unless(address.since(36))
-        .format(ip::parse_strict);
 }
 
 fn check_searches(searches: Field<'_>) {
