@@ -6,7 +6,10 @@ use kubemodel_validate as validator;
 
 /// The error of [`Model::validate`](crate::Model::validate): everything that is wrong.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Invalid(Vec<Issue>);
+pub struct Invalid {
+    title: Option<String>,
+    issues: Vec<Issue>,
+}
 
 /// One thing that is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,9 +72,13 @@ pub enum Reason {
 
 impl Invalid {
     /// `Ok` unless one of `issues` is an error.
-    pub(crate) fn check(issues: Vec<Issue>) -> Result<(), Self> {
+    pub(crate) fn check(
+        issues: Vec<Issue>,
+        title: impl FnOnce() -> Option<String>,
+    ) -> Result<(), Self> {
         if issues.iter().any(Issue::is_error) {
-            Err(Self(issues))
+            let title = title();
+            Err(Self { title, issues })
         } else {
             Ok(())
         }
@@ -79,7 +86,7 @@ impl Invalid {
 
     /// The errors, of which there is at least one, and any warnings.
     pub fn issues(&self) -> &[Issue] {
-        &self.0
+        &self.issues
     }
 }
 
@@ -182,11 +189,15 @@ impl fmt::Display for Issue {
     }
 }
 
-/// One issue a line.
+/// A line that names the object, and one for each issue.
 impl fmt::Display for Invalid {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> = self.0.iter().map(Issue::to_string).collect();
-        formatter.write_str(&lines.join("\n"))
+        write!(
+            formatter,
+            "{} is invalid:",
+            self.title.as_deref().unwrap_or("The value")
+        )?;
+        (self.issues.iter()).try_for_each(|issue| write!(formatter, "\n  {issue}"))
     }
 }
 

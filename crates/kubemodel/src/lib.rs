@@ -15,7 +15,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `latest`, `earliest`, `v1_33` to `v1_37` | The Kubernetes release; a program picks one |
-//! | `validate` (default) | `Model::validate`, `validate_update` and `apply_defaults` |
+//! | `validate` (default) | `Model::validate`, `validate_update`, `apply_defaults` and `Validator` |
 //! | `setters` | Chainable setters for k8s-openapi's types, in the [`prelude`] |
 //! | `argo-rollouts`, `autoscaler`, `gke` | The bundled families |
 //! | `k8s-openapi-0-29` (default) | The release of k8s-openapi to build on |
@@ -44,6 +44,8 @@ mod object;
 #[cfg(all(feature = "validate", any(feature = "argo-rollouts", feature = "gke")))]
 mod references;
 mod stream;
+#[cfg(feature = "validate")]
+mod validator;
 mod values;
 #[cfg(feature = "validate")]
 mod verdict;
@@ -53,11 +55,13 @@ pub use error::Error;
 pub use field_error::FieldError;
 #[cfg(feature = "validate")]
 pub use issue::{Invalid, Issue, Origin, Reason, Severity};
-pub use k8s_openapi;
+pub use k8s_openapi::{self, jiff};
 pub use model::Model;
 pub use object::Object;
 pub use serde_json::{Value, json};
 pub use stream::{Untyped, read_stream, write_stream};
+#[cfg(feature = "validate")]
+pub use validator::Validator;
 pub use values::{DateTime, IntOrString, UnknownFields};
 
 /// The traits whose methods models have.

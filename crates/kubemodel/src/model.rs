@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::__v1::{Input, Subject};
 use crate::{Error, Value, decode};
 #[cfg(feature = "validate")]
-use crate::{Invalid, Issue, verdict};
+use crate::{Invalid, Issue, Validator, verdict};
 
 /// A type with a schema: a generated one, a bundled one, or one of k8s-openapi's kinds.
 ///
@@ -44,33 +44,31 @@ pub trait Model: Serialize + DeserializeOwned {
 
     /// Gives the API server's verdict on creating this, and the controller's where it is known.
     ///
+    /// It answers for the Kubernetes release of the version feature; a [`Validator`] takes another.
     /// A nested type is judged by the rules at its own place and below.
     #[cfg(feature = "validate")]
     fn validate(&self) -> Result<(), Invalid> {
-        Invalid::check(self.issues())
+        Validator::new().validate(self)
     }
 
     /// Gives the verdict on replacing `old` with this: immutable fields must not change, and an
     /// invalid value that has not changed passes.
     #[cfg(feature = "validate")]
     fn validate_update(&self, old: &Self) -> Result<(), Invalid> {
-        Invalid::check(verdict::issues(
-            self.__subject(),
-            tree(self),
-            Some(tree(old)),
-        ))
+        Validator::new().validate_update(self, old)
     }
 
     /// Everything that [`validate`](Self::validate) finds, with the warnings about a valid value.
     #[cfg(feature = "validate")]
     fn issues(&self) -> Vec<Issue> {
-        verdict::issues(self.__subject(), tree(self), None)
+        Validator::new().issues(self)
     }
 
     /// Fills in the defaults, as the server would before storing this.
     #[cfg(feature = "validate")]
     fn apply_defaults(&mut self) -> Result<(), Error> {
-        let defaulted = verdict::defaulted(self.__subject(), tree(self)?)?;
+        let defaulted =
+            verdict::defaulted(self.__subject(), tree(self)?, &Validator::new().options)?;
         *self = decode::leniently(Input::bare(&defaulted))?;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use k8s_openapi::Metadata;
 
-use crate::k8s::meta::v1::ObjectMeta;
+use crate::k8s::meta::v1::{ObjectMeta, OwnerReference};
 use crate::{Model, Value};
 
 /// A model that is a whole object, with `apiVersion`, `kind` and `metadata`.
@@ -32,11 +32,30 @@ pub trait Object: Model + Metadata<Ty = ObjectMeta> {
         self
     }
 
+    /// Adds labels.
+    #[must_use]
+    fn with_labels(
+        self,
+        labels: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Self {
+        (labels.into_iter()).fold(self, |object, (key, value)| object.with_label(key, value))
+    }
+
     /// Adds an annotation.
     #[must_use]
     fn with_annotation(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         let annotations = self.metadata_mut().annotations.get_or_insert_default();
         annotations.insert(key.into(), value.into());
+        self
+    }
+
+    /// Adds an owner, such as kube's `controller_owner_ref` gives.
+    #[must_use]
+    fn with_owner(mut self, owner: OwnerReference) -> Self {
+        self.metadata_mut()
+            .owner_references
+            .get_or_insert_default()
+            .push(owner);
         self
     }
 

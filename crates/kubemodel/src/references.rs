@@ -4,6 +4,7 @@ use kubemodel_validate::{Neighbours, check_references};
 use serde::Serialize;
 
 use crate::model::tree;
+use crate::validator::title;
 use crate::{Error, Invalid, Issue, Model};
 
 #[cfg(feature = "argo-rollouts")]
@@ -47,5 +48,5 @@ fn validate_among(
         Ok(found) => issues.extend(found.into_iter().map(Issue::found)),
         Err(error) => issues.push(Issue::unjudged(&error)),
     }
-    Invalid::check(issues)
+    Invalid::check(issues, || title(object))
 }

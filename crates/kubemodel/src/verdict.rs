@@ -24,23 +24,17 @@ enum Target {
     Part(SchemaRef),
 }
 
-fn options() -> Options {
-    Options {
-        version: KubernetesVersion::v1(k8s::MINOR),
-        ..Options::default()
-    }
-}
-
 pub(crate) fn issues(
     subject: Subject<'_>,
     new: Result<Node, Error>,
     old: Option<Result<Node, Error>>,
+    options: &Options,
 ) -> Vec<Issue> {
     let judge = || {
         let (mut new, old) = (new?, old.transpose()?);
-        Ok(match target(subject)? {
-            Target::Kind(kind) => validate(&kind, &mut new, old, &options()),
-            Target::Part(schema) => validate_part(&schema, &mut new, old, &options()),
+        Ok(match target(subject, options.version)? {
+            Target::Kind(kind) => validate(&kind, &mut new, old, options),
+            Target::Part(schema) => validate_part(&schema, &mut new, old, options),
         })
     };
     match judge() {
@@ -49,19 +43,28 @@ pub(crate) fn issues(
     }
 }
 
-pub(crate) fn defaulted(subject: Subject<'_>, mut node: Node) -> Result<Node, Error> {
-    match target(subject)? {
-        Target::Kind(kind) => apply_defaults(&kind, &mut node, &options()),
+pub(crate) fn defaulted(
+    subject: Subject<'_>,
+    mut node: Node,
+    options: &Options,
+) -> Result<Node, Error> {
+    match target(subject, options.version)? {
+        Target::Kind(kind) => apply_defaults(&kind, &mut node, options),
         Target::Part(schema) => apply_part_defaults(&schema, &mut node),
     }
     Ok(node)
 }
 
-fn target(subject: Subject<'_>) -> Result<Target, Error> {
+fn target(subject: Subject<'_>, version: KubernetesVersion) -> Result<Target, Error> {
     let (schemas, keys) = match subject {
-        Subject::Known(api_version, kind) => return known(api_version, kind).map(Target::Kind),
+        Subject::Known(api_version, kind) => {
+            return known(api_version, kind, version).map(Target::Kind);
+        }
         Subject::Within(schemas, keys) => (schemas, keys),
     };
+    if let (Whereabouts::Known(api_version, kind), []) = (&schemas.whereabouts, keys) {
+        return known(api_version, kind, version).map(Target::Kind);
+    }
     let found = match loaded(schemas)? {
         Loaded::Kind(kind) if keys.is_empty() => return Ok(Target::Kind(kind.clone())),
         Loaded::Kind(kind) => descend(&kind.schema, keys),
@@ -75,8 +78,8 @@ fn target(subject: Subject<'_>) -> Result<Target, Error> {
         .ok_or_else(|| damaged(format_args!("it has no {}", keys.join("."))))
 }
 
-fn known(api_version: &str, kind: &str) -> Result<Arc<Kind>, Error> {
-    let found = Registry::new(options().version).find(api_version, kind);
+fn known(api_version: &str, kind: &str, version: KubernetesVersion) -> Result<Arc<Kind>, Error> {
+    let found = Registry::new(version).find(api_version, kind);
     found.map_err(|missing| Error::new(&missing).with_hint(missing.hint().as_deref()))
 }
 
@@ -88,7 +91,9 @@ fn loaded(schemas: &Schemas) -> Result<&Loaded, Error> {
         Whereabouts::Definitions(json) => compact::read(json)
             .map(Loaded::Definitions)
             .map_err(damaged),
-        Whereabouts::Known(api_version, kind) => known(api_version, kind).map(Loaded::Kind),
+        Whereabouts::Known(api_version, kind) => {
+            known(api_version, kind, KubernetesVersion::v1(k8s::MINOR)).map(Loaded::Kind)
+        }
         Whereabouts::Family(name) => bundled::family(name)
             .map(Loaded::Family)
             .ok_or_else(|| damaged("it is not bundled")),

@@ -203,7 +203,8 @@ fn connect(server: &mut Running, home: &Path, address: &str) -> Client {
     client.unwrap_or_else(|| panic!("kube-apiserver never became ready:\n{}", log()))
 }
 
-fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+/// The first result of `attempt`, or none if patience runs out.
+pub fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     while start.elapsed() < PATIENCE {
         if let Some(result) = attempt() {

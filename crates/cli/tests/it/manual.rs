@@ -134,7 +134,7 @@ fn the_walk_through_of_a_project_holds_with_the_corpus_as_mirror() {
     let runtime = repository("crates/kubemodel");
     let manifest = format!(
         "package = {{ name = 'walk-through', edition = '2024' }}\nprofile.dev.debug = false\n\
-         dependencies.kubemodel = {{ path = {runtime:?}, features = ['latest'] }}"
+         dependencies.kubemodel = {{ path = {runtime:?}, features = ['v1_34'] }}"
     );
     folder.0.write("Cargo.toml", manifest);
     folder

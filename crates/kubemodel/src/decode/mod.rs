@@ -134,7 +134,8 @@ pub(crate) fn exactly<T: Model>(input: Input<'_>) -> Result<T, Error> {
 /// The validator knows which field was meant.
 #[cfg(feature = "validate")]
 fn explain(model: &impl Model, input: Input<'_>, error: Error) -> Error {
-    let issues = crate::verdict::issues(model.__subject(), Ok(input.root.clone()), None);
+    let options = crate::Validator::new().options;
+    let issues = crate::verdict::issues(model.__subject(), Ok(input.root.clone()), None, &options);
     let same_place = issues.iter().find(|issue| issue.path() == error.path());
     error.with_hint(same_place.and_then(crate::Issue::hint))
 }

@@ -147,3 +147,39 @@ fn setters_take_plain_values() {
         json!({"port": 80, "targetPort": 8080})
     );
 }
+
+#[test]
+fn a_validator_takes_its_options_at_run_time() {
+    use kubemodel::Validator;
+    use kubemodel::argo_rollouts::v1alpha1::CanaryStep;
+    use kubemodel::k8s::networking::v1::ServiceCIDR;
+
+    let range = ServiceCIDR::from_yaml("{apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: a}, spec: {cidrs: [10.0.0.0/24]}}").unwrap();
+    let at = |version| Validator::new().kubernetes_version(version);
+    at("v1.33.1-eks-0").unwrap().validate(&range).unwrap();
+    let too_early = at("1.31").unwrap().validate(&range).unwrap_err();
+    assert!(
+        too_early.to_string().contains("needs Kubernetes 1.33"),
+        "{too_early}"
+    );
+    assert!(at("1.2").unwrap_err().message().contains("not a supported"));
+
+    let step = CanaryStep::default().set_weight(120);
+    assert!(step.validate().is_err());
+    Validator::new()
+        .controller_rules(false)
+        .validate(&step)
+        .unwrap();
+}
+
+#[test]
+fn the_error_names_the_object() {
+    let labels = [("app", "shop"), ("tier", "front end")];
+    let map = kubemodel::k8s::core::v1::ConfigMap::named("web").in_namespace("shop");
+    let error = map.with_labels(labels).validate().unwrap_err().to_string();
+    assert!(
+        error.starts_with("ConfigMap shop/web is invalid:\n  metadata.labels: "),
+        "{error}"
+    );
+    assert_eq!(error.lines().count(), 2);
+}
