@@ -1,6 +1,6 @@
 //! Takes the prose about the built-in types out of k8s-openapi.
 //!
-//! At run time, the code that holds it would double the time of a release build.
+//! The code that holds it there is large, and is kept out of the program this way.
 
 use std::collections::BTreeMap;
 use std::error::Error;
