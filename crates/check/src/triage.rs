@@ -34,11 +34,9 @@ pub(crate) fn by_path(input: &Input) -> Option<&'static str> {
     let path = &input.path;
     let name = path.file_name()?.to_str()?;
     let is_chart = |folder: &Path| folder.join("Chart.yaml").is_file();
+    let text = path.to_string_lossy();
     let is_in = |part: &str| {
-        path.as_os_str()
-            .as_encoded_bytes()
-            .windows(part.len())
-            .any(|w| w == part.as_bytes())
+        text.contains(part)
             && path
                 .ancestors()
                 .any(|a| a.ends_with(part) && a.parent().is_some_and(is_chart))

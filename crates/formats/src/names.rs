@@ -34,7 +34,7 @@ impl Alphabet {
     fn has(&self, c: char) -> bool {
         matches!(c, 'a'..='z' | '0'..='9')
             || (self.uppercase && c.is_ascii_uppercase())
-            || self.punctuation.chars().any(|mark| mark == c)
+            || self.punctuation.bytes().any(|mark| char::from(mark) == c)
     }
 
     /// Checks that `text` is 1 to `limit` characters of this alphabet.

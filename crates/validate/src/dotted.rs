@@ -3,6 +3,18 @@
 /// The names in a chain such as `template.spec`.
 #[inline]
 pub(crate) fn dotted(names: &str) -> impl Iterator<Item = &str> {
-    // An array of characters is tested in place; one alone costs a call to memchr for each name.
-    names.split(['.'])
+    let mut rest = Some(names);
+    std::iter::from_fn(move || {
+        let names = rest?;
+        let (first, others) = cut_at(names, b'.').unzip();
+        rest = others;
+        first.or(Some(names))
+    })
+}
+
+/// As `str::split_once` with an ASCII `mark`, whose search is slow to start on texts this short.
+#[inline]
+pub(crate) fn cut_at(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == mark)?;
+    Some((&text[..at], &text[at + 1..]))
 }

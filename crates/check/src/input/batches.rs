@@ -5,19 +5,22 @@ use std::sync::Arc;
 
 use kubemodel_document::{Chunk, ReadError, Splitter};
 
-use super::walk::{self, Files};
+use super::walk::{self, Found};
 use super::{Input, Selection, cause};
 use crate::{Error, triage};
 
 pub(super) const BATCH_BYTES: usize = 48 * 1024;
 const BATCH_DOCUMENTS: usize = 256;
+const GROUP_FILES: usize = 64;
+const GROUP_BYTES: usize = 8 * BATCH_BYTES;
 
 #[derive(Default)]
 pub(crate) struct Batch {
     pub runs: Vec<Run>,
     /// The documents of all the runs, in order.
     pub chunks: Vec<Chunk>,
-    bytes: usize,
+    /// The length of their text.
+    pub bytes: usize,
 }
 
 /// The documents that one input has in a batch.
@@ -40,15 +43,30 @@ pub(crate) enum Ending {
 type Stream = Splitter<Box<dyn Read + Send>>;
 
 pub(crate) struct Batches {
-    files: Files,
+    files: std::vec::IntoIter<Found>,
     unfinished: Option<(Arc<Input>, Stream)>,
 }
 
 impl Batches {
-    pub fn of(selection: &Selection) -> Result<Self, Error> {
-        Ok(Self {
-            files: walk::files(selection)?,
-            unfinished: None,
+    /// The files of `selection` in groups, each of which any thread may open and read.
+    pub fn groups(selection: &Selection) -> Result<impl Iterator<Item = Self> + Send, Error> {
+        let mut files = walk::files(selection)?;
+        Ok(std::iter::from_fn(move || {
+            let group: Vec<Found> = files.by_ref().take(GROUP_FILES).collect();
+            (!group.is_empty()).then(|| Self {
+                files: group.into_iter(),
+                unfinished: None,
+            })
+        }))
+    }
+
+    /// The first batches, which are all of them unless the files are large.
+    pub fn first_few(&mut self) -> impl Iterator<Item = Batch> {
+        let mut bytes = 0;
+        std::iter::from_fn(move || {
+            let batch = (bytes < GROUP_BYTES).then(|| self.next())??;
+            bytes += batch.bytes.max(BATCH_BYTES);
+            Some(batch)
         })
     }
 

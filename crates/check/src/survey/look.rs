@@ -46,6 +46,7 @@ impl Look {
     pub fn at(batch: Batch, keys: Keys) -> Self {
         let mut look = Self::default();
         look.objects.reserve(batch.chunks.len());
+        look.bytes.reserve(batch.bytes + batch.bytes / 4);
         let mut chunks = batch.chunks.into_iter();
         for run in &batch.runs {
             for chunk in chunks.by_ref().take(run.chunks) {

@@ -91,14 +91,22 @@ impl Survey {
             index: HashMap::new(),
         };
         let mut seen = Seen::default();
-        let batches = Batches::of(selection)?;
+        let mut absorb = |look| match survey.absorb(look, &mut seen) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => ControlFlow::Break(Error::Spool(error)),
+        };
         let look = |batch| Look::at(batch, keys);
-        let outcome = ordered::for_each(selection.jobs, batches, look, |look| {
-            match survey.absorb(look, &mut seen) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(error) => ControlFlow::Break(Error::Spool(error)),
-            }
-        });
+        let begin = |mut group: Batches| (group.first_few().map(look).collect::<Vec<_>>(), group);
+        let outcome = ordered::for_each(
+            selection.jobs,
+            Batches::groups(selection)?,
+            begin,
+            |(looks, rest)| {
+                looks.into_iter().try_for_each(&mut absorb)?;
+                // What is left is too large for one thread, or to wait in memory.
+                ordered::for_each(selection.jobs, rest, look, &mut absorb)
+            },
+        );
         outcome.break_value().map_or(Ok(survey), Err)
     }
 

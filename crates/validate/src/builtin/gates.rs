@@ -7,7 +7,7 @@ use kubemodel_document::Node;
 use super::Draft;
 use super::pod::CONTAINER_LISTS;
 use crate::Reason;
-use crate::dotted::dotted;
+use crate::dotted::{cut_at, dotted};
 use crate::field::Field;
 
 pub(crate) struct Gate {
@@ -67,7 +67,7 @@ fn remove_at(mut draft: Draft<'_>, path: &str) {
 }
 
 fn split_at_list(path: &str) -> Option<(&str, &str)> {
-    let (list, rest) = path.split_once(['['])?;
+    let (list, rest) = cut_at(path, b'[')?;
     Some((list, rest.strip_prefix("].")?))
 }
 

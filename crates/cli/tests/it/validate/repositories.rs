@@ -172,3 +172,29 @@ fn manifests_written_as_one_list_are_not_passed_over() {
         ["all.yaml error", "owners.yaml skipped"]
     );
 }
+
+#[test]
+fn large_files_among_many_small_ones_keep_their_order() {
+    let stream = |file: usize, count: usize| -> String {
+        let object =
+            |n| config_map(&format!("f{file}-{n}"), &format!("k: {}", "x".repeat(2000))) + "---\n";
+        (0..count).map(object).collect()
+    };
+    let counts = (0..200).map(|file| if file % 70 == 3 { 400 } else { 1 });
+    let (folder, mut expected) = (Folder::with(&[]), Vec::new());
+    for (file, count) in counts.enumerate() {
+        folder
+            .0
+            .write(&format!("{file:03}.yaml"), stream(file, count));
+        expected.extend((0..count).map(|n| format!("f{file}-{n}")));
+    }
+    for jobs in [1, 3] {
+        let report = super::resources(&folder.run(&format!("validate . -o json -j {jobs}")));
+        assert!(
+            report
+                .iter()
+                .map(|resource| &resource["name"])
+                .eq(&expected)
+        );
+    }
+}
