@@ -101,6 +101,28 @@ impl ApiServer {
             created.body["message"]
         );
         self.await_established(&created.body);
+        self.await_discovery(&created.body["spec"]);
+    }
+
+    /// Discovery, on which kubectl relies, lists a kind a little after it is established.
+    fn await_discovery(&self, spec: &Value) {
+        let versions = spec["versions"].as_array().into_iter().flatten();
+        for version in versions.filter(|version| version["served"] == true) {
+            let [group, version] =
+                [&spec["group"], &version["name"]].map(|it| it.as_str().unwrap_or_default());
+            let is_ours = |resource: &Value| resource["name"] == spec["names"]["plural"];
+            let listed = poll(|| {
+                let list = self
+                    .request("GET", &format!("/apis/{group}/{version}"), None)
+                    .body;
+                list["resources"]
+                    .as_array()?
+                    .iter()
+                    .any(is_ours)
+                    .then_some(())
+            });
+            assert!(listed.is_some(), "{group}/{version} never listed its kind");
+        }
     }
 
     /// Waits until the stored `crd` is established, from when on stricter rules guard its updates.

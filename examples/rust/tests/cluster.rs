@@ -1,6 +1,6 @@
 //! The two programs, against a real API server.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use kubemodel::{Model, Untyped, Value, json};
 use kubemodel_testbed::{ApiServer, poll};
@@ -33,15 +33,24 @@ fn the_manifests_apply_and_the_controller_acts_on_them() {
     ));
     server.install(&any_rollout());
 
-    let mut manifests = Command::new(env!("CARGO_BIN_EXE_manifests"));
-    let mut manifests = Running(manifests.stdout(Stdio::piped()).spawn().unwrap());
-    let mut apply = server.kubectl();
-    apply
-        .args(["apply", "-f", "-"])
-        .stdin(manifests.0.stdout.take().unwrap());
-    let applied = apply.output().unwrap();
+    let manifests = Command::new(env!("CARGO_BIN_EXE_manifests"))
+        .output()
+        .unwrap();
+    let file = server.kubeconfig().with_file_name("manifests.yaml");
+    std::fs::write(&file, manifests.stdout).unwrap();
+    // The server checks the fields, so kubectl need not wait for their OpenAPI to be published.
+    let applied = server
+        .kubectl()
+        .args(["apply", "--server-side", "--validate=false", "-f"])
+        .arg(file)
+        .output()
+        .unwrap();
     let said = String::from_utf8([applied.stdout, applied.stderr].concat()).unwrap();
-    assert_eq!(said.matches("/shop created").count(), 3, "{said}");
+    assert_eq!(
+        said.matches("/shop serverside-applied").count(),
+        3,
+        "{said}"
+    );
 
     // The CRD's pattern takes this schedule, and no CronJob does.
     let spec = json!({"schedule": "0 25 * * *", "destination": {"bucket": "copies"}});
