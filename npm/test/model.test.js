@@ -65,7 +65,7 @@ test("validate throws the server's verdict, with both sorts of path", () => {
         [path, reason, origin],
         ["spec.containers[0].resources.requests", "Invalid", "server"],
       );
-      return error.message.startsWith(`data${instancePath} ${message}`);
+      return error.message === `Pod web is invalid:\n  ${path}: ${message}`;
     },
   );
 });
@@ -115,7 +115,7 @@ test("a plain object is judged by the kind that it names", () => {
   assert.throws(() => validate(null), /the value is null/);
   assert.throws(
     () => validate({ apiVersion: "v1", kind: "ConfigMap" }),
-    /data\/metadata\/name is required/,
+    /metadata.name: is required/,
   );
 });
 
