@@ -1,6 +1,6 @@
 //! `--cluster`.
 
-use kubemodel_testbed::{ApiServer, server_version};
+use kubemodel_testbed::{ApiServer, poll, server_version};
 use serde_json::{Value, json};
 
 use super::fixtures::{crd_value, object};
@@ -32,17 +32,16 @@ fn a_cluster_is_a_source() {
         sandbox.write(&format!("{size}.yaml"), object("Widget", size));
     }
 
-    // The server publishes a CRD's OpenAPI a little after it serves the kind.
-    let published = || {
-        server
-            .request("GET", "/openapi/v3/apis/example.com/v1", None)
-            .body
-    };
-    let is_published = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(200));
-        published()["components"]["schemas"]["com.example.v1.Widget"].is_object()
-    };
-    assert!((0..300).any(is_published));
+    // The server publishes a CRD's OpenAPI a little after it serves the kind, and lists it later still.
+    let published = poll(|| {
+        let index = server.request("GET", "/openapi/v3", None).body;
+        let address = index["paths"]["apis/example.com/v1"]["serverRelativeURL"].as_str()?;
+        let document = server.request("GET", address, None).body;
+        document["components"]["schemas"]["com.example.v1.Widget"]
+            .is_object()
+            .then_some(())
+    });
+    assert!(published.is_some());
 
     sandbox.expect("explain widgets.spec --cluster", 0, "size");
     sandbox.expect("validate 1.yaml --cluster", 0, "");
