@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub use client::Reply;
 pub use programs::{install_programs, server_version};
-pub use server::{ApiServer, poll};
+pub use server::{ApiServer, Running, poll};
 
 /// The folder of public CRDs, manifests and recorded verdicts that `KUBEMODEL_CORPUS` names.
 pub fn corpus() -> PathBuf {

@@ -39,7 +39,8 @@ pub struct ApiServer {
     home: TempDir,
 }
 
-struct Running(Child);
+/// A process that ends when this is dropped.
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {

@@ -1,19 +1,11 @@
 //! The two programs, against a real API server.
 
-use std::process::{Child, Command};
+use std::process::Command;
 
 use kubemodel::{Model, Untyped, Value, json};
-use kubemodel_testbed::{ApiServer, poll};
+use kubemodel_testbed::{ApiServer, Running, poll};
 
 const BACKUPS: &str = "/apis/example.com/v1/namespaces/default/backups";
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
 
 /// Upstream's CRD is not ours to keep, and the controller does not look at Rollouts.
 fn any_rollout() -> Value {

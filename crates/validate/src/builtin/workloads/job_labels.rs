@@ -4,6 +4,7 @@ use kubemodel_document::{Entry, Map, Node};
 
 use super::check_labels_match;
 use crate::builtin::Draft;
+use crate::dotted::dotted;
 use crate::field::Field;
 use crate::meta::{check_selector, selector_matches};
 use crate::{Hint, Reason};
@@ -20,7 +21,7 @@ pub(super) fn keep_generated_labels(job: &mut Draft<'_>, old: &Node) {
         return;
     }
     for place in ["spec.selector.matchLabels", "spec.template.metadata.labels"] {
-        let labels = place.split('.').try_fold(old, Node::get);
+        let labels = dotted(place).try_fold(old, Node::get);
         for key in NAME_LABELS.into_iter().chain(UID_LABELS) {
             if let Some(value) = labels.and_then(|labels| labels.get(key)) {
                 job.make(place).default(key, value.detached());
