@@ -104,7 +104,7 @@ impl Issue {
                 validator::Severity::Error => Severity::Error,
                 validator::Severity::Warning => Severity::Warning,
             },
-            hint: issue.hint.map(|hint| hint.text(None)),
+            hint: issue.fix.map(|fix| fix.hint(None)),
             message: issue.message,
         }
     }

@@ -3,11 +3,13 @@
 use kubemodel_document::Span;
 use kubemodel_schema::nearest;
 
-use crate::Path;
+use crate::{ObjectKey, Path, Rule};
 
 /// One thing that is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Issue {
+    /// The check that found it.
+    pub rule: Rule,
     /// Whether it makes the object invalid.
     pub severity: Severity,
     /// Who would object.
@@ -18,10 +20,23 @@ pub struct Issue {
     pub reason: Reason,
     /// What is wrong, as a lower-case phrase that follows the path. Never a Secret's value.
     pub message: String,
-    /// What may mend it.
-    pub hint: Option<Hint>,
+    /// A suggested fix.
+    pub fix: Option<Fix>,
     /// The text to mark: the value, or else the key of the nearest thing around it.
     pub span: Span,
+    /// Other places that explain it.
+    pub related: Vec<Related>,
+}
+
+/// Another place that explains an [`Issue`], such as the first use of a repeated name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    /// The object that it is in, unless that is the issue's own.
+    pub object: Option<ObjectKey>,
+    /// The text to mark, in that object.
+    pub span: Span,
+    /// What is there, as a lower-case phrase that quotes no value: "first used here".
+    pub label: &'static str,
 }
 
 /// Whether an issue makes an object invalid.
@@ -69,34 +84,49 @@ pub enum Reason {
     UnknownField,
 }
 
-/// What may mend an issue.
+/// A suggested fix. Reports word it as a hint, and an editor can apply it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Hint {
-    /// A name close to the one written.
-    DidYouMean(String),
-    /// A string is wanted, and the text was read as this instead: "a boolean".
+pub enum Fix {
+    /// Write this similar name in place of the marked key or value.
+    Replace(String),
+    /// Quote the marked value, which was read as this and not as a string: "a boolean".
     Quote(&'static str),
-    /// Anything else.
+    /// Words only: there is no edit that is sure to be right.
     Advice(String),
 }
 
 impl Issue {
+    /// An error that kubemodel itself finds in the input.
+    pub fn input(rule: Rule, reason: Reason, path: Path, span: Span, message: String) -> Self {
+        Self {
+            rule,
+            severity: Severity::Error,
+            origin: Origin::Input,
+            path,
+            reason,
+            message,
+            fix: None,
+            span,
+            related: Vec::new(),
+        }
+    }
+
     /// Whether this makes the object invalid.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }
 
-impl Hint {
+impl Fix {
     /// The nearest of `names` to `written`, if one is near enough to be what was meant.
     pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> Option<Self> {
-        nearest(written, names).map(|name| Self::DidYouMean(name.to_owned()))
+        nearest(written, names).map(|name| Self::Replace(name.to_owned()))
     }
 
-    /// The hint in words. `written` is the marked text, where it is known and may be shown.
-    pub fn text(&self, written: Option<&str>) -> String {
+    /// The fix in words. `written` is the marked text, where it is known and may be shown.
+    pub fn hint(&self, written: Option<&str>) -> String {
         match (self, written) {
-            (Self::DidYouMean(name), _) => format!("did you mean `{name}`?"),
+            (Self::Replace(name), _) => format!("did you mean `{name}`?"),
             (Self::Quote(read_as), Some(text)) => format!("`{text}` is {read_as} here: quote it"),
             (Self::Quote(read_as), None) => format!("the value is {read_as} here: quote it"),
             (Self::Advice(advice), _) => advice.clone(),

@@ -2,7 +2,7 @@
 
 use kubemodel_document::Node;
 use kubemodel_schema::{Kind, Missing};
-use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity, Step};
+use kubemodel_validate::{Fix, Issue, Origin, Path, Reason, Severity, Step};
 use serde_json::{Value, json};
 
 /// The issues of one request.
@@ -76,7 +76,9 @@ impl Report {
             path: Path::field(key),
             reason: Reason::Invalid,
             message,
-            hint: hint.map(Hint::Advice),
+            rule: kubemodel_validate::Rule::INVALID,
+            related: Vec::new(),
+            fix: hint.map(Fix::Advice),
             span: object.get(key).unwrap_or(object).span,
         });
     }
@@ -110,8 +112,8 @@ fn describe(issue: &Issue, root: &Node) -> Value {
         "origin": issue.origin.as_str(),
         "severity": issue.severity.as_str(),
     });
-    if let Some(hint) = &issue.hint {
-        described["hint"] = hint.text(None).into();
+    if let Some(hint) = &issue.fix {
+        described["hint"] = hint.hint(None).into();
     }
     described
 }

@@ -1,7 +1,7 @@
 //! The issues that are about the input, not about what a server would say.
 
 use kubemodel_document::{Node, Span};
-use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity, Step};
+use kubemodel_validate::{Fix, Issue, Origin, Path, Reason, Severity, Step};
 
 fn issue(severity: Severity, reason: Reason, keys: &[&str], message: String, span: Span) -> Issue {
     Issue {
@@ -10,7 +10,9 @@ fn issue(severity: Severity, reason: Reason, keys: &[&str], message: String, spa
         path: Path(keys.iter().map(|&key| Step::Field(key.into())).collect()),
         reason,
         message,
-        hint: None,
+        rule: kubemodel_validate::Rule::INVALID,
+        related: Vec::new(),
+        fix: None,
         span,
     }
 }
@@ -48,7 +50,7 @@ pub(super) fn without_schema(
 ) -> Issue {
     let span = span_at(object, &[field]);
     Issue {
-        hint: hint.map(|hint| Hint::Advice(hint.into())),
+        fix: hint.map(|hint| Fix::Advice(hint.into())),
         ..issue(
             Severity::Error,
             Reason::NotFound,
@@ -80,13 +82,13 @@ pub(super) fn without_type(root: &Node) -> Vec<Issue> {
             let misspelt = root.entries().iter().find_map(|entry| {
                 Some((
                     entry.key_span,
-                    Hint::nearest(&entry.key, [field]).filter(|_| empty.is_none())?,
+                    Fix::nearest(&entry.key, [field]).filter(|_| empty.is_none())?,
                 ))
             });
             let (span, hint) = misspelt.unzip();
             let span = span.unwrap_or(empty.unwrap_or(root).span);
             Some(Issue {
-                hint,
+                fix: hint,
                 ..error(Reason::Required, &[field], "is required".into(), span)
             })
         }

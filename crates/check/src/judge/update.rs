@@ -4,7 +4,7 @@ use std::io;
 
 use kubemodel_document::{Document, Node};
 use kubemodel_schema::{Kind, Provenance};
-use kubemodel_validate::{Hint, Issue, Origin, Reason, validate};
+use kubemodel_validate::{Fix, Issue, Origin, Reason, validate};
 
 use super::object::Verdict;
 use super::{Judge, placeholders};
@@ -49,8 +49,8 @@ impl Judge<'_> {
         if verdict.issues.iter().any(Issue::is_error) {
             let anyway = self.verdict(kind, &mut written, None)?.issues;
             for issue in verdict.issues.iter_mut().filter(|it| !anyway.contains(it)) {
-                let place = || Hint::Advice(format!("the old object is in {}", file.name()));
-                issue.hint.get_or_insert_with(place);
+                let place = || Fix::Advice(format!("the old object is in {}", file.name()));
+                issue.fix.get_or_insert_with(place);
             }
         }
         Ok(verdict)

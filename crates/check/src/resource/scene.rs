@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kubemodel_document::{Document, Node, Source, Span, Warning};
-use kubemodel_validate::{Hint, Issue, Origin, Path, Reason, Severity};
+use kubemodel_validate::{Fix, Issue, Origin, Path, Reason, Severity};
 
 use super::{Excerpt, Finding};
 use crate::input::Input;
@@ -59,7 +59,7 @@ impl Scene {
         let is_secret = self.secrets.touch(Excerpt::extent(text, span));
         let written = Some(self.source.slice(span));
         let written = written.filter(|text| !is_secret && text.len() <= QUOTABLE_BYTES);
-        let hint = issue.hint.map(|hint| hint.text(written));
+        let hint = issue.fix.map(|fix| fix.hint(written));
         let position = self.source.position(span);
         Finding {
             severity: issue.severity,
@@ -86,7 +86,9 @@ impl Scene {
                 Reason::Invalid
             },
             message: warning.message.clone(),
-            hint: warning.hint.map(|hint| Hint::Advice(hint.into())),
+            rule: kubemodel_validate::Rule::INVALID,
+            related: Vec::new(),
+            fix: warning.hint.map(|hint| Fix::Advice(hint.into())),
             span: warning.span,
         })
     }

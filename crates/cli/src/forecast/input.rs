@@ -106,7 +106,9 @@ impl<'a> Object<'a> {
             path: Path::default(),
             reason: Reason::Invalid,
             message: message.to_string(),
-            hint: None,
+            rule: kubemodel_validate::Rule::INVALID,
+            related: Vec::new(),
+            fix: None,
             span: kind.map(|kind| kind.span).unwrap_or_default(),
         }])
     }

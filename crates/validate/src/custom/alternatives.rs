@@ -7,7 +7,7 @@ use kubemodel_schema::{Schema, SchemaRef};
 use super::{Past, Walk};
 use crate::field::Field;
 use crate::words::Choices;
-use crate::{Hint, Issue, Reason, Severity};
+use crate::{Fix, Issue, Reason, Severity};
 
 impl Walk {
     pub(super) fn check_alternatives(&mut self, field: Field<'_>, schema: &Schema, past: Past<'_>) {
@@ -64,8 +64,8 @@ impl Walk {
             };
             field.adopt(errors.into_iter().map(|mut issue| {
                 issue
-                    .hint
-                    .get_or_insert_with(|| Hint::Advice(advice.clone()));
+                    .fix
+                    .get_or_insert_with(|| Fix::Advice(advice.clone()));
                 if past.is_unchanged() {
                     issue.severity = Severity::Warning;
                 }

@@ -7,7 +7,7 @@ use kubemodel_schema::{Bound, Constraints, Schema, Type};
 use crate::decode::{fits_32_bits, wrong_type};
 use crate::field::Field;
 use crate::words::{Choices, Quoted};
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 /// Whether the value has the declared type; it is reported if not.
 pub(super) fn check_type(field: Field<'_>, node: &Node, schema: &Schema) -> bool {
@@ -83,14 +83,14 @@ fn check_enum<'a>(field: Field<'a>, node: &Node, allowed: &[Node]) -> Field<'a> 
     let choices: Vec<String> = allowed.iter().map(spell).collect();
     let (written, hint) = match &node.value {
         Value::String(text) => {
-            let hint = Hint::nearest(text, choices.iter().map(String::as_str));
+            let hint = Fix::nearest(text, choices.iter().map(String::as_str));
             (Quoted(text).to_string(), hint)
         }
         Value::List(_) | Value::Map(_) => ("this".to_owned(), None),
         _ => (node.to_string(), None),
     };
     let message = format_args!("must be {}, not {written}", Choices(&choices));
-    field.report_with_hint(Reason::NotSupported, message, hint)
+    field.report_with_fix(Reason::NotSupported, message, hint)
 }
 
 fn check_text(field: Field<'_>, text: &str, limits: &Constraints) {

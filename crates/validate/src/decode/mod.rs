@@ -9,7 +9,7 @@ use kubemodel_schema::{Schema, Type};
 pub(crate) use self::go::{Decoded, decode, fits_32_bits};
 pub(crate) use self::prune::prune;
 use crate::field::Field;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 /// Reports a key that `parent` does not declare.
 pub(crate) fn unknown_field(field: Field<'_>, name: &str, parent: &Schema) {
@@ -18,15 +18,15 @@ pub(crate) fn unknown_field(field: Field<'_>, name: &str, parent: &Schema) {
         .properties
         .iter()
         .filter(|p| p.versions.contains(version));
-    let hint = Hint::nearest(name, declared.map(|property| property.name.as_str()))
+    let hint = Fix::nearest(name, declared.map(|property| property.name.as_str()))
         .or_else(|| misplaced(name, parent));
     field
         .as_key()
-        .report_with_hint(Reason::UnknownField, "is not a known field", hint);
+        .report_with_fix(Reason::UnknownField, "is not a known field", hint);
 }
 
 /// A field that belongs one level down is usually a slip of indentation.
-fn misplaced(name: &str, parent: &Schema) -> Option<Hint> {
+fn misplaced(name: &str, parent: &Schema) -> Option<Fix> {
     let mut homes = parent.properties.iter().filter(|property| {
         let inner = property.schema.items.as_ref().unwrap_or(&property.schema);
         property.name != "status" && inner.property(name).is_some()
@@ -34,7 +34,7 @@ fn misplaced(name: &str, parent: &Schema) -> Option<Hint> {
     let (home, None) = (homes.next()?, homes.next()) else {
         return None;
     };
-    Some(Hint::Advice(format!(
+    Some(Fix::Advice(format!(
         "`{name}` belongs under `{}`",
         home.name
     )))
@@ -43,10 +43,10 @@ fn misplaced(name: &str, parent: &Schema) -> Option<Hint> {
 /// Reports a value of the wrong type, without showing it: it may be a secret.
 pub(crate) fn wrong_type(field: Field<'_>, node: &Node, wanted: Type) {
     let found = node.kind_name();
-    let advice = |text: &str| Some(Hint::Advice(text.to_owned()));
+    let advice = |text: &str| Some(Fix::Advice(text.to_owned()));
     let hint = match (&node.value, wanted) {
-        (Value::Bool(_), Type::String | Type::IntOrString) => Some(Hint::Quote(found)),
-        (Value::Int(_) | Value::Float(_), Type::String) => Some(Hint::Quote("a number")),
+        (Value::Bool(_), Type::String | Type::IntOrString) => Some(Fix::Quote(found)),
+        (Value::Int(_) | Value::Float(_), Type::String) => Some(Fix::Quote("a number")),
         (Value::String(_), _) if unquoted(node, wanted).is_some() => advice("remove the quotes"),
         (Value::Null, _) => None,
         (_, Type::Array) => advice("each item of a list begins with `- `"),
@@ -55,7 +55,7 @@ pub(crate) fn wrong_type(field: Field<'_>, node: &Node, wanted: Type) {
     let message = format_args!("must be {}, not {found}", type_name(wanted));
     field
         .holding(node)
-        .report_with_hint(Reason::TypeInvalid, message, hint);
+        .report_with_fix(Reason::TypeInvalid, message, hint);
 }
 
 /// What a quoted number or boolean would be without its quotes.

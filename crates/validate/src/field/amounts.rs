@@ -4,7 +4,7 @@ use kubemodel_formats::names::{percent, port_name};
 
 use super::Field;
 use crate::words::Quoted;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 impl Field<'_> {
     pub fn port(self) -> Self {
@@ -51,7 +51,7 @@ impl Field<'_> {
             "{} is a string, so it must be {meaning}",
             Quoted(self.str())
         );
-        let hint = Hint::Advice("for a number, leave out the quotes".to_owned());
-        self.report_with_hint(Reason::Invalid, message, Some(hint))
+        let hint = Fix::Advice("for a number, leave out the quotes".to_owned());
+        self.report_with_fix(Reason::Invalid, message, Some(hint))
     }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::Field;
 use crate::words::{Choices, Quoted};
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 /// Names declared in one place and used, or not to be repeated, in another.
 pub(crate) type Names<'a> = BTreeSet<&'a str>;
@@ -81,9 +81,9 @@ impl<'a> Field<'a> {
         if !self.is_present() {
             return self.report(reason, format_args!("is required, and must be {all}"));
         }
-        let hint = Hint::nearest(self.str(), choices.iter().copied());
+        let hint = Fix::nearest(self.str(), choices.iter().copied());
         let message = format_args!("must be {all}, not {written}");
-        self.report_with_hint(reason, message, hint)
+        self.report_with_fix(reason, message, hint)
     }
 
     pub fn non_negative(self) -> Self {
@@ -156,8 +156,8 @@ impl<'a> Field<'a> {
         if self.silent || names.contains(self.str()) {
             return self;
         }
-        let hint = Hint::nearest(self.str(), names.iter().copied());
+        let hint = Fix::nearest(self.str(), names.iter().copied());
         let message = format_args!("there is no {what} named {}", Quoted(self.str()));
-        self.report_with_hint(Reason::NotFound, message, hint)
+        self.report_with_fix(Reason::NotFound, message, hint)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use kubemodel_document::{Span, Value};
 
 use super::Field;
-use crate::{Hint, Issue, Reason};
+use crate::{Fix, Issue, Reason, Rule};
 
 /// A point in the search for issues.
 #[derive(Clone, Copy)]
@@ -14,15 +14,10 @@ pub(crate) struct Mark(usize);
 impl Field<'_> {
     /// Reports an issue. Pass `format_args!` as the message, so that silence costs nothing.
     pub fn report(self, reason: Reason, message: impl Display) -> Self {
-        self.report_with_hint(reason, message, None)
+        self.report_with_fix(reason, message, None)
     }
 
-    pub fn report_with_hint(
-        self,
-        reason: Reason,
-        message: impl Display,
-        hint: Option<Hint>,
-    ) -> Self {
+    pub fn report_with_fix(self, reason: Reason, message: impl Display, fix: Option<Fix>) -> Self {
         if !self.silent {
             let path = self.path();
             let null = self
@@ -30,12 +25,14 @@ impl Field<'_> {
                 .null_on(&path)
                 .filter(|_| self.node.is_none_or(|node| node.span == Span::NONE));
             self.findings.push(Issue {
+                rule: Rule::refusal(reason),
                 severity: self.severity,
                 origin: self.origin,
                 path,
                 reason,
                 message: message.to_string(),
-                hint,
+                fix,
+                related: Vec::new(),
                 span: null.map_or(self.span(), |key| key.or(self.span())),
             });
         }

@@ -13,7 +13,7 @@ pub(crate) use self::name::with_generated_name;
 use self::owners::check_owners;
 use crate::field::Field;
 use crate::words::Quoted;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 /// What a kind's names must look like.
 pub(crate) type NameRule = fn(&str) -> Result<(), Fault>;
@@ -47,9 +47,9 @@ pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: Ba
             } else {
                 finalizer.as_warning()
             };
-            let hint = Hint::Advice("name it like `example.com/cleanup`".to_owned());
+            let hint = Fix::Advice("name it like `example.com/cleanup`".to_owned());
             let message = format_args!("{} has no domain", Quoted(text));
-            finalizer.report_with_hint(Reason::Invalid, message, Some(hint));
+            finalizer.report_with_fix(Reason::Invalid, message, Some(hint));
         }
     }
 }

@@ -4,7 +4,7 @@ use kubemodel_formats::names::qualified_name;
 
 use crate::field::Field;
 use crate::words::{Choices, Quoted};
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 pub(super) const ENV_FIELDS: [&str; 9] = [
     "metadata.name",
@@ -90,11 +90,11 @@ fn check_whole_field(path: Field<'_>, offered: &[&str]) {
         Reason::Invalid
     };
     let one_key = || {
-        Hint::Advice("for one label or annotation, write `metadata.labels['KEY']` or `metadata.annotations['KEY']`".to_owned())
+        Fix::Advice("for one label or annotation, write `metadata.labels['KEY']` or `metadata.annotations['KEY']`".to_owned())
     };
-    let hint = Hint::nearest(name, offered.iter().copied()).unwrap_or_else(one_key);
+    let hint = Fix::nearest(name, offered.iter().copied()).unwrap_or_else(one_key);
     let message = format_args!("must be {}, not {}", Choices(offered), Quoted(path.str()));
-    path.report_with_hint(reason, message, Some(hint));
+    path.report_with_fix(reason, message, Some(hint));
 }
 
 pub(super) fn check_resource_ref(reference: Field<'_>) {

@@ -4,7 +4,7 @@ use kubemodel_formats::names::{dns_subdomain, label_value, qualified_name};
 
 use crate::field::Field;
 use crate::meta::check_labels;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 const OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
 
@@ -85,7 +85,7 @@ pub(super) fn warn_if_superseded(key: Field<'_>) {
         "node-role.kubernetes.io/master" => "node-role.kubernetes.io/control-plane",
         _ => return,
     };
-    let hint = Hint::Advice(format!("use `{successor}`"));
+    let hint = Fix::Advice(format!("use `{successor}`"));
     key.as_warning()
-        .report_with_hint(Reason::Invalid, "is a deprecated node label", Some(hint));
+        .report_with_fix(Reason::Invalid, "is a deprecated node label", Some(hint));
 }

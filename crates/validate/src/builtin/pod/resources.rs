@@ -9,7 +9,7 @@ use kubemodel_formats::quantity::Quantity;
 use crate::builtin::Draft;
 use crate::field::{Field, Names};
 use crate::words::Quoted;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 /// The resources that count objects.
@@ -86,10 +86,10 @@ fn check_known<'a>(name: Field<'a>, is_known: bool, known: &str) -> Field<'a> {
     }
     let text = Quoted(name.str());
     let message = format_args!("{text} must be {known}, or have a domain as in `nvidia.com/gpu`");
-    name.report_with_hint(
+    name.report_with_fix(
         Reason::Invalid,
         message,
-        Hint::nearest(name.str(), CONTAINER_RESOURCES),
+        Fix::nearest(name.str(), CONTAINER_RESOURCES),
     )
 }
 
@@ -171,10 +171,10 @@ fn check_entry(name: &str, entry: Field<'_>, check_name: NameCheck) -> bool {
     }
     if matches!(name, "memory" | "ephemeral-storage") && !amount.is_whole() {
         let message = format_args!("{amount} is not a whole number of bytes");
-        let hint = Hint::Advice("`m` is a thousandth; megabytes are `M` or `Mi`".to_owned());
+        let hint = Fix::Advice("`m` is a thousandth; megabytes are `M` or `Mi`".to_owned());
         entry
             .as_warning()
-            .report_with_hint(Reason::Invalid, message, Some(hint));
+            .report_with_fix(Reason::Invalid, message, Some(hint));
     }
     entry.passed()
 }

@@ -5,7 +5,7 @@ use super::annotations::MIRROR;
 use super::profiles::APPARMOR_CONTAINER;
 use crate::field::{Field, Names};
 use crate::words::Quoted;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 pub(super) fn check_pod_update(pod: Field<'_>, old: Field<'_>) {
     check_annotations(
@@ -46,10 +46,10 @@ pub(super) fn check_pod_update(pod: Field<'_>, old: Field<'_>) {
     }
     if let Some(change) = spec.first_change_except(old, &free) {
         let message = format_args!("{} cannot be changed once the pod exists", change.path());
-        let hint = Hint::Advice("replace the pod, or let a Deployment do so".to_owned());
+        let hint = Fix::Advice("replace the pod, or let a Deployment do so".to_owned());
         change
             .reported_as(spec)
-            .report_with_hint(Reason::Forbidden, message, Some(hint));
+            .report_with_fix(Reason::Forbidden, message, Some(hint));
     }
 }
 

@@ -11,7 +11,7 @@ use crate::builtin::pod::{check_template, default_template};
 use crate::builtin::{Draft, KindRules};
 use crate::field::Field;
 use crate::words::Quoted;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 pub(super) const RULES: KindRules = KindRules::new("batch/v1", "Job")
     .defaults(defaults)
@@ -203,10 +203,10 @@ fn check_update(job: Field<'_>, old_job: Field<'_>) {
     if let Some(change) = template.first_change_except(old.get("template"), &free_fields(old_job)) {
         let message = format_args!("{} cannot be changed once the job exists", change.path());
         let hint =
-            Hint::Advice("delete the job and create it anew, or give it another name".to_owned());
+            Fix::Advice("delete the job and create it anew, or give it another name".to_owned());
         change
             .reported_as(template)
-            .report_with_hint(Reason::Invalid, message, Some(hint));
+            .report_with_fix(Reason::Invalid, message, Some(hint));
     }
 }
 

@@ -19,7 +19,7 @@ use super::{Draft, KindRules};
 use crate::field::Field;
 use crate::meta::{check_selector, selector_is_empty, selector_matches};
 use crate::words::Quoted;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 pub(super) const KINDS: &[KindRules] = &[
     cron_job::RULES,
@@ -94,8 +94,8 @@ fn check_labels_include(wanted: Field<'_>, labels: Field<'_>) -> bool {
     let (name, asked) = (Quoted(key), Quoted(value.str()));
     let message = format_args!("must match spec.selector, which asks for {name} to be {asked}");
     let hint = labels.key(key).present();
-    let hint = hint.map(|label| Hint::Advice(format!("here it is {}", Quoted(label.str()))));
-    labels.report_with_hint(Reason::Invalid, message, hint);
+    let hint = hint.map(|label| Fix::Advice(format!("here it is {}", Quoted(label.str()))));
+    labels.report_with_fix(Reason::Invalid, message, hint);
     false
 }
 

@@ -12,7 +12,7 @@ use crate::builtin::storage::{check_claim_spec, default_claim_spec};
 use crate::builtin::{Draft, KindRules};
 use crate::field::Field;
 use crate::words::Choices;
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 pub(super) const RULES: KindRules = workload("apps/v1", "StatefulSet")
     .name(dns_label)
@@ -136,9 +136,9 @@ fn check_update(set: Field<'_>, old: Field<'_>) {
             "{} cannot be changed once the StatefulSet exists",
             change.path()
         );
-        let hint = Hint::Advice(format!("an update may change only {}", Choices(mutable)));
+        let hint = Fix::Advice(format!("an update may change only {}", Choices(mutable)));
         change
             .reported_as(spec)
-            .report_with_hint(Reason::Forbidden, message, Some(hint));
+            .report_with_fix(Reason::Forbidden, message, Some(hint));
     }
 }

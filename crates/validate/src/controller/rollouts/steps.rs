@@ -6,7 +6,7 @@ use super::experiment;
 use super::routing::Routing;
 use crate::field::{Field, Names};
 use crate::words::{Choices, Quoted};
-use crate::{Hint, Reason};
+use crate::{Fix, Reason};
 
 /// What a step can do. It may do only one of the first four.
 const ACTIONS: [&str; 8] = [
@@ -36,13 +36,13 @@ pub(super) fn check(step: Field<'_>, routing: Option<Routing<'_>>) {
 
 fn check_actions(step: Field<'_>) {
     if let [first, second, ..] = step.given(&ACTIONS[..4])[..] {
-        let hint = Hint::Advice("make them two steps, each beginning with `- `".to_owned());
+        let hint = Fix::Advice("make them two steps, each beginning with `- `".to_owned());
         let message = format_args!("cannot have both `{first}` and `{second}`");
-        step.report_with_hint(Reason::Invalid, message, Some(hint));
+        step.report_with_fix(Reason::Invalid, message, Some(hint));
     } else if step.given(&ACTIONS).is_empty() {
-        let hint = Hint::Advice("to wait for a promotion, write `pause: {}`".to_owned());
+        let hint = Fix::Advice("to wait for a promotion, write `pause: {}`".to_owned());
         let message = format_args!("does nothing: it must have {}", Choices(&ACTIONS));
-        step.report_with_hint(Reason::Required, message, Some(hint));
+        step.report_with_fix(Reason::Required, message, Some(hint));
     }
 }
 

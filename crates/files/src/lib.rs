@@ -1,0 +1,1 @@
+//! Internal to kubemodel: the one folder walk.

@@ -1,0 +1,1 @@
+//! Internal to kubemodel: findings to text, JSON, SARIF and the rest.

@@ -1,0 +1,5 @@
+//! What the controllers and webhooks of the bundled families object to.
+
+use super::rules;
+
+rules! {}

@@ -1,0 +1,5 @@
+//! kubemodel's own rules, about the input itself.
+
+use super::rules;
+
+rules! {}

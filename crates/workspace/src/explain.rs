@@ -1,0 +1,1 @@
+//! What `kubemodel explain` says of a kind or a field.

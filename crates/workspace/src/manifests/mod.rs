@@ -1,0 +1,1 @@
+//! The manifests under some paths, read once and set aside for `check`.
