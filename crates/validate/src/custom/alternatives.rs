@@ -63,9 +63,7 @@ impl Walk {
                 ),
             };
             field.adopt(errors.into_iter().map(|mut issue| {
-                issue
-                    .fix
-                    .get_or_insert_with(|| Fix::Advice(advice.clone()));
+                issue.fix.get_or_insert_with(|| Fix::Advice(advice.clone()));
                 if past.is_unchanged() {
                     issue.severity = Severity::Warning;
                 }
