@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::limits::{MAX_DEPTH, MAX_VALUES};
-use crate::{Entry, Map, Node, Span, Text, Value, Warning};
+use crate::{Entry, Map, Node, Span, Text, Value, Warning, WarningCause};
 
 /// Up to this many keys, comparing each is faster than hashing.
 const SMALL_MAP: usize = 32;
 
-/// More warnings than this about one document tell nobody anything new.
+/// The most warnings that are kept for one document.
 const MAX_WARNINGS: usize = 1000;
 
-/// Children wait on shared stacks until their parent closes, which then allocates once, exactly.
+/// Builds a tree. Children are kept on shared stacks until their parent closes, so that each list
+/// or map is allocated once, at its exact size.
 pub(crate) struct Builder {
     items: Vec<Node>,
     entries: Vec<Entry>,
@@ -76,8 +77,11 @@ impl Builder {
     /// Adds an entry, and warns if that replaces an earlier one.
     pub fn insert(&mut self, map: &mut OpenMap, entry: Entry) -> Parsed<()> {
         let span = entry.key_span;
-        if let Some(earlier) = self.replace(map, entry)? {
-            self.warn_of_duplicate(&earlier.key, span);
+        if let Some(Entry { key, key_span, .. }) = self.replace(map, entry)? {
+            let cause = WarningCause::DuplicateKey { earlier: key_span };
+            let message =
+                format!("`{key}` is set twice in this map, and only the last value counts");
+            self.warn(Warning::new(span, cause, message));
         }
         Ok(())
     }
@@ -110,33 +114,14 @@ impl Builder {
     }
 
     /// Checks that a tree that is `height` collections deep fits where the reader is.
-    pub fn make_room(&self, height: usize, at: Span) -> Parsed<()> {
+    pub fn check_depth(&self, height: usize, at: Span) -> Parsed<()> {
         if self.depth + height > MAX_DEPTH {
             return Err(too_deep(at));
         }
         Ok(())
     }
 
-    pub fn warn(&mut self, span: Span, message: String, hint: &'static str) {
-        self.add_warning(Warning {
-            span,
-            message,
-            hint: Some(hint),
-            is_duplicate_key: false,
-        });
-    }
-
-    fn warn_of_duplicate(&mut self, key: &str, span: Span) {
-        let message = format!("`{key}` is set twice in this map, and only the last value counts");
-        self.add_warning(Warning {
-            span,
-            message,
-            hint: None,
-            is_duplicate_key: true,
-        });
-    }
-
-    fn add_warning(&mut self, warning: Warning) {
+    pub fn warn(&mut self, warning: Warning) {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(warning);
         }
@@ -148,7 +133,7 @@ impl Builder {
     }
 
     fn descend(&mut self, at: Span) -> Parsed<()> {
-        self.make_room(1, at)?;
+        self.check_depth(1, at)?;
         self.depth += 1;
         Ok(())
     }
@@ -157,13 +142,13 @@ impl Builder {
         self.values += 1;
         if self.values > MAX_VALUES {
             let message = format!("the document holds more than the limit of {MAX_VALUES} values");
-            return Err(Fault::limit(at, message));
+            return Err(ParseError::limit(at, message));
         }
         Ok(())
     }
 }
 
-pub(crate) fn too_deep(at: Span) -> Box<Fault> {
+pub(crate) fn too_deep(at: Span) -> Box<ParseError> {
     let message = format!("lists and maps nest deeper than the limit of {MAX_DEPTH} levels");
-    Fault::limit(at, message)
+    ParseError::limit(at, message)
 }

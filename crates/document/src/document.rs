@@ -2,30 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::{Node, Position, Source, Span, Value};
+use crate::{Node, Position, Source, Span, Value, Warning};
 
-/// One document: its tree, its text, and what was odd about it.
+/// One document: its tree, its text, and the warnings about it.
 #[derive(Clone, Debug)]
 pub struct Document {
     /// The tree.
     pub root: Node,
-    /// What kubectl reads without a word, but probably not as the author meant. In text order.
+    /// What kubectl accepts silently, but probably not as the author meant it, in text order.
     pub warnings: Vec<Warning>,
     /// The text, which the items of a `List` share.
     pub source: Arc<Source>,
-}
-
-/// Something that reads, but loses or changes what was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
-    /// Where it is.
-    pub span: Span,
-    /// What happens to it. It may quote a key, never a value.
-    pub message: String,
-    /// What to do about it, where that is not plain.
-    pub hint: Option<&'static str>,
-    /// Whether it is about a key that is set twice, which stricter readers refuse.
-    pub is_duplicate_key: bool,
 }
 
 impl Document {
@@ -41,9 +28,9 @@ impl Document {
 
     /// Whether this is a `List`, or a list of one kind such as a `PodList`.
     pub fn is_list(&self) -> bool {
-        let named_so = |kind: &str| kind.ends_with("List");
+        let is_list_kind = |kind: &str| kind.ends_with("List");
         let holds_items = |items: &Node| matches!(items.value, Value::List(_) | Value::Null);
-        self.root.str_at(&["kind"]).is_some_and(named_so)
+        self.root.str_at(&["kind"]).is_some_and(is_list_kind)
             && self.root.get("items").is_some_and(holds_items)
     }
 
@@ -69,8 +56,9 @@ impl Document {
         while let Some(mut item) = items.next() {
             inherit_type(&mut item, &root);
             // The list's own warnings go with the nearest item, so that none is lost.
-            let is_its = |warning: &Warning| items.len() == 0 || warning.span.start < item.span.end;
-            let warnings = std::iter::from_fn(|| warnings.next_if(is_its)).collect();
+            let belongs_to_item =
+                |warning: &Warning| items.len() == 0 || warning.span.start < item.span.end;
+            let warnings = std::iter::from_fn(|| warnings.next_if(belongs_to_item)).collect();
             let document = Self {
                 root: item,
                 warnings,
@@ -84,8 +72,8 @@ impl Document {
 
 /// The server leaves apiVersion and kind out of the items of a `PodList`, and kubectl puts them back.
 fn inherit_type(item: &mut Node, list: &Node) {
-    let says = |key| item.str_at(&[key]).is_some_and(|text| !text.is_empty());
-    if says("apiVersion") || says("kind") {
+    let has = |key| item.str_at(&[key]).is_some_and(|text| !text.is_empty());
+    if has("apiVersion") || has("kind") {
         return;
     }
     let kind = list.str_at(&["kind"]).and_then(|k| k.strip_suffix("List"));

@@ -10,7 +10,7 @@ use crate::{Position, Source, Span};
 /// The message never quotes a value, which may be a secret.
 #[derive(Clone, Debug)]
 pub struct ReadError {
-    fault: Box<Fault>,
+    error: Box<ParseError>,
     position: Position,
     text: Option<Arc<Source>>,
 }
@@ -30,9 +30,9 @@ pub enum ReadErrorKind {
     Io,
 }
 
-/// What a parser found wrong, before it is placed in a file.
+/// What a parser found wrong, before its position in the file is known.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct ParseError {
     pub kind: ReadErrorKind,
     pub span: Span,
     pub message: String,
@@ -40,9 +40,9 @@ pub(crate) struct Fault {
 }
 
 /// Boxed, so that the results that parsers pass up stay small.
-pub(crate) type Parsed<T> = Result<T, Box<Fault>>;
+pub(crate) type Parsed<T> = Result<T, Box<ParseError>>;
 
-impl Fault {
+impl ParseError {
     pub fn new(kind: ReadErrorKind, span: Span, message: impl Into<String>) -> Box<Self> {
         Box::new(Self {
             kind,
@@ -68,14 +68,14 @@ impl Fault {
     pub fn within(self: Box<Self>, source: Arc<Source>) -> ReadError {
         ReadError {
             position: source.position(self.span),
-            fault: self,
+            error: self,
             text: Some(source),
         }
     }
 
     pub fn at(self: Box<Self>, position: Position) -> ReadError {
         ReadError {
-            fault: self,
+            error: self,
             position,
             text: None,
         }
@@ -85,17 +85,17 @@ impl Fault {
 impl ReadError {
     /// The broad cause.
     pub fn kind(&self) -> ReadErrorKind {
-        self.fault.kind
+        self.error.kind
     }
 
     /// What is wrong, without the place.
     pub fn message(&self) -> &str {
-        &self.fault.message
+        &self.error.message
     }
 
-    /// What to do about it, where that is known.
+    /// A suggested fix, if one is known.
     pub fn hint(&self) -> Option<&'static str> {
-        self.fault.hint
+        self.error.hint
     }
 
     /// Where in the file it is wrong.
@@ -105,7 +105,7 @@ impl ReadError {
 
     /// The text of the document and the place in it, unless reading stopped before there was any.
     pub fn place(&self) -> Option<(&Source, Span)> {
-        Some((self.text.as_deref()?, self.fault.span))
+        Some((self.text.as_deref()?, self.error.span))
     }
 }
 

@@ -1,19 +1,26 @@
 //! JSON as Go reads it, with spans.
 
 use crate::builder::{Builder, Tree};
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::{Entry, Node, Span, Text, Value};
 
 /// Reads `text`, which must hold one value.
 pub(crate) fn parse(text: &str) -> Parsed<Tree> {
+    let mut builder = Builder::default();
+    let root = parse_into(text, &mut builder)?;
+    Ok(builder.finish(root))
+}
+
+/// Reads the one value of `text` as part of a tree that is being built.
+pub(crate) fn parse_into(text: &str, builder: &mut Builder) -> Parsed<Node> {
     let mut reader = Reader {
         text,
         at: 0,
-        builder: Builder::default(),
+        builder,
     };
-    let root = reader.value()?;
+    let value = reader.value()?;
     match reader.peek() {
-        None => Ok(reader.builder.finish(root)),
+        None => Ok(value),
         Some(_) => Err(reader.expected("the end of the value")),
     }
 }
@@ -21,7 +28,7 @@ pub(crate) fn parse(text: &str) -> Parsed<Tree> {
 struct Reader<'a> {
     text: &'a str,
     at: usize,
-    builder: Builder,
+    builder: &'a mut Builder,
 }
 
 impl<'a> Reader<'a> {
@@ -105,12 +112,12 @@ impl<'a> Reader<'a> {
                 Some(b'"') => break,
                 Some(b'\\') => text.push(self.escape()?),
                 None | Some(b'\n' | b'\r') => {
-                    return Err(Fault::syntax(
+                    return Err(ParseError::syntax(
                         quote,
                         "this string is not closed on its line",
                     ));
                 }
-                Some(_) => return Err(self.expected("an escape in place of a control character")),
+                Some(_) => return Err(self.expected("an escape instead of a control character")),
             }
             text.push_str(self.unescaped_run());
         }
@@ -141,8 +148,8 @@ impl<'a> Reader<'a> {
             Some(b'r') => '\r',
             Some(b't') => '\t',
             _ => {
-                let fault = Fault::syntax(self.next_character(), "JSON has no such escape");
-                return Err(fault.hint("write `\\\\` for a backslash"));
+                let error = ParseError::syntax(self.next_character(), "JSON has no such escape");
+                return Err(error.hint("write `\\\\` for a backslash"));
             }
         };
         self.at += 2;
@@ -175,7 +182,10 @@ impl<'a> Reader<'a> {
         }
         match spelling.parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(number.into()),
-            _ => Err(Fault::syntax(self.since(start), "this number is too large")),
+            _ => Err(ParseError::syntax(
+                self.since(start),
+                "this number is too large",
+            )),
         }
     }
 
@@ -225,16 +235,16 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    fn expected(&self, what: &str) -> Box<Fault> {
+    fn expected(&self, what: &str) -> Box<ParseError> {
         if self.rest().is_empty() {
             let end = self.text.trim_end().len();
             let message = format!("the JSON ends where it needs {what}");
-            return Fault::syntax(Span::new(end, end), message);
+            return ParseError::syntax(Span::new(end, end), message);
         }
-        let fault = Fault::syntax(self.next_character(), format!("JSON needs {what} here"));
+        let error = ParseError::syntax(self.next_character(), format!("JSON needs {what} here"));
         match self.rest() {
-            [b'/', b'/' | b'*', ..] => fault.hint("JSON has no comments"),
-            _ => fault,
+            [b'/', b'/' | b'*', ..] => error.hint("JSON has no comments"),
+            _ => error,
         }
     }
 }

@@ -41,7 +41,7 @@ impl Span {
     }
 }
 
-/// A value and where it was written. Equality ignores spans and the order of keys.
+/// A value and where it was written. Equality and hashing ignore spans and the order of keys.
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     /// What was written.
@@ -50,7 +50,7 @@ pub struct Node {
     pub span: Span,
 }
 
-/// JSON's kinds of value, with integers apart, as the API server holds them.
+/// JSON's kinds of value, with integers separate from other numbers, as the API server holds them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     /// `null`, `~` or nothing.
@@ -58,7 +58,7 @@ pub enum Value {
     Null,
     /// `true` or `false`.
     Bool(bool),
-    /// A whole number that fits in 64 bits, however it was spelt: kubectl sends `80.0` as `80`.
+    /// A whole number that fits in 64 bits, however it was spelled: kubectl sends `80.0` as `80`.
     Int(i64),
     /// Any other number.
     Float(f64),
@@ -199,14 +199,14 @@ impl Node {
         }
     }
 
-    /// A copy without spans, fit to be placed in another document.
+    /// A copy without spans, which can be placed in another document.
     pub fn detached(&self) -> Node {
         let mut copy = self.clone();
         copy.detach();
         copy
     }
 
-    pub(crate) fn detach(&mut self) {
+    fn detach(&mut self) {
         self.span = Span::NONE;
         match &mut self.value {
             Value::List(items) => items.iter_mut().for_each(Node::detach),
@@ -289,7 +289,7 @@ impl Map {
         Some(self.0.remove(index).value)
     }
 
-    /// Keeps the entries for which `keep` says so. It gets the key, its span, and the value to change.
+    /// Keeps the entries for which `keep` returns true. It gets the key, its span, and the value to change.
     pub fn retain(&mut self, mut keep: impl FnMut(&str, Span, &mut Node) -> bool) {
         self.0
             .retain_mut(|entry| keep(&entry.key, entry.key_span, &mut entry.value));
@@ -297,31 +297,6 @@ impl Map {
 
     fn position(&self, key: &str) -> Option<usize> {
         self.0.iter().position(|entry| entry.key == key)
-    }
-
-    fn sorted(&self) -> Vec<(&str, &Node)> {
-        let mut pairs: Vec<_> = self.0.iter().map(|e| (&*e.key, &e.value)).collect();
-        pairs.sort_unstable_by_key(|(key, _)| *key);
-        pairs
-    }
-}
-
-impl PartialEq for Node {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-impl PartialEq for Map {
-    fn eq(&self, other: &Self) -> bool {
-        if self.0.len() != other.0.len() {
-            return false;
-        }
-        let pairs = || self.0.iter().zip(&other.0);
-        if pairs().all(|(ours, theirs)| ours.key == theirs.key) {
-            return pairs().all(|(ours, theirs)| ours.value == theirs.value);
-        }
-        self.sorted() == other.sorted()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The tree to and from anything that speaks serde.
+//! `Serialize` and `Deserialize` for the tree.
 
 use std::collections::HashMap;
 use std::fmt;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{Node, Span, Text};
 
-/// The way from an object's root to a value. It prints as the server prints it.
+/// The path from an object's root to a value. It prints as the server prints it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path(pub Vec<Step>);
 
@@ -20,12 +20,12 @@ pub enum Step {
 }
 
 impl Path {
-    /// The way to a field of the root.
+    /// The path to a field of the root.
     pub fn field(name: &str) -> Self {
         Self(vec![Step::Field(name.into())])
     }
 
-    /// The way to the innermost key or value that `span` begins in, and the value there.
+    /// The path to the innermost key or value that `span` begins in, and the value there.
     pub fn to(span: Span, root: &Node) -> (Self, &Node) {
         let holds = |outer: Span| (outer.start..outer.end).contains(&span.start);
         let (mut node, mut steps) = (root, Vec::new());
@@ -43,7 +43,7 @@ impl Path {
         }
     }
 
-    /// The text of the last key or item on the way that `node` has.
+    /// The text of the last key or item on the path that `node` has.
     pub fn nearest_span(&self, mut node: &Node) -> Span {
         let mut span = node.span;
         for step in &self.0 {
@@ -59,7 +59,7 @@ impl Path {
         span
     }
 
-    /// The value at the end of the way, to change.
+    /// The value at the end of the path, to change.
     pub fn find_mut<'a>(&self, root: &'a mut Node) -> Option<&'a mut Node> {
         self.0.iter().try_fold(root, |node, step| match step {
             Step::Field(key) | Step::Key(key) => node.get_mut(key),

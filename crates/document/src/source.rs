@@ -46,7 +46,7 @@ pub struct Source {
     text: String,
     start: Position,
     /// The position of every `STRIDE`th byte, so that a look-up costs the same in any size of text.
-    milestones: OnceLock<Vec<Position>>,
+    checkpoints: OnceLock<Vec<Position>>,
 }
 
 const STRIDE: usize = 1024;
@@ -56,7 +56,7 @@ impl Source {
         Self {
             text,
             start,
-            milestones: OnceLock::new(),
+            checkpoints: OnceLock::new(),
         }
     }
 
@@ -76,18 +76,27 @@ impl Source {
 
     /// Where `span` starts in the file.
     pub fn position(&self, span: Span) -> Position {
+        self.position_at(span.range().start)
+    }
+
+    /// The position just past the last character of `span`.
+    pub fn end_position(&self, span: Span) -> Position {
+        self.position_at(span.range().end)
+    }
+
+    fn position_at(&self, offset: usize) -> Position {
         let bytes = self.text.as_bytes();
-        let offset = span.range().start.min(bytes.len());
+        let offset = offset.min(bytes.len());
         if offset < STRIDE {
             return self.start.after(&bytes[..offset]);
         }
-        let milestones = self.milestones.get_or_init(|| {
+        let checkpoints = self.checkpoints.get_or_init(|| {
             let mut positions = vec![self.start];
             for block in bytes.chunks(STRIDE) {
                 positions.push(positions[positions.len() - 1].after(block));
             }
             positions
         });
-        milestones[offset / STRIDE].after(&bytes[offset - offset % STRIDE..offset])
+        checkpoints[offset / STRIDE].after(&bytes[offset - offset % STRIDE..offset])
     }
 }

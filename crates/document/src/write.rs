@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Node, json};
+use crate::{Node, serializer};
 
 /// A value that cannot be written as a document.
 #[derive(Debug, thiserror::Error)]
@@ -11,10 +11,7 @@ pub struct WriteError(String);
 
 /// The tree of `value`'s JSON, without spans.
 pub fn to_node(value: &(impl Serialize + ?Sized)) -> Result<Node, WriteError> {
-    let text = serde_json::to_string(value).map_err(|error| WriteError(error.to_string()))?;
-    let (mut root, _) = json::parse(&text).map_err(|fault| WriteError(fault.message))?;
-    root.detach();
-    Ok(root)
+    serializer::serialize(value).map_err(|error| WriteError(error.to_string()))
 }
 
 /// One YAML document, which kubectl reads as it would read `value`'s JSON.

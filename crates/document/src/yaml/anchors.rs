@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::builder::Builder;
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::limits::{MAX_ALIAS_BYTES, MAX_ALIAS_VALUES};
 use crate::{Node, Span, Value};
 
@@ -21,16 +21,16 @@ struct Size {
 }
 
 impl<'a> Anchors<'a> {
-    /// Meets `&name`. An earlier anchor of that name is gone from here on.
-    pub fn announce(&mut self, name: &'a str) {
+    /// Starts the anchor `&name`, which replaces any earlier anchor of that name.
+    pub fn begin(&mut self, name: &'a str) {
         self.nodes.insert(name, None);
     }
 
-    /// Gives an announced anchor its node, unless the name was taken again inside that node.
+    /// Gives a started anchor its node, unless the name was used again inside that node.
     pub fn define(&mut self, name: &'a str, node: &Node) -> Parsed<()> {
         if let Some(slot @ None) = self.nodes.get_mut(name) {
             let size = Size::of(node);
-            self.copied.charge(size, node.span)?;
+            self.copied.add_copy(size, node.span)?;
             *slot = Some((node.clone(), size));
         }
         Ok(())
@@ -40,16 +40,15 @@ impl<'a> Anchors<'a> {
     pub fn expand(&mut self, name: &str, span: Span, builder: &Builder) -> Parsed<Node> {
         let Some(anchored) = self.nodes.get(name) else {
             let message = "no anchor of this name comes earlier in the document";
-            return Err(
-                Fault::syntax(span, message).hint("a string that starts with `*` needs quotes")
-            );
+            return Err(ParseError::syntax(span, message)
+                .hint("a string that starts with `*` needs quotes"));
         };
         let Some((node, size)) = anchored else {
             let message = "this alias is inside the value that it refers to";
-            return Err(Fault::syntax(span, message));
+            return Err(ParseError::syntax(span, message));
         };
-        self.copied.charge(*size, span)?;
-        builder.make_room(size.height, span)?;
+        self.copied.add_copy(*size, span)?;
+        builder.check_depth(size.height, span)?;
         let value = node.value.clone();
         Ok(Node { value, span })
     }
@@ -73,7 +72,7 @@ impl Size {
         size
     }
 
-    fn charge(&mut self, copy: Self, at: Span) -> Parsed<()> {
+    fn add_copy(&mut self, copy: Self, at: Span) -> Parsed<()> {
         self.values += copy.values;
         self.bytes += copy.bytes;
         let limit = if self.values > MAX_ALIAS_VALUES {
@@ -84,6 +83,6 @@ impl Size {
             return Ok(());
         };
         let message = format!("aliases expand to more than the limit of {limit}");
-        Err(Fault::limit(at, message))
+        Err(ParseError::limit(at, message))
     }
 }

@@ -3,14 +3,14 @@
 use super::Parser;
 use super::keys::{Entries, Key};
 use super::node::{Content, Properties, combine};
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::{Node, Span};
 
-/// Where a node stands.
+/// What surrounds a node.
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     /// The least column at which the node may start a line.
-    floor: usize,
+    min_column: usize,
     /// The `-`, `?` or `:` before it, which stands for the node if that is left out.
     after: Span,
     /// Whether a list or a map may start on the line of that indicator.
@@ -22,7 +22,7 @@ pub(super) struct Context {
 impl Context {
     pub fn root(may_open: bool) -> Self {
         Self {
-            floor: 0,
+            min_column: 0,
             after: Span::NONE,
             may_open,
             in_map: false,
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
                 context.after = last;
                 continue;
             }
-            let content = self.block_content(context.floor)?;
+            let content = self.block_content(context.min_column)?;
             if self.is_at_colon_of_key(start, may_open)? {
                 let first = Some(self.key(content, nearest)?);
                 return Ok(Start::Map { start, first });
@@ -93,12 +93,12 @@ impl<'a> Parser<'a> {
         if cursor.is_at_document_end() {
             return true;
         }
-        if !cursor.starts_line() || cursor.column() >= context.floor {
+        if !cursor.starts_line() || cursor.column() >= context.min_column {
             return false;
         }
         let may_be_level = matches!(cursor.peek(), b'|' | b'>')
             || (context.in_map && cursor.is_at_indicator(b'-'));
-        !(may_be_level && cursor.column() + 1 == context.floor)
+        !(may_be_level && cursor.column() + 1 == context.min_column)
     }
 
     fn indicated_collection(&self, may_open: bool) -> Parsed<Start<'a>> {
@@ -123,16 +123,16 @@ impl<'a> Parser<'a> {
         Ok(last)
     }
 
-    fn block_content(&mut self, floor: usize) -> Parsed<Content<'a>> {
+    fn block_content(&mut self, min_column: usize) -> Parsed<Content<'a>> {
         let cursor = &mut self.cursor;
         match cursor.peek() {
             b'|' | b'>' => {
-                let (text, span) = cursor.block_scalar(floor)?;
+                let (text, span) = cursor.block_scalar(min_column)?;
                 Ok(Content::Quoted(text.into(), span))
             }
             b':' if cursor.is_space(cursor.at + 1) => Ok(Content::nothing(cursor.next_character())),
             b'-' | b'?' if cursor.is_space(cursor.at + 1) => Err(self.misplaced_indicator()),
-            _ => self.inline_content(floor, false),
+            _ => self.inline_content(min_column, false),
         }
     }
 
@@ -160,11 +160,11 @@ impl<'a> Parser<'a> {
             if !self.continues_at(column)? {
                 break;
             } else if !self.cursor.is_at_indicator(b'-') {
-                if column < context.floor {
+                if column < context.min_column {
                     break;
                 }
-                let fault = self.on_this_line("an item of the list above must start with `- `");
-                return Err(fault.hint("indent this line, if it belongs to the item above"));
+                let error = self.on_this_line("an item of the list above must start with `- `");
+                return Err(error.hint("indent this line, if it belongs to the item above"));
             }
         }
         let span = Span::new(start, self.cursor.token_end);
@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
     fn indicated_node(&mut self, column: usize, may_open: bool, in_map: bool) -> Parsed<Node> {
         let after = self.cursor.take_indicator();
         self.block_node(Context {
-            floor: column + 1,
+            min_column: column + 1,
             after,
             may_open,
             in_map,
@@ -215,8 +215,8 @@ impl<'a> Parser<'a> {
     fn block_key(&mut self, column: usize) -> Parsed<Key> {
         let start = self.cursor.at;
         if self.cursor.is_at_indicator(b'-') {
-            let fault = self.on_this_line("this list item stands among the keys of a map");
-            return Err(fault.hint("check its indentation"));
+            let error = self.on_this_line("this list item is among the keys of a map");
+            return Err(error.hint("check its indentation"));
         }
         let mut properties = Properties::default();
         self.block_properties(&mut properties)?;
@@ -245,23 +245,23 @@ impl<'a> Parser<'a> {
             return Ok(false);
         }
         if !cursor.starts_line() {
-            let fault = self.on_this_line("more text follows the end of the value");
-            return Err(fault.hint("put quotes around the whole value"));
+            let error = self.on_this_line("more text follows the end of the value");
+            return Err(error.hint("put quotes around the whole value"));
         }
         if cursor.column() > column {
-            let fault = self.on_this_line("this line does not fit the indentation above it");
-            return Err(fault.hint("line it up with the entries that it belongs with"));
+            let error = self.on_this_line("this line does not fit the indentation above it");
+            return Err(error.hint("line it up with the entries that it belongs with"));
         }
         Ok(cursor.column() == column)
     }
 
     #[cold]
-    fn on_this_line(&self, message: &str) -> Box<Fault> {
-        Fault::syntax(self.cursor.rest_of_line(), message)
+    fn on_this_line(&self, message: &str) -> Box<ParseError> {
+        ParseError::syntax(self.cursor.rest_of_line(), message)
     }
 
     #[cold]
-    fn misplaced_indicator(&self) -> Box<Fault> {
+    fn misplaced_indicator(&self) -> Box<ParseError> {
         let (message, hint) = match self.cursor.peek() {
             b'-' => (
                 "a list cannot start here",
@@ -273,11 +273,11 @@ impl<'a> Parser<'a> {
                 "if it is a value, quote it",
             ),
         };
-        self.cursor.fault(message).hint(hint)
+        self.cursor.error(message).hint(hint)
     }
 
     #[cold]
-    fn misplaced_colon(&self, start: usize, may_be_key: bool) -> Box<Fault> {
+    fn misplaced_colon(&self, start: usize, may_be_key: bool) -> Box<ParseError> {
         let (message, hint) = match (self.cursor.line_start > start, may_be_key) {
             (true, _) => (
                 "this line continues the value above it, so it cannot hold a key",
@@ -286,20 +286,20 @@ impl<'a> Parser<'a> {
             (false, true) => ("this key is longer than 1024 characters", "shorten it"),
             (false, false) => ("a value without quotes cannot hold `: `", "quote the value"),
         };
-        self.cursor.fault(message).hint(hint)
+        self.cursor.error(message).hint(hint)
     }
 
     #[cold]
-    fn not_a_key(&self, start: usize) -> Box<Fault> {
+    fn not_a_key(&self, start: usize) -> Box<ParseError> {
         let line = self.cursor.text[start..].lines().next().unwrap_or_default();
         let span = Span::new(start, start + line.len());
         if line.starts_with("<<<<<<< ") || line == "=======" {
-            return Fault::syntax(span, "this line is a mark left by a merge conflict");
+            return ParseError::syntax(span, "this line is a merge conflict marker");
         }
-        let fault = Fault::syntax(span, "a key and a `:` are needed here");
+        let error = ParseError::syntax(span, "a key and a `:` are needed here");
         if line.contains(':') {
-            return fault.hint("put a space after the `:`");
+            return error.hint("put a space after the `:`");
         }
-        fault
+        error
     }
 }

@@ -4,24 +4,24 @@ use super::cursor::Cursor;
 use crate::Span;
 use crate::error::Parsed;
 
-/// What becomes of the line breaks at the end.
+/// YAML's chomping: what happens to the line breaks at the end.
 #[derive(Clone, Copy, PartialEq)]
-enum Ending {
+enum Chomping {
     Strip,
     KeepOne,
     KeepAll,
 }
 
 impl Cursor<'_> {
-    /// Reads a block scalar, whose lines start at `floor` or beyond.
-    pub fn block_scalar(&mut self, floor: usize) -> Parsed<(String, Span)> {
+    /// Reads a block scalar, whose lines start at `min_column` or beyond.
+    pub fn block_scalar(&mut self, min_column: usize) -> Parsed<(String, Span)> {
         let folds = self.peek() == b'>';
         let start = self.take_indicator().range().start;
-        let (ending, extra) = self.block_scalar_header()?;
+        let (chomping, extra) = self.block_scalar_header()?;
         let mut blank_lines = String::new();
-        let stated = extra.map(|extra| floor.saturating_sub(1) + extra);
+        let stated = extra.map(|extra| min_column.saturating_sub(1) + extra);
         let deepest = self.skip_indentation(stated.unwrap_or(usize::MAX), &mut blank_lines)?;
-        let indent = stated.unwrap_or(deepest.max(floor).max(1));
+        let indent = stated.unwrap_or(deepest.max(min_column).max(1));
 
         let mut text = String::new();
         let (mut line_break, mut last_was_indented) = ("", false);
@@ -39,22 +39,22 @@ impl Cursor<'_> {
             (line_break, last_was_indented) = (self.take_break().unwrap_or_default(), is_indented);
             self.skip_indentation(indent, &mut blank_lines)?;
         }
-        if ending != Ending::Strip {
+        if chomping != Chomping::Strip {
             text.push_str(line_break);
         }
-        if ending == Ending::KeepAll {
+        if chomping == Chomping::KeepAll {
             text.push_str(&blank_lines);
         }
         Ok((text, Span::new(start, self.token_end)))
     }
 
-    /// Reads the rest of the first line: the ending, and how far the text is indented, if stated.
-    fn block_scalar_header(&mut self) -> Parsed<(Ending, Option<usize>)> {
-        let (mut ending, mut extra) = (Ending::KeepOne, None);
+    /// Reads the rest of the first line: the chomping, and how far the text is indented, if stated.
+    fn block_scalar_header(&mut self) -> Parsed<(Chomping, Option<usize>)> {
+        let (mut chomping, mut extra) = (Chomping::KeepOne, None);
         loop {
             match self.peek() {
-                b'-' if ending == Ending::KeepOne => ending = Ending::Strip,
-                b'+' if ending == Ending::KeepOne => ending = Ending::KeepAll,
+                b'-' if chomping == Chomping::KeepOne => chomping = Chomping::Strip,
+                b'+' if chomping == Chomping::KeepOne => chomping = Chomping::KeepAll,
                 digit @ b'1'..=b'9' if extra.is_none() => extra = Some(usize::from(digit - b'0')),
                 _ => break,
             }
@@ -65,10 +65,10 @@ impl Cursor<'_> {
             self.take_line();
         }
         if self.take_break().is_none() && !self.is_at_end() {
-            let fault = self.fault("the text after `|` or `>` must start on the next line");
-            return Err(fault.hint("a string that starts with `|` or `>` needs quotes"));
+            let error = self.error("the text after `|` or `>` must start on the next line");
+            return Err(error.hint("a string that starts with `|` or `>` needs quotes"));
         }
-        Ok((ending, extra))
+        Ok((chomping, extra))
     }
 
     /// Moves past blank lines and up to `indent` spaces, and returns the deepest column reached.

@@ -1,18 +1,21 @@
 //! The characters that YAML forbids.
 
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::{ReadErrorKind, Span};
 
 /// Refuses control characters.
 pub(super) fn check(text: &str) -> Parsed<()> {
     // Without an early exit, this pass is vectorized.
-    let is_suspect = |byte: u8| {
+    let may_be_forbidden = |byte: u8| {
         (byte < b' ' && byte != b'\n' && byte != b'\r' && byte != b'\t')
             | (byte == 0x7F)
             | (byte == 0xC2)
             | (byte == 0xEF)
     };
-    if !text.bytes().fold(false, |any, byte| any | is_suspect(byte)) {
+    if !text
+        .bytes()
+        .fold(false, |any, byte| any | may_be_forbidden(byte))
+    {
         return Ok(());
     }
     if let Some((at, character)) = text.char_indices().find(|&(_, c)| is_forbidden(c)) {
@@ -29,14 +32,14 @@ fn is_forbidden(character: char) -> bool {
     }
 }
 
-fn forbidden(text: &str, at: usize, character: char) -> Box<Fault> {
+fn forbidden(text: &str, at: usize, character: char) -> Box<ParseError> {
     let span = Span::new(at, at + character.len_utf8());
     if text.contains('\0') {
         let message = "this is not text: it holds NUL bytes";
-        return Fault::new(ReadErrorKind::Binary, span, message)
-            .hint("UTF-16 is read only when it starts with a byte-order mark");
+        return ParseError::new(ReadErrorKind::Binary, span, message)
+            .hint("save it as UTF-8, or as UTF-16 with a byte-order mark");
     }
     let code = u32::from(character);
     let message = format!("YAML does not allow the control character U+{code:04X}");
-    Fault::syntax(span, message).hint("remove it, or escape it inside double quotes")
+    ParseError::syntax(span, message).hint("remove it, or escape it inside double quotes")
 }

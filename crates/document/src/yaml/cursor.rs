@@ -1,7 +1,7 @@
 //! A place in the text, and the white space and comments between tokens.
 
 use crate::Span;
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 
 /// What [`Cursor::peek`] gives past the end. The text itself holds no NUL.
 pub(super) const END: u8 = 0;
@@ -196,14 +196,14 @@ impl<'a> Cursor<'a> {
         self.take_while(|byte| byte == b' ');
     }
 
-    /// A fault at the next character.
+    /// An error at the next character.
     #[cold]
-    pub fn fault(&self, message: &str) -> Box<Fault> {
-        Fault::syntax(self.next_character(), message)
+    pub fn error(&self, message: &str) -> Box<ParseError> {
+        ParseError::syntax(self.next_character(), message)
     }
 
     #[cold]
-    pub fn tab(&self) -> Box<Fault> {
-        self.fault("a tab cannot indent YAML").hint("use spaces")
+    pub fn tab(&self) -> Box<ParseError> {
+        self.error("a tab cannot indent YAML").hint("use spaces")
     }
 }

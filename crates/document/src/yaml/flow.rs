@@ -3,10 +3,10 @@
 use super::Parser;
 use super::keys::{Entries, Key};
 use super::node::{Content, Properties};
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::{Node, Span};
 
-/// What stands between two commas.
+/// What is between two commas.
 enum Element<'a> {
     /// A key, with the cursor at its `:` if it has one.
     Key(Key),
@@ -14,16 +14,16 @@ enum Element<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn flow_list(&mut self, floor: usize) -> Parsed<Node> {
+    pub(super) fn flow_list(&mut self, min_column: usize) -> Parsed<Node> {
         let opening = self.cursor.take_indicator();
         let list = self.builder.open_list(opening)?;
         while self.has_element(opening, b']')? {
             let start = self.cursor.at;
-            let item = match self.flow_element(floor)? {
+            let item = match self.flow_element(min_column)? {
                 Element::Lone(content, properties) => self.finish(content, properties)?,
                 Element::Key(key) => {
                     let mut pair = self.open_map(start)?;
-                    self.flow_entry(&mut pair, key, floor)?;
+                    self.flow_entry(&mut pair, key, min_column)?;
                     self.close_map(pair)
                 }
             };
@@ -34,12 +34,12 @@ impl<'a> Parser<'a> {
         Ok(self.builder.close_list(list, span))
     }
 
-    pub(super) fn flow_map(&mut self, floor: usize) -> Parsed<Node> {
+    pub(super) fn flow_map(&mut self, min_column: usize) -> Parsed<Node> {
         let opening = self.cursor.take_indicator();
         let mut entries = self.open_map(opening.range().start)?;
         while self.has_element(opening, b'}')? {
-            match self.flow_element(floor)? {
-                Element::Key(key) => self.flow_entry(&mut entries, key, floor)?,
+            match self.flow_element(min_column)? {
+                Element::Key(key) => self.flow_entry(&mut entries, key, min_column)?,
                 Element::Lone(content, properties) => {
                     let key = self.key(content, properties)?;
                     let value = key.without_value();
@@ -62,10 +62,10 @@ impl<'a> Parser<'a> {
             }
             b',' | b':' | b']' | b'}' => {
                 let found = char::from(self.cursor.peek());
-                let fault = self
+                let error = self
                     .cursor
-                    .fault(&format!("a value is needed before this `{found}`"));
-                Err(fault.hint("inside `[]` or `{}`, a string that starts with `:` needs quotes"))
+                    .error(&format!("a value is needed before this `{found}`"));
+                Err(error.hint("inside `[]` or `{}`, a string that starts with `:` needs quotes"))
             }
             _ => Ok(true),
         }
@@ -83,19 +83,19 @@ impl<'a> Parser<'a> {
             _ => {
                 let message = format!("`,` or `{}` is needed here", char::from(closer));
                 let hint = "inside `[]` or `{}`, a string that holds any of `,?[]{}` needs quotes";
-                return Err(self.cursor.fault(&message).hint(hint));
+                return Err(self.cursor.error(&message).hint(hint));
             }
         }
         Ok(())
     }
 
-    fn flow_element(&mut self, floor: usize) -> Parsed<Element<'a>> {
+    fn flow_element(&mut self, min_column: usize) -> Parsed<Element<'a>> {
         let start = self.cursor.at;
         let explicit = self.cursor.peek() == b'?';
         if explicit {
             self.cursor.take_indicator();
         }
-        let (content, properties) = self.flow_content(floor)?;
+        let (content, properties) = self.flow_content(min_column)?;
         self.cursor.skip_to_flow_token();
         if explicit || (self.cursor.peek() == b':' && self.fits_a_key(start)) {
             return self.key(content, properties).map(Element::Key);
@@ -103,17 +103,17 @@ impl<'a> Parser<'a> {
         Ok(Element::Lone(content, properties))
     }
 
-    fn flow_entry(&mut self, entries: &mut Entries, key: Key, floor: usize) -> Parsed<()> {
+    fn flow_entry(&mut self, entries: &mut Entries, key: Key, min_column: usize) -> Parsed<()> {
         let mut value = key.without_value();
         if self.cursor.peek() == b':' {
             self.cursor.take_indicator();
-            let (content, properties) = self.flow_content(floor)?;
+            let (content, properties) = self.flow_content(min_column)?;
             value = self.finish(content, properties)?;
         }
         self.add(entries, key, value)
     }
 
-    fn flow_content(&mut self, floor: usize) -> Parsed<(Content<'a>, Properties<'a>)> {
+    fn flow_content(&mut self, min_column: usize) -> Parsed<(Content<'a>, Properties<'a>)> {
         let mut last = Span::new(self.cursor.token_end - 1, self.cursor.token_end);
         let mut properties = Properties::default();
         self.cursor.skip_to_flow_token();
@@ -127,16 +127,16 @@ impl<'a> Parser<'a> {
             || cursor.is_at_document_end();
         let content = match is_left_out {
             true if properties.is_empty() && cursor.peek() == b'-' => {
-                return Err(cursor.fault("a `-` cannot start an item inside `[]` or `{}`"));
+                return Err(cursor.error("a `-` cannot start an item inside `[]` or `{}`"));
             }
             true => Content::nothing(last),
-            false => self.inline_content(floor, true)?,
+            false => self.inline_content(min_column, true)?,
         };
         Ok((content, properties))
     }
 
-    fn unclosed(&self, opening: Span) -> Box<Fault> {
+    fn unclosed(&self, opening: Span) -> Box<ParseError> {
         let bracket = &self.cursor.text[opening.range()];
-        Fault::syntax(opening, format!("this `{bracket}` is never closed"))
+        ParseError::syntax(opening, format!("this `{bracket}` is never closed"))
     }
 }

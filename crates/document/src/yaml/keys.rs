@@ -6,8 +6,8 @@ use super::Parser;
 use super::node::{Content, Properties};
 use super::scalar::{self, Plain};
 use crate::builder::OpenMap;
-use crate::error::{Fault, Parsed};
-use crate::{Entry, Node, Span, Text, Value};
+use crate::error::{ParseError, Parsed};
+use crate::{Entry, Node, Span, Text, Value, Warning, WarningCause};
 
 /// A key as JSON will have it, or the merge key.
 pub(super) struct Key {
@@ -62,7 +62,8 @@ impl<'a> Parser<'a> {
                 "the key `{spelling}` is a {kind}, so it becomes `{}`",
                 key.text
             );
-            self.builder.warn(key.span, message, "quote it");
+            let warning = Warning::new(key.span, WarningCause::NonStringKey, message);
+            self.builder.warn(warning);
         }
         Ok(key)
     }
@@ -82,7 +83,7 @@ impl<'a> Parser<'a> {
         self.builder.insert(&mut entries.map, entry)
     }
 
-    /// kubectl merges where `<<` stands, so unlike YAML it overwrites the keys that came before.
+    /// kubectl merges at the position of `<<`, so unlike YAML it overwrites the keys that came before.
     fn merge(&mut self, entries: &mut Entries, at: Span, value: Node) -> Parsed<()> {
         let is_alias = self.cursor.byte(value.span.range().start) == b'*';
         let sources = match value.value {
@@ -92,15 +93,17 @@ impl<'a> Parser<'a> {
         for source in sources.into_iter().rev() {
             let Value::Map(source) = source.value else {
                 let message = "`<<` merges a map, or a list of maps, and nothing else";
-                return Err(Fault::syntax(source.span, message));
+                return Err(ParseError::syntax(source.span, message));
             };
             for entry in source.into_entries() {
                 let is_new = entries.merged.insert(entry.key.clone());
-                if let Some(Entry { key, .. }) = self.builder.replace(&mut entries.map, entry)?
+                if let Some(Entry { key, key_span, .. }) =
+                    self.builder.replace(&mut entries.map, entry)?
                     && is_new
                 {
                     let message = format!("this merge overwrites the `{key}` written above it");
-                    self.builder.warn(at, message, "put `<<` first in the map");
+                    let cause = WarningCause::MergeOverwritesKey { earlier: key_span };
+                    self.builder.warn(Warning::new(at, cause, message));
                 }
             }
         }
@@ -126,7 +129,9 @@ impl Key {
             Value::Float(number) => scalar::float_key(number).into(),
             _ => {
                 let message = format!("a key cannot be {}", node.kind_name());
-                return Err(Fault::syntax(node.span, message).hint("quote it to make it a string"));
+                return Err(
+                    ParseError::syntax(node.span, message).hint("quote it to make it a string")
+                );
             }
         };
         Ok(Self::new(text, node.span))

@@ -1,28 +1,28 @@
-//! YAML as kubectl reads it: the YAML 1.1 of libyaml, which differs from 1.2 at many edges.
+//! YAML as kubectl reads it: the YAML 1.1 of libyaml, which differs from 1.2 in many edge cases.
 //!
-//! The [`Cursor`] reads tokens, and the [`Parser`] descends over them straight into the tree.
+//! The [`Cursor`] reads tokens, and the [`Parser`] builds the tree from them by recursive descent.
 
 mod anchors;
 mod block;
 mod block_scalar;
 mod characters;
-mod culprits;
 mod cursor;
+mod fast_paths;
 mod flow;
 mod keys;
+mod likely_cause;
 mod node;
 mod plain;
 mod quoted;
 pub(crate) mod scalar;
-mod shortcuts;
 
 use crate::builder::{Builder, Tree};
-use crate::error::{Fault, Parsed};
-use crate::{Node, Span};
+use crate::error::{ParseError, Parsed};
+use crate::{Node, Span, Warning, WarningCause};
 use anchors::Anchors;
 use block::Context;
 use cursor::Cursor;
-pub(crate) use shortcuts::head;
+pub(crate) use fast_paths::head;
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
@@ -40,7 +40,7 @@ pub(crate) fn parse(text: &str) -> Parsed<Tree> {
     };
     parser
         .document()
-        .map_err(|fault| culprits::blame(text, fault))
+        .map_err(|error| likely_cause::refine(text, error))
 }
 
 impl Parser<'_> {
@@ -53,20 +53,19 @@ impl Parser<'_> {
             self.cursor.skip_to_flow_token();
         }
         if !self.cursor.is_at_end() {
-            self.drop_the_rest(&root, self.cursor.rest_of_line())?;
+            self.trailing_text(&root, self.cursor.rest_of_line())?;
         }
         Ok(self.builder.finish(root))
     }
 
-    fn drop_the_rest(&mut self, root: &Node, span: Span) -> Parsed<()> {
-        let message = "the document has ended, and kubectl drops everything from here";
-        let hint = "check the indentation, and put `---` between documents";
+    fn trailing_text(&mut self, root: &Node, span: Span) -> Parsed<()> {
         if root.as_map().is_none() {
-            return Err(
-                Fault::syntax(span, "more text follows the end of the document").hint(hint),
-            );
+            let error = ParseError::syntax(span, "more text follows the end of the document");
+            return Err(error.hint("check the indentation, and put `---` between documents"));
         }
-        self.builder.warn(span, message.into(), hint);
+        let message = "the document has ended, and kubectl drops everything from here";
+        let warning = Warning::new(span, WarningCause::TextAfterDocument, message);
+        self.builder.warn(warning);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Parser, scalar};
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::{Node, Span, Value};
 
 /// A key without `?` must have its `:` within this many characters of its start.
@@ -40,17 +40,21 @@ impl Content<'_> {
 
 impl<'a> Parser<'a> {
     /// Reads a scalar that is not a block scalar, an alias, or a flow collection.
-    pub(super) fn inline_content(&mut self, floor: usize, in_flow: bool) -> Parsed<Content<'a>> {
+    pub(super) fn inline_content(
+        &mut self,
+        min_column: usize,
+        in_flow: bool,
+    ) -> Parsed<Content<'a>> {
         Ok(match self.cursor.peek() {
-            b'[' => Content::Collection(self.flow_list(floor)?),
-            b'{' => Content::Collection(self.flow_map(floor)?),
+            b'[' => Content::Collection(self.flow_list(min_column)?),
+            b'{' => Content::Collection(self.flow_map(min_column)?),
             b'*' => Content::Alias(self.alias()?),
             b'"' | b'\'' => {
                 let (text, span) = self.cursor.quoted()?;
                 Content::Quoted(text, span)
             }
             _ => {
-                let (text, span) = self.cursor.plain(floor, in_flow)?;
+                let (text, span) = self.cursor.plain(min_column, in_flow)?;
                 Content::Plain(text, span)
             }
         })
@@ -76,7 +80,7 @@ impl<'a> Parser<'a> {
             (Content::Plain(text, span), None) => (scalar::plain(&text, span)?, span),
             (Content::Quoted(text, span), None) => (Value::String(text.into()), span),
             (Content::Alias(node), _) if !properties.is_empty() => {
-                return Err(Fault::syntax(
+                return Err(ParseError::syntax(
                     node.span,
                     "an alias cannot have an anchor or a tag",
                 ));
@@ -96,7 +100,7 @@ impl<'a> Parser<'a> {
         let read = match self.cursor.peek() {
             b'&' => {
                 let name = self.anchor_name()?;
-                self.anchors.announce(name);
+                self.anchors.begin(name);
                 Properties {
                     anchor: Some(name),
                     tag: None,
@@ -127,7 +131,8 @@ impl<'a> Parser<'a> {
         if name.is_empty() || !(cursor.is_space(cursor.at) || b"?:,]}%@`".contains(&cursor.peek()))
         {
             let message = "`&` and `*` start the name of an anchor: letters, digits, `-` and `_`";
-            return Err(Fault::syntax(start, message).hint("a string that starts so needs quotes"));
+            return Err(ParseError::syntax(start, message)
+                .hint("a string that starts with `&` or `*` needs quotes"));
         }
         Ok(name)
     }
@@ -148,8 +153,8 @@ impl<'a> Parser<'a> {
             (None, None) => (!has_handle).then_some(""),
         };
         name.filter(|_| cursor.is_space(cursor.at)).ok_or_else(|| {
-            let fault = Fault::syntax(start, "`!` starts a tag, and this is not a valid one");
-            fault.hint("a string that starts with `!` needs quotes")
+            let error = ParseError::syntax(start, "`!` starts a tag, and this is not a valid one");
+            error.hint("a string that starts with `!` needs quotes")
         })
     }
 }
@@ -161,9 +166,9 @@ pub(super) fn combine<'a>(
     at: Span,
 ) -> Parsed<Properties<'a>> {
     if first.anchor.and(second.anchor).is_some() || first.tag.and(second.tag).is_some() {
-        return Err(Fault::syntax(
+        return Err(ParseError::syntax(
             at,
-            "a value can have one anchor and one tag, no more",
+            "a value can have at most one anchor and one tag",
         ));
     }
     Ok(Properties {

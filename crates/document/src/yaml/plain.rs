@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cursor::{Cursor, END};
 use crate::Span;
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 
 /// The bytes at which a scalar may end, outside and inside `[]` and `{}`.
 pub(super) const BLOCK_STOPS: [bool; 256] = stops(b"\t\n\r:#\xC2\xE2");
@@ -20,15 +20,15 @@ const fn stops(mut bytes: &[u8]) -> [bool; 256] {
 }
 
 impl<'a> Cursor<'a> {
-    /// Reads a scalar whose later lines, outside a flow collection, start at `floor` or beyond.
-    pub fn plain(&mut self, floor: usize, in_flow: bool) -> Parsed<(Cow<'a, str>, Span)> {
+    /// Reads a scalar whose later lines, outside a flow collection, start at `min_column` or beyond.
+    pub fn plain(&mut self, min_column: usize, in_flow: bool) -> Parsed<(Cow<'a, str>, Span)> {
         self.check_plain_start()?;
         let start = self.at;
         let mut text = Cow::Borrowed(self.plain_line(in_flow));
         let mut gap = self.at;
         while self.peek() != b':' && self.break_length(self.at) > 0 {
-            self.skip_blank_lines(floor)?;
-            let is_outdented = !in_flow && self.column() < floor;
+            self.skip_blank_lines(min_column)?;
+            let is_outdented = !in_flow && self.column() < min_column;
             if is_outdented || self.peek() == b'#' || self.is_at_document_end() {
                 break;
             }
@@ -47,12 +47,12 @@ impl<'a> Cursor<'a> {
     fn check_plain_start(&self) -> Parsed<()> {
         match self.peek() {
             b'%' if self.column() == 0 => Err(self
-                .fault("kubectl does not read directives")
+                .error("kubectl does not read directives")
                 .hint("remove this line")),
             b',' | b']' | b'}' | b'|' | b'>' | b'%' | b'@' | b'`' => {
                 let first = char::from(self.peek());
                 let message = format!("a value without quotes cannot start with `{first}`");
-                Err(Fault::syntax(self.next_character(), message).hint("quote the value"))
+                Err(ParseError::syntax(self.next_character(), message).hint("quote the value"))
             }
             _ => Ok(()),
         }
@@ -84,12 +84,12 @@ impl<'a> Cursor<'a> {
         line
     }
 
-    /// Moves past line breaks and blanks, among which a tab may not stand left of `floor`.
-    pub fn skip_blank_lines(&mut self, floor: usize) -> Parsed<()> {
+    /// Moves past line breaks and blanks, among which a tab may not stand left of `min_column`.
+    pub fn skip_blank_lines(&mut self, min_column: usize) -> Parsed<()> {
         loop {
             match self.peek() {
                 b' ' => self.skip_spaces(),
-                b'\t' if self.column() < floor => return Err(self.tab()),
+                b'\t' if self.column() < min_column => return Err(self.tab()),
                 b'\t' => self.at += 1,
                 END => return Ok(()),
                 _ if self.take_break().is_some() => {}

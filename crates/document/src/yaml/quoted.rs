@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cursor::Cursor;
 use super::plain::{fold, push_breaks};
 use crate::Span;
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 
 impl<'a> Cursor<'a> {
     pub fn quoted(&mut self) -> Parsed<(Cow<'a, str>, Span)> {
@@ -21,7 +21,7 @@ impl<'a> Cursor<'a> {
                 (byte, _) if byte == quote => break,
                 (b'\\', _) => self.escape(text.to_mut())?,
                 _ if self.is_at_document_end() => {
-                    return Err(Fault::syntax(opening, "this quote is never closed"));
+                    return Err(ParseError::syntax(opening, "this quote is never closed"));
                 }
                 _ => fold(self.white_space()?, text.to_mut()),
             }
@@ -108,11 +108,11 @@ fn named_character(letter: u8) -> Option<char> {
     })
 }
 
-fn bad_escape(text: &str, start: usize, end: usize) -> Box<Fault> {
+fn bad_escape(text: &str, start: usize, end: usize) -> Box<ParseError> {
     let hint = match text.as_bytes()[start + 1..end] {
         [b'/'] => "write `/` alone",
         [b'u', _, ..] => "write the character itself, or `\\U` and eight digits",
         _ => "write `\\\\` for a backslash, or use single quotes",
     };
-    Fault::syntax(Span::new(start, end), "kubectl's YAML has no such escape").hint(hint)
+    ParseError::syntax(Span::new(start, end), "kubectl's YAML has no such escape").hint(hint)
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::error::{Fault, Parsed};
+use crate::error::{ParseError, Parsed};
 use crate::{Span, Text, Value};
 
 /// The meaning of a scalar without quotes or a tag, unless it is a string.
@@ -89,7 +89,8 @@ pub(super) fn plain(text: &str, span: Span) -> Parsed<Value> {
 
 /// The value of a scalar with the standard tag `!!name`.
 pub(super) fn tagged(text: &str, name: &str, span: Span) -> Parsed<Value> {
-    let mismatch = || Fault::syntax(span, format!("this value does not fit its tag `!!{name}`"));
+    let mismatch =
+        || ParseError::syntax(span, format!("this value does not fit its tag `!!{name}`"));
     match (name, resolve(text)) {
         ("null", Some(plain @ Plain::Null))
         | ("bool", Some(plain @ Plain::Bool(_)))
@@ -114,7 +115,7 @@ impl Plain {
             Self::Float(value) if value.is_finite() => value.into(),
             Self::Float(_) => {
                 let message = "JSON, which kubectl sends, has no infinity and no NaN";
-                return Err(Fault::syntax(span, message).hint("quote it to make it a string"));
+                return Err(ParseError::syntax(span, message).hint("quote it to make it a string"));
             }
         })
     }

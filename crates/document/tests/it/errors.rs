@@ -19,7 +19,7 @@ fn errors_name_the_place_and_the_cause() {
         ),
         ("a: 1\nb:2\nc: 3\n", 2, 1, "put a space after"),
         ("a: 1\nb\n", 2, 1, "a key and a `:`"),
-        ("a: 1\n- b\n", 2, 1, "list item stands among the keys"),
+        ("a: 1\n- b\n", 2, 1, "list item is among the keys"),
         ("a:\n  - b\n  c: 1\n", 3, 3, "must start with `- `"),
         ("a: 'b\nc: d\n", 1, 4, "never closed"),
         ("a: [b,\nc: d\ne: f\n", 1, 4, "never closed"),

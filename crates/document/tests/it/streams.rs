@@ -1,4 +1,4 @@
-use kubemodel_document::{Chunk, Splitter, read_all, read_objects};
+use kubemodel_document::{Chunk, Splitter, parse_all, read_all, read_objects};
 use serde_json::json;
 
 use crate::{only, read};
@@ -68,6 +68,28 @@ fn every_encoding_gives_the_same_documents_across_blocks() {
         assert!(read(bytes).unwrap() == expected);
     }
     assert_eq!(lines(&text).last(), Some(&(2 * count - 1)));
+}
+
+#[test]
+fn a_byte_order_mark_does_not_hide_a_json_stream() {
+    let text = "{\"a\": 1}{\"b\": 2}";
+    let marked = format!("\u{feff}{text}");
+    assert_eq!(parse_all(&marked).unwrap().len(), 2);
+    assert_eq!(read_all(marked.as_bytes()).unwrap().len(), 2);
+    assert_eq!(read_all(&utf16(text, u16::to_le_bytes)).unwrap().len(), 2);
+    assert_eq!(read(utf16("", u16::to_le_bytes)).unwrap(), json!([]));
+}
+
+#[test]
+fn utf32_is_refused_with_the_encodings_that_are_read() {
+    for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
+        let file: Vec<u8> = "\u{feff}a: 1\n"
+            .chars()
+            .flat_map(|c| bytes(c.into()))
+            .collect();
+        let error = read(file).unwrap_err();
+        assert!(error.to_string().contains("save it as UTF-8"), "{error}");
+    }
 }
 
 #[test]

@@ -1,4 +1,6 @@
-use kubemodel_document::{Node, Span};
+use std::collections::HashSet;
+
+use kubemodel_document::{Node, Span, WarningCause};
 use serde_json::{Value, json};
 
 use crate::{only, read};
@@ -173,4 +175,58 @@ fn columns_count_characters_however_long_the_line() {
     let document = only(format!("{{\"a\": \"{}\", \"b\": 1}}", "é".repeat(5000)));
     let position = document.position(document.root.get("b").unwrap().span);
     assert_eq!((position.line, position.column), (1, 5016));
+}
+
+#[test]
+fn a_span_has_an_end_position() {
+    let document = only("# above\n---\na: |\n  one\n  twö\nb: 1\n");
+    let span = document.root.get("a").unwrap().span;
+    let end = document.source.end_position(span);
+    assert_eq!((end.line, end.column), (5, 6));
+}
+
+#[test]
+fn each_warning_has_its_cause() {
+    let causes = |text: &[u8]| -> Vec<_> { only(text).warnings.iter().map(|w| w.cause).collect() };
+    let earlier = Span::new(0, 1);
+    assert_eq!(
+        causes(b"a: 1\na: 2\n"),
+        [WarningCause::DuplicateKey { earlier }]
+    );
+    assert_eq!(
+        causes(b"a: 1\n<<: {a: 2}\n"),
+        [WarningCause::MergeOverwritesKey { earlier }]
+    );
+    assert_eq!(causes(b"on: 1\n"), [WarningCause::NonStringKey]);
+    assert_eq!(causes(b" a: 1\nb: 2\n"), [WarningCause::TextAfterDocument]);
+    assert_eq!(causes(b"a: \xff\n"), [WarningCause::InvalidUnicode]);
+    assert_eq!(
+        causes(b"\xef\xbb\xbfa: \xff\n"),
+        [WarningCause::InvalidUnicode]
+    );
+}
+
+#[test]
+fn trees_compare_and_hash_by_value() {
+    let distinct = |texts: &[&str]| -> usize {
+        let trees: HashSet<Node> = texts.iter().map(|text| only(text).root).collect();
+        trees.len()
+    };
+    assert_eq!(
+        distinct(&[
+            "a: 1\nb: {c: 0.5, d: [x]}",
+            r#"{"b": {"d": ["x"], "c": 5e-1}, "a": 1.0}"#
+        ]),
+        1
+    );
+    assert_eq!(
+        distinct(&[
+            "a: [1, 2]",
+            "a: [2, 1]",
+            "a: ['1', 2]",
+            "a: [[1], 2]",
+            "b: [1, 2]"
+        ]),
+        5
+    );
 }

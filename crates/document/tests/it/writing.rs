@@ -41,6 +41,63 @@ fn typed_values_go_through_the_tree() {
 }
 
 #[test]
+fn a_value_gives_the_tree_of_its_json() {
+    #[derive(Serialize)]
+    struct Repeats {
+        z: u8,
+        a: u8,
+        #[serde(flatten)]
+        rest: BTreeMap<char, ()>,
+    }
+    let value = (
+        (
+            0.1_f32,
+            2.0,
+            -0.0,
+            1e300,
+            f64::NAN,
+            u64::MAX,
+            i128::MIN,
+            7_u128,
+        ),
+        (
+            "\"\\/\u{8}\u{c}\n\r\t\u{1}é",
+            'c',
+            std::ffi::CString::new("bytes").unwrap(),
+        ),
+        (
+            BTreeMap::from([(u64::MAX, [0; 0])]),
+            BTreeMap::from([(true, json!({}))]),
+        ),
+        Repeats {
+            z: 1,
+            a: 2,
+            rest: BTreeMap::from([('z', ())]),
+        },
+        sample(),
+    );
+    let expected = only(format!(
+        "{{\"v\": {}}}",
+        serde_json::to_string(&value).unwrap()
+    ))
+    .root;
+    let (node, expected) = (to_node(&value).unwrap(), expected.get("v").unwrap());
+    assert_eq!(&node, expected);
+    assert_eq!(node.to_string(), expected.to_string());
+}
+
+#[test]
+fn a_value_that_is_no_document_is_an_error() {
+    let error = to_node(&BTreeMap::from([([1], 1)])).unwrap_err();
+    assert_eq!(error.to_string(), "key must be a string");
+    let deep = (0..321).fold(json!(1), |inner, _| serde_json::Value::Array(vec![inner]));
+    assert_eq!(
+        to_node(&deep).unwrap_err().to_string(),
+        "lists and maps nest deeper than the limit of 320 levels"
+    );
+}
+
+#[test]
 fn yaml_keeps_the_order_of_fields_and_quotes_what_would_change() {
     let expected = "name: |\n  one\n  two\nmodes:\n- \"Off\"\n- Weighted: 3\nbuckets:\n  \"-1\": 2\n  \"7\": 0.5\nabsent: null\n";
     assert_eq!(to_yaml(&sample()).unwrap(), expected);

@@ -1,5 +1,5 @@
-//! Quick ways through the text that most of a manifest is made of. Each declines what it is not
-//! sure of, and then leaves the cursor where it was.
+//! Fast paths for the simple text that makes up most of a manifest. For anything else each returns
+//! `None`, and leaves the cursor where it was.
 
 use super::cursor::Cursor;
 use super::keys::Key;
