@@ -6,6 +6,7 @@ pub mod compact;
 pub mod diff;
 mod error;
 mod kind;
+pub mod limits;
 mod missing;
 mod model;
 mod read;

@@ -5,6 +5,7 @@ mod bundled;
 mod compact;
 mod corpus;
 mod diff;
+mod limits;
 mod models;
 mod read;
 mod registry;
