@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Node, Position, Source, Span, Value, Warning};
+use crate::{Node, Position, Source, Span, Warning};
 
 /// One document: its tree, its text, and the warnings about it.
 #[derive(Clone, Debug)]
@@ -28,10 +28,7 @@ impl Document {
 
     /// Whether this is a `List`, or a list of one kind such as a `PodList`.
     pub fn is_list(&self) -> bool {
-        let is_list_kind = |kind: &str| kind.ends_with("List");
-        let holds_items = |items: &Node| matches!(items.value, Value::List(_) | Value::Null);
-        self.root.str_at(&["kind"]).is_some_and(is_list_kind)
-            && self.root.get("items").is_some_and(holds_items)
+        self.root.is_list()
     }
 
     /// The items of a `List` (and of the lists among them), or else the document itself.
@@ -44,17 +41,10 @@ impl Document {
             warnings,
             source,
         } = self;
-        let mut items = match root.get_mut("items").map(std::mem::take) {
-            Some(Node {
-                value: Value::List(items),
-                ..
-            }) => items.into_iter(),
-            _ => return Vec::new(),
-        };
+        let mut items = root.take_items().into_iter();
         let mut warnings = warnings.into_iter().peekable();
         let mut objects = Vec::with_capacity(items.len());
-        while let Some(mut item) = items.next() {
-            inherit_type(&mut item, &root);
+        while let Some(item) = items.next() {
             // The list's own warnings go with the nearest item, so that none is lost.
             let belongs_to_item =
                 |warning: &Warning| items.len() == 0 || warning.span.start < item.span.end;
@@ -67,21 +57,5 @@ impl Document {
             objects.extend(document.into_objects());
         }
         objects
-    }
-}
-
-/// The server leaves apiVersion and kind out of the items of a `PodList`, and kubectl puts them back.
-fn inherit_type(item: &mut Node, list: &Node) {
-    let has = |key| item.str_at(&[key]).is_some_and(|text| !text.is_empty());
-    if has("apiVersion") || has("kind") {
-        return;
-    }
-    let kind = list.str_at(&["kind"]).and_then(|k| k.strip_suffix("List"));
-    if let (Some(map), Some(api_version), Some(kind)) =
-        (item.as_map_mut(), list.str_at(&["apiVersion"]), kind)
-        && !kind.is_empty()
-    {
-        map.insert("apiVersion", api_version);
-        map.insert("kind", kind);
     }
 }

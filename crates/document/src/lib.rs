@@ -14,6 +14,7 @@ mod equality;
 mod error;
 mod json;
 pub mod limits;
+mod list;
 mod node;
 mod node_serde;
 mod path;
