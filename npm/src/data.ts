@@ -1,4 +1,4 @@
-import { ValidationError } from "./issue.js";
+import { fieldPath, ValidationError } from "./issue.js";
 
 type Test = (value: object) => boolean;
 
@@ -43,13 +43,13 @@ function refuseNonFinite(value: unknown, keys: (string | number)[]): void {
     const escaped = keys.map(
       (key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`,
     );
-    const steps = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`));
     throw new ValidationError([
       {
         instancePath: escaped.join(""),
+        rule: "type-invalid",
         keyword: "type",
         message: `must be a number that JSON can hold, not ${value}`,
-        path: steps.join("").replace(/^\./, ""),
+        path: fieldPath(keys),
         reason: "TypeInvalid",
         origin: "input",
         severity: "error",

@@ -1,3 +1,6 @@
+import { readBinary } from "./disk.js";
+
+/** What `crates/wasm` exports. */
 interface Exports {
   memory: WebAssembly.Memory;
   reserve(capacity: number): number;
@@ -5,13 +8,10 @@ interface Exports {
   reply(): number;
 }
 
-interface Host {
-  process?: { getBuiltinModule?(name: "node:fs"): { readFileSync(file: URL): BufferSource } };
-}
-
 /** UTF-8 takes at most three bytes for each unit of a JavaScript string. */
 const BYTES_PER_UNIT = 3;
 
+let binary: () => BufferSource = readBinary;
 let compiled: WebAssembly.Module | undefined;
 let running: Engine | undefined;
 
@@ -53,35 +53,20 @@ export class Engine {
   }
 }
 
-/** The validator, which is read from disk on first use. */
+/** The validator, which is compiled on first use. */
 export function engine(): Engine {
-  compiled ??= new WebAssembly.Module(readBinary());
+  compiled ??= new WebAssembly.Module(binary());
   running ??= new Engine(new WebAssembly.Instance(compiled));
   return running;
 }
 
-/**
- * Loads the validator where it cannot be read from beside this file, as in a browser or a bundle.
- * `binary` is the file `kubemodel/kubemodel.wasm`.
- */
-export async function loadValidator(
-  binary: BufferSource | WebAssembly.Module | Response | Promise<Response>,
-): Promise<void> {
-  const given = await binary;
-  const bytes = given instanceof Response ? await given.arrayBuffer() : given;
-  compiled =
-    bytes instanceof WebAssembly.Module ? bytes : await WebAssembly.compile(bytes as BufferSource);
-  running = new Engine(await WebAssembly.instantiate(compiled));
+/** Takes the validator from `source` instead of the disk, when it is first needed. */
+export function setBinary(source: () => BufferSource): void {
+  binary = source;
 }
 
-function readBinary(): BufferSource {
-  const advice = "kubemodel cannot read its validator here: call loadValidator() first";
-  // An import of `node:fs` would stop the models from loading in a browser.
-  const files = (globalThis as Host).process?.getBuiltinModule?.("node:fs");
-  if (!files) throw new Error(advice);
-  try {
-    return files.readFileSync(new URL("kubemodel.wasm", import.meta.url));
-  } catch (cause) {
-    throw new Error(advice, { cause });
-  }
+/** Starts the validator from a module that is compiled already. */
+export async function start(module: WebAssembly.Module): Promise<void> {
+  running = new Engine(await WebAssembly.instantiate(module));
+  compiled = module;
 }

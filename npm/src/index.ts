@@ -1,6 +1,9 @@
-export { loadValidator } from "./engine.js";
+export { __formats } from "./formats.js";
 export { type Issue, ValidationError } from "./issue.js";
+export { loadValidator } from "./load.js";
 export { createTypeMetaGuard, type TypeMeta, type TypeMetaGuard } from "./meta.js";
 export { Model, type ModelConstructor, type ModelData } from "./model.js";
-export { findIssues, type ValidateOptions, validate } from "./validate.js";
-export { fromYaml, toYaml } from "./yaml.js";
+export { configure, type Settings, type ValidateOptions } from "./options.js";
+export { findIssues, validate } from "./validate.js";
+export { runValidateFunc, setValidateFunc, type ValidateFunc } from "./validate-func.js";
+export { type FromYamlOptions, fromYaml, type ModelOf, toYaml } from "./yaml.js";

@@ -1,6 +1,7 @@
 import { copyFields } from "./data.js";
 import type { TypeMeta } from "./meta.js";
-import { type ValidateOptions, validate } from "./validate.js";
+import type { ValidateOptions } from "./options.js";
+import { validate } from "./validate.js";
 
 /** What a model's constructor takes: its fields, less the `apiVersion` and `kind` that it knows. */
 export type ModelData<T> = T extends TypeMeta
@@ -16,6 +17,11 @@ export class Model<T> {
   constructor(data?: ModelData<T>) {
     const { apiVersion, kind } = new.target as Partial<TypeMeta>;
     copyFields({ apiVersion, kind }, this);
+    copyFields(data ?? {}, this);
+  }
+
+  /** Copies `data` as the constructor does, for a subclass that is written by hand. */
+  protected setDefinedProps(data?: ModelData<T>): void {
     copyFields(data ?? {}, this);
   }
 

@@ -9,6 +9,7 @@ mod npm;
 mod package;
 mod process;
 mod table;
+mod with_server;
 
 use std::path::Path;
 
@@ -29,6 +30,7 @@ enum Command {
     Npm(npm::Args),
     Package(package::Args),
     Table(table::Args),
+    WithServer(with_server::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -42,6 +44,7 @@ fn main() -> anyhow::Result<()> {
         Command::Npm(args) => args.run(),
         Command::Package(args) => args.run(),
         Command::Table(args) => args.run(),
+        Command::WithServer(args) => args.run(),
     }
 }
 

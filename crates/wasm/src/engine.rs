@@ -3,28 +3,21 @@
 //! A request is a [`Request`] as one line of JSON, and then a body. The reply is JSON:
 //! `{"Ok": …}` or `{"Err": "why"}`.
 
-use std::error::Error;
-use std::sync::Arc;
-
 use kubemodel_document::{Node, read_all, read_objects, to_yaml};
-use kubemodel_schema::{Kind, Registry, SchemaRef, builtin, compact};
+use kubemodel_schema::{Kind, Registry, Schema, builtin};
 use kubemodel_validate::{Options, validate, validate_part};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::Outcome;
 use crate::issue::Report;
-
-type Outcome<T> = Result<T, Box<dyn Error>>;
+use crate::schemas::{Form, ModelSchema, Schemas};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
-    /// The body is a kind, as generated code embeds it. The reply is its number.
-    AddKind,
-    /// The same for a type that is only part of an object.
-    AddPart,
-    /// The same for the id of a built-in definition.
-    AddBuiltIn,
+    /// The reply is the schema's number.
+    AddSchema(Form),
     /// The body is a value as JSON, and for an update the old one on a second line.
     Validate {
         /// None for an object of a built-in or bundled kind.
@@ -38,15 +31,10 @@ enum Request {
     WriteYaml,
 }
 
-enum Subject {
-    Kind(Arc<Kind>),
-    Part(SchemaRef),
-}
-
 /// The schemas that the host has added.
 #[derive(Default)]
 pub(crate) struct Engine {
-    subjects: Vec<Subject>,
+    schemas: Schemas,
 }
 
 impl Engine {
@@ -57,14 +45,7 @@ impl Engine {
     fn serve(&mut self, request: &str) -> Outcome<Value> {
         let (header, body) = request.split_once('\n').ok_or("the request has no body")?;
         match serde_json::from_str(header)? {
-            Request::AddKind => Ok(self.add(Subject::Kind(Arc::new(compact::read_kind(body)?)))),
-            Request::AddPart => Ok(self.add(Subject::Part(compact::read(body)?))),
-            Request::AddBuiltIn => {
-                let unknown = || format!("{body} is unknown to this release of kubemodel");
-                Ok(self.add(Subject::Part(
-                    builtin::definition(body).ok_or_else(unknown)?,
-                )))
-            }
+            Request::AddSchema(form) => Ok(self.schemas.add(form, body)?.into()),
             Request::Validate {
                 schema,
                 kubernetes_version,
@@ -88,25 +69,42 @@ impl Engine {
         }
     }
 
-    fn add(&mut self, subject: Subject) -> Value {
-        self.subjects.push(subject);
-        json!(self.subjects.len() - 1)
-    }
-
     fn validate(&self, schema: Option<usize>, body: &str, options: &Options) -> Outcome<Value> {
         let (text, old) = body
             .split_once('\n')
             .map_or((body, None), |(new, old)| (new, Some(old)));
         let (mut value, old) = (read_value(text)?, old.map(read_value).transpose()?);
-        let subject = schema.map(|number| self.subjects.get(number).ok_or("no such schema"));
+        let subject = schema.map(|number| self.schemas.get(number));
         let mut report = Report::default();
         match subject.transpose()? {
-            Some(Subject::Part(schema)) => {
+            Some(ModelSchema::Part(schema)) => {
                 report.add(validate_part(schema, &mut value, old, options))
             }
-            Some(Subject::Kind(kind)) => {
+            Some(ModelSchema::Kind(kind)) => {
                 if report.expect_kind(&value, kind) {
                     report.add(validate(kind, &mut value, old, options));
+                }
+            }
+            Some(ModelSchema::ListOf(kind)) => {
+                let name = format!("{}List", kind.name);
+                let list = Kind::new(&kind.api_version(), &name, Schema::any());
+                if report.expect_kind(&value, &list) {
+                    let items = value.get_mut("items").map(Node::items_mut);
+                    for (index, item) in items.unwrap_or_default().iter_mut().enumerate() {
+                        report.within_item(index, |report| {
+                            if report.expect_kind(item, kind) {
+                                report.add(validate(kind, item, None, options));
+                            }
+                        });
+                    }
+                }
+            }
+            Some(ModelSchema::Named { api_version, kind }) => {
+                if report.expect_kind(&value, &Kind::new(api_version, kind, Schema::any())) {
+                    match builtin::kind(api_version, kind).filter(|kind| !kind.served) {
+                        Some(kind) => report.add(validate(&kind, &mut value, old, options)),
+                        None => validate_known(&mut report, &mut value, old, options),
+                    }
                 }
             }
             None => validate_known(&mut report, &mut value, old, options),
@@ -165,7 +163,7 @@ mod tests {
     fn a_missing_field_is_pointed_at_although_it_is_not_there() {
         let mut engine = Engine::default();
         let schema = json!({"type": "object", "required": ["size"]});
-        let number = ask(&mut engine, json!("addPart"), schema)["Ok"].clone();
+        let number = ask(&mut engine, json!({"addSchema": "part"}), schema)["Ok"].clone();
         let reply = ask(&mut engine, json!({"validate": {"schema": number}}), "{}");
         assert_eq!(reply["Ok"][0]["instancePath"], "/size");
         assert_eq!(reply["Ok"][0]["keyword"], "required");

@@ -105,6 +105,7 @@ fn describe(issue: &Issue, root: &Node) -> Value {
         .is_some_and(|rest| rest.starts_with('/'));
     let mut described = json!({
         "instancePath": if is_below { named } else { marked },
+        "rule": issue.rule.id(),
         "keyword": keyword(issue.reason),
         "message": issue.message,
         "path": issue.path.to_string(),

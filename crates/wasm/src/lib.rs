@@ -5,10 +5,13 @@
 
 mod engine;
 mod issue;
+mod schemas;
 
 use std::cell::RefCell;
 
 use crate::engine::Engine;
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };

@@ -1,0 +1,3 @@
+const { createTypeMetaGuard, Model, setValidateFunc } = require("kubemodel");
+
+module.exports = { createTypeMetaGuard, Model, setValidateFunc };

@@ -1,0 +1,1 @@
+export { createTypeMetaGuard, Model, setValidateFunc } from "kubemodel";

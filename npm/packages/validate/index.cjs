@@ -1,0 +1,3 @@
+const { __formats, runValidateFunc } = require("kubemodel");
+
+module.exports = { formats: __formats(), runValidateFunc };
