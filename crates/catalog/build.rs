@@ -1,10 +1,14 @@
 //! Lists the files in `packages/`, so that adding a package takes no code.
 
+#[path = "build/type_names.rs"]
+mod type_names;
+
 use std::path::Path;
 use std::{env, error, fs};
 
 fn main() -> Result<(), Box<dyn error::Error>> {
     println!("cargo::rerun-if-changed=packages");
+    type_names::write()?;
     let mut names = Vec::new();
     for entry in fs::read_dir("packages")? {
         let file = entry?.file_name().to_string_lossy().into_owned();

@@ -13,6 +13,7 @@ mod project;
 mod remote;
 mod select;
 mod toml_text;
+mod type_names;
 
 pub use cluster::Cluster;
 pub use download::{Freshness, Mirror, Progress, Settings, Store};
@@ -22,3 +23,4 @@ pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
 pub use project::{Language, Lock, Manifest, Output, Project, Source};
 pub use remote::{PackageRequest, Pin, Remote, Resolved};
 pub use select::Selection;
+pub use type_names::type_names;

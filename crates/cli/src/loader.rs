@@ -34,7 +34,7 @@ pub struct Surroundings {
 pub struct Extras {
     /// Use a package of the catalog (see `kubemodel packages`), downloading it if need be
     #[arg(long = "package", value_name = "NAME[@REF]", value_delimiter = ',')]
-    packages: Vec<String>,
+    pub packages: Vec<String>,
     /// Use the schemas and the version of the cluster in your kubeconfig, which is only read
     #[arg(long)]
     cluster: bool,

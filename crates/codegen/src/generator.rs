@@ -6,6 +6,7 @@ use kubemodel_schema::{SchemaSet, bundled};
 
 use crate::output::{Changes, Files, Folder};
 use crate::plan::{Choices, Plan};
+use crate::type_names::TypeNames;
 use crate::{Error, go, json_schema, rust, typescript};
 
 /// What to generate.
@@ -93,6 +94,13 @@ impl Generator {
         self.with(Source::Read(set))
     }
 
+    /// Not public API: adds the names that the catalog has recorded for a package.
+    #[doc(hidden)]
+    pub fn __type_names(mut self, names: TypeNames) -> Self {
+        self.choices.type_names.push(names.into());
+        self
+    }
+
     /// Not public API: generates one family's folder of the `kubemodel` crate.
     #[doc(hidden)]
     pub fn __family(family: &str) -> Self {
@@ -175,7 +183,9 @@ impl Generator {
     fn choices_for(&self, set: &SchemaSet) -> Result<Choices, Error> {
         let mut choices = self.choices.clone();
         if !self.go_sources.is_empty() {
-            choices.hints.suggestions = go::hints(&self.go_sources, set)?;
+            let (hints, names) = go::read(&self.go_sources, set)?;
+            choices.hints.suggestions = hints;
+            choices.type_names.push(names.into());
         }
         Ok(choices)
     }

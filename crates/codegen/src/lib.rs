@@ -26,8 +26,13 @@ mod json_schema;
 mod output;
 mod plan;
 mod rust;
+mod type_names;
 mod typescript;
 
 pub use error::Error;
 pub use generator::{Generator, Language};
+#[doc(hidden)]
+pub use go::Recording as __Recording;
 pub use output::Changes;
+#[doc(hidden)]
+pub use type_names::TypeNames as __TypeNames;

@@ -1,6 +1,7 @@
 //! Names and docs from a project's Go API types, found by walking them beside the schemas.
 
 mod package;
+mod record;
 mod tree;
 mod types;
 mod walk;
@@ -10,20 +11,37 @@ use std::path::PathBuf;
 
 use kubemodel_schema::SchemaSet;
 
+use self::record::Recorder;
+pub use self::record::Recording;
 use self::tree::Tree;
+use self::types::Types;
 use self::walk::Walk;
 use crate::Error;
 use crate::plan::Hint;
+use crate::type_names::TypeNames;
 
-/// What the Go sources in `folders` say of the places in `set`, by address.
-pub(crate) fn hints(folders: &[PathBuf], set: &SchemaSet) -> Result<HashMap<String, Hint>, Error> {
+impl Recording {
+    /// Reads the types of the kinds in `set` from the Go sources in `folders`.
+    pub fn from_go(folders: &[PathBuf], set: &SchemaSet) -> Result<Self, Error> {
+        let tree = Tree::scan(folders)?;
+        record(&tree, &mut Types::new(&tree), set)
+    }
+}
+
+/// What the Go sources in `folders` say about `set`: the hints by address, and the named types.
+pub(crate) fn read(
+    folders: &[PathBuf],
+    set: &SchemaSet,
+) -> Result<(HashMap<String, Hint>, TypeNames), Error> {
     let tree = Tree::scan(folders)?;
-    let mut walk = Walk::new(&tree);
+    let mut types = Types::new(&tree);
+    let names = record(&tree, &mut types, set)?.names;
+    let mut walk = Walk::new(&tree, &mut types);
     let mut found_any = false;
     for kind in &set.kinds {
         found_any |= walk.kind(kind)?;
     }
-    if !found_any {
+    if !found_any && names.kinds.is_empty() {
         let folders: Vec<_> = folders.iter().map(|it| it.display().to_string()).collect();
         let example = set
             .kinds
@@ -35,7 +53,15 @@ pub(crate) fn hints(folders: &[PathBuf], set: &SchemaSet) -> Result<HashMap<Stri
             example.unwrap_or_default()
         )));
     }
-    Ok(walk.into_hints())
+    Ok((walk.into_hints(), names))
+}
+
+fn record(tree: &Tree, types: &mut Types, set: &SchemaSet) -> Result<Recording, Error> {
+    let mut recorder = Recorder::new(tree, types);
+    for kind in &set.kinds {
+        recorder.kind(kind)?;
+    }
+    Ok(recorder.finish())
 }
 
 #[cfg(test)]

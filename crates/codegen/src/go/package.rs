@@ -1,24 +1,29 @@
 //! The type declarations of one Go package, cut down to what JSON sees of them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
 use gosyn::ast::{self, Expression};
 
-use super::tree::go_files;
+use super::tree::{go_files, group_marker, is_api_version};
 use crate::Error;
 
 /// A Go package's types, by name.
 #[derive(Default)]
 pub(super) struct Package {
     pub name: String,
-    pub types: HashMap<String, Rc<Declaration>>,
+    pub import_path: String,
+    /// From the `+groupName=` marker.
+    group: Option<String>,
+    pub types: BTreeMap<String, Rc<Declaration>>,
 }
 
 /// `type Name Type`, or `type Name = Type`.
 pub(super) struct Declaration {
     pub is_alias: bool,
+    /// The names of its type parameters.
+    pub parameters: Vec<String>,
     pub doc: Option<String>,
     pub ty: Type,
     /// What its file imports: a local name, if one is given, and the path.
@@ -31,6 +36,8 @@ pub(super) enum Type {
     Named {
         package: Option<String>,
         name: String,
+        /// For the parameters of a generic type.
+        arguments: Rc<[Type]>,
     },
     Struct(Rc<[Field]>),
     /// A slice, an array or a map of this.
@@ -42,24 +49,64 @@ pub(super) enum Type {
 pub(super) struct Field {
     /// Its key; none if its own fields stand in its place.
     pub key: Option<String>,
+    /// Its key in protobuf's JSON, if it was generated from a `.proto` file.
+    pub protobuf_key: Option<String>,
+    pub oneof: Option<Oneof>,
     pub doc: Option<String>,
     pub ty: Type,
 }
 
+/// A field's part in a protobuf `oneof`, which Go has as an interface and a struct for each case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Oneof {
+    Interface,
+    Case,
+}
+
 impl Package {
-    pub(super) fn read(folder: &Path) -> Result<Self, Error> {
-        let mut package = Self::default();
+    pub(super) fn read(folder: &Path, import_path: String) -> Result<Self, Error> {
+        let files = go_files(folder)?;
+        let mut lines = files.iter().flat_map(|(_, text)| text.lines());
+        let mut package = Self {
+            import_path,
+            group: lines.find_map(group_marker).map(str::to_owned),
+            ..Self::default()
+        };
         let declares_types = |text: &str| text.lines().any(|line| line.starts_with("type"));
-        for (path, text) in go_files(folder)?
-            .iter()
-            .filter(|(_, text)| declares_types(text))
-        {
+        for (path, text) in files.iter().filter(|(_, text)| declares_types(text)) {
             let file = gosyn::parse_source(text).map_err(|cause| {
                 Error::new(format!("cannot read {} as Go: {cause}", path.display()))
             })?;
             package.add(file, &Lines::of(text));
         }
         Ok(package)
+    }
+
+    /// The API group and version that the package says it defines.
+    pub(super) fn api_version(&self) -> Option<String> {
+        let version = self.import_path.rsplit('/').next();
+        let version = version.filter(|it| is_api_version(it))?;
+        let group = self.group.as_ref().filter(|group| !group.is_empty())?;
+        Some(format!("{group}/{version}"))
+    }
+
+    /// The cases of the `oneof`s among the `fields` of the protobuf message `name`, which JSON has
+    /// as fields of the message. The struct of the case `Case` is called `name_Case`.
+    pub(super) fn oneof_fields(&self, name: &str, fields: &[Field]) -> Vec<&Field> {
+        if !fields.iter().any(|it| it.oneof == Some(Oneof::Interface)) {
+            return Vec::new();
+        }
+        let prefix = format!("{name}_");
+        let is_case = |name: &str| {
+            let case = name.strip_prefix(&prefix);
+            case.is_some_and(|case| !case.trim_end_matches('_').contains('_'))
+        };
+        let cases = self.types.iter().filter(|(name, _)| is_case(name));
+        let fields = cases.filter_map(|(_, declaration)| match &declaration.ty {
+            Type::Struct(fields) => fields.first(),
+            _ => None,
+        });
+        fields.filter(|it| it.oneof == Some(Oneof::Case)).collect()
     }
 
     fn add(&mut self, file: ast::File, lines: &Lines) {
@@ -71,8 +118,10 @@ impl Package {
                 continue;
             };
             for spec in group.specs {
+                let parameters = spec.params.list.iter().flat_map(|field| &field.name);
                 let declaration = Declaration {
                     is_alias: spec.alias,
+                    parameters: parameters.map(|it| it.name.clone()).collect(),
                     doc: lines.doc_above(spec.name.pos),
                     ty: type_of(&spec.typ, lines),
                     imports: imports.clone(),
@@ -85,17 +134,21 @@ impl Package {
     }
 }
 
+impl Type {
+    pub(super) fn named(package: Option<&str>, name: &str) -> Self {
+        Self::Named {
+            package: package.map(str::to_owned),
+            name: name.to_owned(),
+            arguments: Rc::new([]),
+        }
+    }
+}
+
 fn type_of(expression: &Expression, lines: &Lines) -> Type {
     match expression {
-        Expression::Ident(ident) => Type::Named {
-            package: None,
-            name: ident.name.clone(),
-        },
+        Expression::Ident(ident) => Type::named(None, &ident.name),
         Expression::Selector(ast::Selector { x, sel, .. }) => match &**x {
-            Expression::Ident(package) => Type::Named {
-                package: Some(package.name.clone()),
-                name: sel.name.clone(),
-            },
+            Expression::Ident(package) => Type::named(Some(&package.name), &sel.name),
             _ => Type::Other,
         },
         Expression::TypeStruct(body) => Type::Struct(
@@ -111,21 +164,47 @@ fn type_of(expression: &Expression, lines: &Lines) -> Type {
         }
         Expression::TypePointer(ast::PointerType { typ: inner, .. })
         | Expression::Star(ast::StarExpression { right: inner, .. })
-        | Expression::Paren(ast::ParenExpression { expr: inner, .. })
-        | Expression::Index(ast::Index { left: inner, .. })
-        | Expression::IndexList(ast::IndexList { left: inner, .. }) => type_of(inner, lines),
+        | Expression::Paren(ast::ParenExpression { expr: inner, .. }) => type_of(inner, lines),
+        Expression::Index(ast::Index { left, index, .. }) => match &**index {
+            Expression::List(arguments) => instance_of(left, arguments, lines),
+            argument => instance_of(left, std::slice::from_ref(argument), lines),
+        },
+        Expression::IndexList(ast::IndexList { left, indices, .. }) => {
+            instance_of(left, indices, lines)
+        }
         _ => Type::Other,
     }
+}
+
+fn instance_of(generic: &Expression, given: &[Expression], lines: &Lines) -> Type {
+    let mut ty = type_of(generic, lines);
+    if let Type::Named { arguments, .. } = &mut ty {
+        *arguments = given.iter().map(|it| type_of(it, lines)).collect();
+    }
+    ty
 }
 
 /// The fields of one line of a struct, which may declare several.
 fn fields_of(field: &ast::Field, lines: &Lines) -> Vec<Field> {
     let tag = field.tag.as_ref().map(|tag| unquote(&tag.value));
-    let json = tag.as_deref().and_then(json_tag).unwrap_or_default();
+    let value_of = |name| tag_value(tag.as_deref()?, name);
+    let json = value_of("json").unwrap_or_default();
+    let protobuf = || value_of("protobuf").unwrap_or_default().split(',');
+    let protobuf_option = |prefix| protobuf().find_map(|word| word.strip_prefix(prefix));
+    let oneof = match value_of("protobuf_oneof") {
+        Some(_) => Some(Oneof::Interface),
+        None => protobuf()
+            .any(|word| word == "oneof")
+            .then_some(Oneof::Case),
+    };
     let mut words = json.split(',');
     let key = words.next().filter(|key| !key.is_empty());
     let make = |key: Option<&str>, position| Field {
         key: key.map(str::to_owned),
+        protobuf_key: (protobuf_option("json=").or(protobuf_option("name=")))
+            .filter(|_| key.is_some() && protobuf().any(|word| word == "proto3"))
+            .map(str::to_owned),
+        oneof,
         doc: lines.doc_above(position),
         ty: type_of(&field.typ, lines),
     };
@@ -144,9 +223,10 @@ fn fields_of(field: &ast::Field, lines: &Lines) -> Vec<Field> {
         .collect()
 }
 
-fn json_tag(tag: &str) -> Option<&str> {
+/// `value`, from a struct tag that has `name:"value"`.
+fn tag_value<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
     let start = tag
-        .match_indices("json:\"")
+        .match_indices(&format!("{name}:\""))
         .find(|(at, _)| *at == 0 || tag[..*at].ends_with([' ', '\t']))?;
     tag[start.0 + start.1.len()..].split('"').next()
 }

@@ -151,7 +151,7 @@ fn hints_in(folder: PathBuf) -> Result<BTreeMap<String, Hint>, Error> {
     let set = SchemaSet::read("oven.json", crd().as_bytes()).unwrap();
     let shorten =
         |(address, hint): (String, _)| (address.replace("example.com/v1/Oven.", ""), hint);
-    Ok(hints(&[folder], &set)?.into_iter().map(shorten).collect())
+    Ok(read(&[folder], &set)?.0.into_iter().map(shorten).collect())
 }
 
 fn names_in(folder: PathBuf) -> Vec<String> {

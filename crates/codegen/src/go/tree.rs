@@ -80,11 +80,10 @@ impl Tree {
         Ok(())
     }
 
-    /// The packages that may declare `kind`, the likeliest first.
-    pub(super) fn candidates(&self, kind: &Kind) -> Vec<&Path> {
+    /// The packages that may declare `kind` as the type `name`, the likeliest first.
+    pub(super) fn candidates(&self, kind: &Kind, name: &str) -> Vec<&Path> {
         let may_have = |it: &&Skimmed| {
-            it.types.contains(kind.name.as_str())
-                && it.group.as_ref().is_none_or(|group| *group == kind.group)
+            it.types.contains(name) && it.group.as_ref().is_none_or(|group| *group == kind.group)
         };
         let mut found: Vec<_> = self.packages.iter().filter(may_have).collect();
         found.sort_by_key(|it| {
@@ -114,6 +113,24 @@ impl Tree {
         found.or_else(|| self.guess(import))
     }
 
+    /// The import path of the package in `folder`. Without a go.mod, it is the last two folders.
+    pub(super) fn import_path(&self, folder: &Path) -> String {
+        let inside = (self.modules.iter())
+            .filter_map(|(module, root)| Some((module, folder.strip_prefix(root).ok()?)));
+        let path = match inside.min_by_key(|(_, rest)| rest.components().count()) {
+            Some((module, rest)) => match rest.strip_prefix("vendor") {
+                Ok(vendored) => vendored.to_owned(),
+                Err(_) => Path::new(module).join(rest),
+            },
+            None => {
+                let above = folder.ancestors().nth(2).unwrap_or(Path::new(""));
+                folder.strip_prefix(above).unwrap_or(folder).to_owned()
+            }
+        };
+        let steps: Vec<_> = path.iter().map(|step| step.to_string_lossy()).collect();
+        steps.join("/")
+    }
+
     /// Without a go.mod, the package whose last two folders are those of the import.
     fn guess(&self, import: &str) -> Option<PathBuf> {
         let tail = import
@@ -133,11 +150,8 @@ impl Skimmed {
         for line in text.lines() {
             if let Some(name) = word_after("package", line) {
                 name.clone_into(&mut self.name);
-            } else if let Some(group) = line
-                .strip_prefix("//")
-                .and_then(|it| it.trim().strip_prefix("+groupName="))
-            {
-                self.group = Some(group.trim_matches('"').to_owned());
+            } else if let Some(group) = group_marker(line) {
+                self.group = Some(group.to_owned());
             } else if let Some(name) = word_after("type", line) {
                 in_group = name == "(";
                 self.types.insert(name.to_owned());
@@ -148,6 +162,22 @@ impl Skimmed {
             }
         }
     }
+}
+
+/// The API group that a line such as `// +groupName=example.com` names.
+pub(super) fn group_marker(line: &str) -> Option<&str> {
+    let group = line
+        .strip_prefix("//")?
+        .trim()
+        .strip_prefix("+groupName=")?;
+    Some(group.trim_matches('"'))
+}
+
+/// Whether `name` is like `v1` or `v2beta1`.
+pub(super) fn is_api_version(name: &str) -> bool {
+    let number = name.strip_prefix('v').unwrap_or_default();
+    number.starts_with(|c: char| c.is_ascii_digit())
+        && number.chars().all(|c| c.is_ascii_alphanumeric())
 }
 
 fn word_after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {

@@ -22,8 +22,8 @@ pub(super) struct Types<'a> {
 /// Where a type is written: its package, and its file's imports.
 #[derive(Clone)]
 pub(super) struct Scope {
-    package: Rc<Package>,
-    imports: Rc<[(Option<String>, String)]>,
+    pub package: Rc<Package>,
+    pub imports: Rc<[(Option<String>, String)]>,
 }
 
 /// What Go knows of a place.
@@ -46,9 +46,12 @@ pub(super) enum Body {
 }
 
 /// What a name leads to.
-enum Target {
+pub(super) enum Target {
     Declared(Rc<Package>, Rc<Declaration>),
-    Foreign(Body),
+    /// A type of Kubernetes, from the built-in table.
+    BuiltIn(SchemaRef),
+    /// A type of a package that was not found, with its import path if that is clear.
+    Absent(Option<String>),
     /// `string` and its kin, or a type parameter.
     Predeclared,
 }
@@ -61,19 +64,20 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// The type `name` of the package in `folder`.
-    pub(super) fn named(&mut self, folder: &Path, name: &str) -> Result<Resolved, Error> {
+    /// The type `name` of the package in `folder`, if it is a struct with `metadata`.
+    pub(super) fn api_object(
+        &mut self,
+        folder: &Path,
+        name: &str,
+    ) -> Result<Option<Resolved>, Error> {
         let scope = Scope {
             package: self.package(folder)?,
             imports: Rc::new([]),
         };
-        self.resolve(
-            scope,
-            Type::Named {
-                package: None,
-                name: name.to_owned(),
-            },
-        )
+        let object = self.resolve(scope, Type::named(None, name))?;
+        let is_object = matches!(object.body, Body::Struct(..))
+            && self.field(&object.body, "metadata")?.is_some();
+        Ok(is_object.then_some(object))
     }
 
     /// The type and the doc of the field `key`. As in Go, the least deeply embedded one counts.
@@ -115,7 +119,7 @@ impl<'a> Types<'a> {
         let mut resolved = Resolved::default();
         for _ in 0..MOST_STEPS {
             let (package, name) = match ty {
-                Type::Named { package, name } => (package, name),
+                Type::Named { package, name, .. } => (package, name),
                 Type::Struct(fields) => {
                     return Ok(Resolved {
                         body: Body::Struct(scope, fields),
@@ -140,23 +144,15 @@ impl<'a> Types<'a> {
                     };
                     ty = declaration.ty.clone();
                 }
-                Target::Foreign(body) => {
-                    let is_foreign = resolved.name.is_none();
-                    let name = resolved.name.or(Some(name));
-                    return Ok(Resolved {
-                        name,
-                        is_foreign,
-                        body,
-                        ..resolved
-                    });
-                }
+                Target::BuiltIn(schema) => return Ok(resolved.foreign(name, Body::BuiltIn(schema))),
+                Target::Absent(_) => return Ok(resolved.foreign(name, Body::Opaque)),
                 Target::Predeclared => break,
             }
         }
         Ok(resolved)
     }
 
-    fn look_up(
+    pub(super) fn look_up(
         &mut self,
         scope: &Scope,
         qualifier: Option<&str>,
@@ -170,9 +166,10 @@ impl<'a> Types<'a> {
         if !name.starts_with(char::is_uppercase) {
             return Ok(Target::Predeclared);
         }
-        for path in self.imports_called(scope, qualifier.unwrap_or("."))? {
+        let paths = self.imports_called(scope, qualifier.unwrap_or("."))?;
+        for &path in &paths {
             if let Some(schema) = builtin::definition(&definition_id(path, name)) {
-                return Ok(Target::Foreign(Body::BuiltIn(schema)));
+                return Ok(Target::BuiltIn(schema));
             }
             if let Some(package) = self.imported(path)?
                 && let Some(declaration) = package.types.get(name).cloned()
@@ -180,7 +177,8 @@ impl<'a> Types<'a> {
                 return Ok(Target::Declared(package, declaration));
             }
         }
-        Ok(qualifier.map_or(Target::Predeclared, |_| Target::Foreign(Body::Opaque)))
+        let path = paths.first().map(|&path| path.to_owned());
+        Ok(qualifier.map_or(Target::Predeclared, |_| Target::Absent(path)))
     }
 
     /// The paths of the imports that go by `qualifier` in a file.
@@ -214,13 +212,25 @@ impl<'a> Types<'a> {
             .transpose()
     }
 
-    fn package(&mut self, folder: &Path) -> Result<Rc<Package>, Error> {
+    pub(super) fn package(&mut self, folder: &Path) -> Result<Rc<Package>, Error> {
         if let Some(package) = self.packages.get(folder) {
             return Ok(package.clone());
         }
-        let package = Rc::new(Package::read(folder)?);
+        let package = Rc::new(Package::read(folder, self.tree.import_path(folder))?);
         self.packages.insert(folder.to_owned(), package.clone());
         Ok(package)
+    }
+}
+
+impl Resolved {
+    /// Ends at the type `name`, whose package is not among the sources.
+    fn foreign(self, name: String, body: Body) -> Self {
+        Self {
+            is_foreign: self.name.is_none(),
+            name: self.name.or(Some(name)),
+            body,
+            ..self
+        }
     }
 }
 

@@ -5,14 +5,13 @@ use std::collections::{HashMap, HashSet};
 use kubemodel_schema::{Additional, Kind, SchemaRef};
 
 use super::tree::Tree;
-use super::types::{Body, Resolved, Types};
+use super::types::{Resolved, Types};
 use crate::Error;
-use crate::plan::Hint;
-use crate::plan::words::pascal;
+use crate::plan::{Hint, from_go};
 
-pub(super) struct Walk<'a> {
+pub(super) struct Walk<'a, 't> {
     tree: &'a Tree,
-    types: Types<'a>,
+    types: &'a mut Types<'t>,
     found: Vec<Found>,
 }
 
@@ -23,11 +22,11 @@ struct Found {
     hint: Hint,
 }
 
-impl<'a> Walk<'a> {
-    pub(super) fn new(tree: &'a Tree) -> Self {
+impl<'a, 't> Walk<'a, 't> {
+    pub(super) fn new(tree: &'a Tree, types: &'a mut Types<'t>) -> Self {
         Self {
             tree,
-            types: Types::new(tree),
+            types,
             found: Vec::new(),
         }
     }
@@ -64,7 +63,7 @@ impl<'a> Walk<'a> {
                     pending.push((address.clone(), inner, ty.body));
                 }
                 let hint = Hint {
-                    name: ty.name.map(type_name),
+                    name: ty.name.as_deref().map(from_go),
                     doc: ty.doc,
                     field_doc,
                 };
@@ -81,11 +80,8 @@ impl<'a> Walk<'a> {
 
     /// The struct that has the kind's name and is an API object.
     fn root(&mut self, kind: &Kind) -> Result<Option<Resolved>, Error> {
-        for folder in self.tree.candidates(kind) {
-            let root = self.types.named(folder, &kind.name)?;
-            if matches!(root.body, Body::Struct(..))
-                && self.types.field(&root.body, "metadata")?.is_some()
-            {
+        for folder in self.tree.candidates(kind, &kind.name) {
+            if let Some(root) = self.types.api_object(folder, &kind.name)? {
                 return Ok(Some(root));
             }
         }
@@ -120,16 +116,4 @@ pub(super) fn innermost(mut schema: &SchemaRef) -> &SchemaRef {
         };
     }
     schema
-}
-
-/// Go's name, made fit for a type if it is unexported or comes from protobuf (`Route_Match`).
-fn type_name(name: String) -> String {
-    let capitalise = |part: &str| match part.starts_with(char::is_uppercase) {
-        true => part.to_owned(),
-        false => pascal(part),
-    };
-    name.split('_')
-        .filter(|part| !part.is_empty())
-        .map(capitalise)
-        .collect()
 }

@@ -4,13 +4,15 @@
 
 mod built_in;
 pub(crate) mod hints;
+#[allow(dead_code)]
+mod named_types;
 mod names;
 mod roots;
 mod sharing;
 mod walk;
 pub(crate) mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -18,7 +20,11 @@ use kubemodel_document::Text;
 use kubemodel_schema::{Kind, KubernetesVersion, Property, SchemaRef, SchemaSet};
 
 use crate::Error;
+use crate::type_names::TypeNames;
 pub(crate) use hints::{Hint, Hints};
+#[allow(unused_imports)]
+pub(crate) use named_types::{NamedType, Role, Use};
+pub(crate) use names::from_go;
 pub(crate) use roots::Filter;
 
 /// The id of the type of every kind's `metadata`.
@@ -31,6 +37,10 @@ pub(crate) struct Plan {
     pub packages: Vec<Package>,
     /// The roots first, then the rest by their distance from a root.
     pub places: Vec<Place>,
+    /// The places that the user or `--go-src` named, instead of the scheme.
+    pub renamed: HashSet<PlaceId>,
+    /// Upstream's Go types. Where two compete for a name, the earlier one gets it.
+    pub named_types: Vec<NamedType>,
 }
 
 /// One version of one API group.
@@ -145,6 +155,8 @@ pub(crate) struct Choices {
     pub filter: Filter,
     /// Names and prose from outside the schemas.
     pub hints: Hints,
+    /// The Go types behind the kinds. Where several know a kind, the last one's names come first.
+    pub type_names: Vec<Arc<TypeNames>>,
     /// Whether to generate built-in types too, instead of referring to them.
     pub own_built_ins: bool,
 }
@@ -152,9 +164,16 @@ pub(crate) struct Choices {
 impl Plan {
     /// Names and shares the types of `set`.
     pub fn new(set: &SchemaSet, choices: &Choices) -> Result<Self, Error> {
+        let mut plan = Self::unshared(set, choices)?;
+        sharing::share(&mut plan);
+        Ok(plan)
+    }
+
+    /// Names the types of `set`, and leaves each place a type of its own.
+    pub fn unshared(set: &SchemaSet, choices: &Choices) -> Result<Self, Error> {
         let mut plan = walk::places(set, choices)?;
-        let named = choices.hints.apply(&mut plan, choices.filter.is_empty())?;
-        sharing::share(&mut plan, &named);
+        plan.renamed = choices.hints.apply(&mut plan, choices.filter.is_empty())?;
+        plan.named_types = named_types::find(&plan, &choices.type_names);
         Ok(plan)
     }
 

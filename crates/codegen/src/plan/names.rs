@@ -94,6 +94,18 @@ pub(super) fn is_type_name(name: &str) -> bool {
         && name != "Self"
 }
 
+/// Go's name, made fit for a type if it is unexported or comes from protobuf (`Route_Match`).
+pub(crate) fn from_go(name: &str) -> String {
+    let capitalise = |part: &str| match part.starts_with(char::is_uppercase) {
+        true => part.to_owned(),
+        false => pascal(part),
+    };
+    name.split('_')
+        .filter(|part| !part.is_empty())
+        .map(capitalise)
+        .collect()
+}
+
 fn joined(holder: &str, own: &str) -> String {
     let name = match holder.len() + own.len() > LONGEST_WITH_HOLDER {
         true => own.to_owned(),

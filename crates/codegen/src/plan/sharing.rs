@@ -3,15 +3,15 @@
 //! Places are equal when their schemas are, prose aside, so that a shared type validates the same
 //! wherever it is used.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use kubemodel_schema::{Additional, Constraints, Schema, SchemaRef};
 
-use super::{PlaceId, Plan, Shape, Ty};
+use super::{Plan, Shape, Ty};
 
-/// The type goes to the first of the `named` places that has its shape, or else to the nearest.
-pub(super) fn share(plan: &mut Plan, named: &HashSet<PlaceId>) {
+/// The type goes to the first of the renamed places that has its shape, or else to the nearest.
+pub(super) fn share(plan: &mut Plan) {
     let mut shapes = Shapes::default();
     let mut candidates: Vec<_> = plan
         .iter()
@@ -21,7 +21,7 @@ pub(super) fn share(plan: &mut Plan, named: &HashSet<PlaceId>) {
             (id, (place.package, plan.is_status_subresource(id), shape))
         })
         .collect();
-    candidates.sort_by_key(|(id, _)| !named.contains(id));
+    candidates.sort_by_key(|(id, _)| !plan.renamed.contains(id));
     let mut owners = HashMap::new();
     for (id, shape) in candidates {
         let owner = *owners.entry(shape).or_insert(id);

@@ -36,6 +36,8 @@ pub(super) fn places(set: &SchemaSet, choices: &Choices) -> Result<Plan, Error> 
         plan: Plan {
             packages: Vec::new(),
             places: Vec::new(),
+            renamed: HashSet::new(),
+            named_types: Vec::new(),
         },
         reuse: !choices.own_built_ins,
         definitions: HashMap::new(),

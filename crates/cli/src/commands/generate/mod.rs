@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use kubemodel_catalog::Output;
+use kubemodel_catalog::{Output, Remote, Source};
 use kubemodel_codegen::{Generator, Language};
 use kubemodel_schema::KubernetesVersion;
 
@@ -51,12 +51,17 @@ impl Args {
         }
         let jobs = match self.out {
             Some(out) if uses_project => vec![(
-                self.options.generator(loader.read_project(|_, _| true)?),
+                self.options.generator(
+                    loader.read_project(|_, _| true)?,
+                    &project_packages(&loader, |_| true),
+                )?,
                 out,
             )],
             Some(out) => vec![(
-                self.options
-                    .generator(loader.read_given(&self.extras, &self.sources)?),
+                self.options.generator(
+                    loader.read_given(&self.extras, &self.sources)?,
+                    &given_packages(&self.extras, &self.sources),
+                )?,
                 out,
             )],
             None if uses_project => project_outputs(&loader, self.options.lang)?,
@@ -72,6 +77,26 @@ impl Args {
             ExitCode::FAILURE
         })
     }
+}
+
+/// The catalog's packages among the arguments. A bare name that is also a family is the family.
+fn given_packages(extras: &Extras, sources: &[String]) -> Vec<String> {
+    let sources = sources.iter().filter(|it| Source::bundled(it).is_err());
+    let names = (extras.packages.iter().chain(sources)).filter_map(|it| it.split('@').next());
+    names.map(str::to_owned).collect()
+}
+
+/// The catalog's packages among the project's `wanted` sources.
+fn project_packages(loader: &Loader, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let sources = loader
+        .project()
+        .into_iter()
+        .flat_map(|it| &it.manifest().sources);
+    let packages = sources.filter_map(|(name, source)| match source {
+        Source::Remote(Remote::Package(request)) if wanted(name) => Some(request.name.clone()),
+        _ => None,
+    });
+    packages.collect()
 }
 
 /// Completes the project's lock file, or under `check` tells whether it is complete.
@@ -109,7 +134,7 @@ fn project_outputs(loader: &Loader, only: Option<Language>) -> Result<Vec<(Gener
         };
         let schemas = loader.read_project(|name, _| uses(name))?;
         jobs.push((
-            Options::of(output, project)?.generator(schemas),
+            Options::of(output, project)?.generator(schemas, &project_packages(loader, uses))?,
             project.locate(&output.out),
         ));
     }

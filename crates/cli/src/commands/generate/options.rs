@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kubemodel_catalog::{Output, Project};
-use kubemodel_codegen::{Generator, Language};
+use kubemodel_codegen::{__TypeNames as TypeNames, Generator, Language};
 use kubemodel_schema::SchemaSet;
 
 #[derive(clap::Args)]
@@ -61,7 +61,12 @@ impl Options {
         })
     }
 
-    pub(super) fn generator(self, schemas: SchemaSet) -> Generator {
+    /// A generator for `schemas`, with the type names of the catalog's `packages`.
+    pub(super) fn generator(
+        self,
+        schemas: SchemaSet,
+        packages: &[String],
+    ) -> anyhow::Result<Generator> {
         let mut generator = Generator::new(self.lang.unwrap_or(Language::Rust))
             .__schemas(schemas)
             .reuse(!self.no_reuse);
@@ -72,7 +77,12 @@ impl Options {
         for (place, name) in self.renames {
             generator = generator.rename(place, name);
         }
-        generator
+        for package in packages {
+            if let Some(text) = kubemodel_catalog::type_names(package)? {
+                generator = generator.__type_names(TypeNames::from_yaml(&text)?);
+            }
+        }
+        Ok(generator)
     }
 }
 
