@@ -61,6 +61,9 @@ pub enum Error {
     #[error("{0} is not in the cache, or is damaged there, and --offline forbids a download")]
     Offline(String),
 
+    #[error("the lock file does not pin the source {0:?}")]
+    NotPinned(String),
+
     #[error("in {place}, `{glob}` matches no file with a CRD")]
     NoMatch { place: String, glob: String },
 

@@ -1,8 +1,9 @@
 //! The packages that kubemodel knows, from the files in `packages/`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use kubemodel_schema::nearest;
+use kubemodel_schema::{nearest, split_api_version};
 use serde::Deserialize;
 use toml_edit::Array;
 
@@ -11,6 +12,48 @@ use crate::{Error, Pin};
 
 /// Each package's name and file, by name. A file is parsed only when it is asked for.
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/packages.rs"));
+
+/// A line `GROUP/VERSION/KIND PACKAGE` for every kind of every package, in order. As one string it
+/// costs nothing at start-up, whereas the loader would have to relocate a table of strings.
+static KINDS: &str = include_str!(concat!(env!("OUT_DIR"), "/kinds.txt"));
+
+/// Where each line of [`KINDS`] starts.
+static LINE_STARTS: &[u32] = include!(concat!(env!("OUT_DIR"), "/line_starts.rs"));
+
+/// One version of a kind that a package has at the catalog's version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PackagedKind {
+    /// The value of `apiVersion`.
+    pub api_version: &'static str,
+    /// The value of `kind`.
+    pub kind: &'static str,
+    /// The name of the package.
+    pub package: &'static str,
+}
+
+impl PackagedKind {
+    /// The catalog's kinds in one API group.
+    pub fn in_group(group: &str) -> impl Iterator<Item = Self> + use<> {
+        let prefix = format!("{group}/");
+        let first = LINE_STARTS.partition_point(|&start| KINDS[start as usize..] < *prefix);
+        let start = LINE_STARTS
+            .get(first)
+            .map_or(KINDS.len(), |&it| it as usize);
+        let lines = KINDS[start..].lines();
+        let lines = lines.take_while(move |line| line.starts_with(&prefix));
+        lines.filter_map(Self::parse)
+    }
+
+    fn parse(line: &'static str) -> Option<Self> {
+        let (name, package) = line.split_once(' ')?;
+        let (api_version, kind) = name.rsplit_once('/')?;
+        Some(Self {
+            api_version,
+            kind,
+            package,
+        })
+    }
+}
 
 /// Where a project's CRDs are, and what they were at one version.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -64,28 +107,16 @@ impl Package {
 
     /// The names of the packages that have this version of a kind, in order.
     pub fn with_kind(api_version: &str, kind: &str) -> Vec<&'static str> {
-        let wanted = format!("{api_version}/{kind}");
-        Self::having(|listed| listed == wanted)
+        let listed = PackagedKind::in_group(split_api_version(api_version).0);
+        let same = listed.filter(|it| it.api_version == api_version && it.kind == kind);
+        same.map(|it| it.package).collect()
     }
 
     /// The names of the packages that have a kind called `name`, in any case, in order.
     pub fn with_kind_called(name: &str) -> Vec<&'static str> {
-        Self::having(|listed| {
-            listed
-                .rsplit('/')
-                .next()
-                .is_some_and(|it| it.eq_ignore_ascii_case(name))
-        })
-    }
-
-    /// Reading just the lines of `kinds` saves parsing the whole index for an error message.
-    fn having(is_wanted: impl Fn(&str) -> bool) -> Vec<&'static str> {
-        let having = FILES.iter().filter(|(_, text)| {
-            let lines = text.lines().skip_while(|line| *line != "kinds = [").skip(1);
-            let mut kinds = lines.take_while(|line| *line != "]");
-            kinds.any(|line| is_wanted(line.trim_matches([' ', '"', ','])))
-        });
-        having.map(|(name, _)| *name).collect()
+        let listed = KINDS.lines().filter_map(PackagedKind::parse);
+        let same = listed.filter(|it| it.kind.eq_ignore_ascii_case(name));
+        Vec::from_iter(same.map(|it| it.package).collect::<BTreeSet<_>>())
     }
 
     /// Reads the text of a package's file.
@@ -161,6 +192,25 @@ mod tests {
         assert_eq!(gateways, ["gateway-api", "gateway-api-experimental"]);
         assert!(Package::with_kind("networking.k8s.io/v1", "Gateway").is_empty());
         assert_eq!(Package::with_kind_called("scaledobject"), ["keda"]);
+    }
+
+    #[test]
+    fn the_index_has_every_kind_of_every_file() {
+        let mut count = 0;
+        for name in Package::names() {
+            for listed in Package::named(name).unwrap().kinds {
+                let (api_version, kind) = listed.rsplit_once('/').unwrap();
+                assert!(
+                    Package::with_kind(api_version, kind).contains(&name),
+                    "{listed}"
+                );
+                count += 1;
+            }
+        }
+        assert_eq!(count, LINE_STARTS.len());
+        for group in ["", "cert-manager", "zzz"] {
+            assert_eq!(PackagedKind::in_group(group).count(), 0);
+        }
     }
 
     #[test]

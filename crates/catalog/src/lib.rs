@@ -1,9 +1,12 @@
 //! Internal to kubemodel: packages, downloads, project files and clusters.
 //!
 //! A [`Remote`] is what a user asks for. A [`Store`] resolves it to commits and hashes
-//! ([`Resolved`]), and loads that from the cache or the network. A [`Project`] records both.
+//! ([`Resolved`]), and loads that from the cache or the network. A [`Project`] records both,
+//! and an [`Editor`] changes it. [`Store::load`] reads every schema of a source; [`Store::list`] reads
+//! only the names of its kinds, and each schema when it is asked for.
 
 mod atomic;
+#[cfg(feature = "cluster")]
 mod cluster;
 mod download;
 mod error;
@@ -15,12 +18,13 @@ mod select;
 mod toml_text;
 mod type_names;
 
+#[cfg(feature = "cluster")]
 pub use cluster::Cluster;
-pub use download::{Freshness, Mirror, Progress, Settings, Store};
+pub use download::{Detail, Freshness, Mirror, Progress, Settings, Store};
 pub use error::{Error, Failure};
-pub use index::{Package, Repository};
+pub use index::{Package, PackagedKind, Repository};
 pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
-pub use project::{Language, Lock, Manifest, Output, Project, Source};
+pub use project::{Editor, Language, Lock, Manifest, Output, Project, Source};
 pub use remote::{PackageRequest, Pin, Remote, Resolved};
 pub use select::Selection;
 pub use type_names::type_names;

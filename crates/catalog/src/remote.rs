@@ -80,6 +80,16 @@ impl PackageRequest {
     }
 }
 
+impl Remote {
+    /// The name of the package, if it is one.
+    pub fn package_name(&self) -> Option<&str> {
+        match self {
+            Self::Package(request) => Some(&request.name),
+            Self::Url(_) => None,
+        }
+    }
+}
+
 impl fmt::Display for Remote {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,10 +1,13 @@
-//! The store of downloads, as the command line sets it up.
+//! The flag that forbids downloads, and their progress bar.
 
 use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use kubemodel_catalog::{Progress, Settings, Store};
+use kubemodel_workspace::Observer;
+
+use crate::output;
 
 /// The flag that every command which may download takes.
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
@@ -15,24 +18,39 @@ pub struct Downloads {
 }
 
 impl Downloads {
-    /// The store that the environment describes, with a progress bar if a person is watching.
+    /// The store that the environment describes, for a command that has no workspace.
     pub fn store(self) -> anyhow::Result<Store> {
         let store = Store::new(Settings {
             offline: self.offline,
             ..Settings::from_env()?
         });
-        if !io::stderr().is_terminal() {
-            return Ok(store);
-        }
-        let meter = Mutex::new(Meter {
+        let terminal = Terminal::new();
+        Ok(store.on_progress(move |progress| terminal.progress(progress)))
+    }
+}
+
+/// Writes warnings to standard error, and a progress bar too if that is a terminal.
+pub struct Terminal(Option<Mutex<Meter>>);
+
+impl Terminal {
+    pub fn new() -> Self {
+        let meter = || Meter {
             bar: ProgressBar::hidden(),
             bytes: 0,
-        });
-        Ok(store.on_progress(move |progress| {
-            if let Ok(mut meter) = meter.lock() {
-                meter.show(progress);
-            }
-        }))
+        };
+        Self(io::stderr().is_terminal().then(meter).map(Mutex::new))
+    }
+}
+
+impl Observer for Terminal {
+    fn progress(&self, progress: Progress) {
+        if let Some(Ok(mut meter)) = self.0.as_ref().map(Mutex::lock) {
+            meter.show(progress);
+        }
+    }
+
+    fn warning(&self, message: &str) {
+        output::warn(message);
     }
 }
 

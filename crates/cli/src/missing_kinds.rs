@@ -54,6 +54,7 @@ pub fn treatment(mut missing: Missing) -> Treatment {
         api_version,
         kind,
         nearest,
+        ..
     } = &mut missing
         && let [name, ..] = Package::with_kind(api_version, kind)[..]
     {

@@ -211,7 +211,7 @@ impl Generator {
 impl Source {
     fn read(&self) -> Result<SchemaSet, Error> {
         match self {
-            Self::Path(path) => SchemaSet::read_path(path).map_err(Error::new),
+            Self::Path(path) => kubemodel_files::read_schemas(path).map_err(Error::new),
             Self::Text { name, bytes } => SchemaSet::read(name, bytes).map_err(Error::new),
             Self::Bundled(name) => bundled::family(name).ok_or_else(|| {
                 let known = bundled::NAMES.join(", ");

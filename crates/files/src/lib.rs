@@ -2,14 +2,17 @@
 //!
 //! A [`Walk`] turns the paths that a user named into [`Found`] files, in the order of their names.
 //! The functions in [`skip`], and [`Kustomizations`], then say which of the files in a folder are
-//! not manifests. Manifests and schemas are both read this way, so they skip the same files.
+//! not manifests. [`read_schemas`] reads a folder of schemas this way, so it skips the same
+//! files as a check of manifests does.
 
 mod error;
 mod kustomize;
 mod oversized;
+mod schemas;
 pub mod skip;
 mod walk;
 
 pub use error::{Error, cause};
 pub use kustomize::Kustomizations;
+pub use schemas::read_schemas;
 pub use walk::{Files, Found, MANIFEST_EXTENSIONS, PathFilter, STDIN, Walk, has_extension};

@@ -38,7 +38,7 @@ fn json_has_manifests(path: &Path) -> io::Result<bool> {
     Ok(false)
 }
 
-fn text_mentions_a_type(path: &Path) -> io::Result<bool> {
+pub(crate) fn text_mentions_a_type(path: &Path) -> io::Result<bool> {
     let (mut input, mut block) = (open(path)?, Vec::new());
     while input.by_ref().take(BLOCK_BYTES).read_to_end(&mut block)? > 0 {
         if mentions_a_type(&String::from_utf8_lossy(&block)) {

@@ -1,6 +1,6 @@
 //! Kinds, and the sets of them that sources give.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -98,31 +98,12 @@ impl Kind {
 
     /// Sorts versions as Kubernetes prefers them, the best last: v1alpha1, v2beta1, v1, v2.
     pub fn maturity(&self) -> impl Ord + use<> {
-        let rank = |version: &str| {
-            let rest = version.strip_prefix('v')?;
-            let staged = [("alpha", 0), ("beta", 1)]
-                .into_iter()
-                .find_map(|(word, stage)| {
-                    rest.split_once(word)
-                        .map(|(major, minor)| (stage, major, minor))
-                });
-            let (stage, major, minor) = staged.unwrap_or((2, rest, "0"));
-            Some((
-                stage,
-                major.parse::<u32>().ok()?,
-                minor.parse::<u32>().ok()?,
-            ))
-        };
-        rank(&self.version)
+        maturity(&self.version)
     }
 
     /// The value of `apiVersion`.
     pub fn api_version(&self) -> String {
-        if self.group.is_empty() {
-            self.version.to_string()
-        } else {
-            format!("{}/{}", self.group, self.version)
-        }
+        join_api_version(&self.group, &self.version)
     }
 }
 
@@ -139,6 +120,24 @@ pub fn split_api_version(api_version: &str) -> (&str, &str) {
         .split_once('/')
         .filter(|(group, _)| !group.is_empty())
         .unwrap_or(("", api_version))
+}
+
+pub(crate) fn join_api_version(group: &str, version: &str) -> String {
+    if group.is_empty() {
+        version.to_owned()
+    } else {
+        format!("{group}/{version}")
+    }
+}
+
+/// The stage (alpha, beta or stable) and the numbers of a version, if it is in the usual form.
+pub(crate) fn maturity(version: &str) -> Option<(u8, u32, u32)> {
+    let rest = version.strip_prefix('v')?;
+    let staged = [("alpha", 0), ("beta", 1)]
+        .into_iter()
+        .find_map(|(word, stage)| Some((stage, rest.split_once(word)?)));
+    let (stage, (major, minor)) = staged.unwrap_or((2, (rest, "0")));
+    Some((stage, major.parse().ok()?, minor.parse().ok()?))
 }
 
 fn guess_plural(kind: &str) -> String {
@@ -162,7 +161,8 @@ pub struct SchemaSet {
 }
 
 impl SchemaSet {
-    /// Adds what `later` declares, in place of any kind or definition of the same name.
+    /// Adds what `later` declares, which replaces any kind or definition of the same name.
+    /// Each new kind is compared with all the others, so to join many sets, collect them instead.
     pub fn extend(&mut self, later: Self) {
         for kind in later.kinds {
             let same = |known: &&mut Arc<Kind>| {
@@ -174,5 +174,24 @@ impl SchemaSet {
             }
         }
         self.definitions.extend(later.definitions);
+    }
+}
+
+/// Joins sets. A later kind or definition replaces an earlier one of the same name.
+impl FromIterator<Self> for SchemaSet {
+    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
+        let (mut all, mut places) = (Self::default(), HashMap::new());
+        for set in sets {
+            for kind in set.kinds {
+                let key = (kind.group.clone(), kind.version.clone(), kind.name.clone());
+                let place = *places.entry(key).or_insert(all.kinds.len());
+                match all.kinds.get_mut(place) {
+                    Some(earlier) => *earlier = kind,
+                    None => all.kinds.push(kind),
+                }
+            }
+            all.definitions.extend(set.definitions);
+        }
+        all
     }
 }

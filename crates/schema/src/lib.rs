@@ -18,11 +18,11 @@ mod write;
 
 pub use error::{Fault, SchemaError};
 pub use kind::{Kind, Provenance, ScalePaths, SchemaSet, Scope, split_api_version};
-pub use missing::{Missing, nearest};
+pub use missing::{Missing, WhenIgnored, nearest};
 pub use model::{
     Additional, Bound, Constraints, ListType, Property, Scalar, Schema, SchemaRef, Type,
 };
 pub use read::{is_crd, kinds_of_crd, read_json_schema};
-pub use registry::Registry;
+pub use registry::{KindNames, LazyKind, Registry};
 pub use rule::{Pattern, Rule};
 pub use version::{KubernetesVersion, VersionError, VersionRange};

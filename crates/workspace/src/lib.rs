@@ -1,4 +1,24 @@
 //! Internal to kubemodel: a folder's project, its files, and which schema wins.
+//!
+//! [`Workspace::open`] finds the project. [`Workspace::load`] then ranks the sources of schemas that
+//! the project and the [`SchemaOptions`] name, and lists their kinds, while [`manifests`] reads the
+//! input. [`Schemas::registry_for`] adds the input's own CRDs, and reads the schemas of the kinds
+//! that the input uses. For a kind that is still missing, [`advise`] says where to get it.
+//!
+//! Commands that need every schema of a source, such as `generate` and `diff`, call
+//! [`Workspace::read`] and its like instead.
 
+pub mod descriptions;
+mod error;
 pub mod explain;
 pub mod manifests;
+mod missing;
+mod schemas;
+mod sources;
+mod workspace;
+
+pub use error::Error;
+pub use missing::advise;
+pub use schemas::{SchemaOptions, Schemas};
+pub use sources::remote_named;
+pub use workspace::{Observer, Options, ProjectChoice, Workspace};

@@ -12,8 +12,8 @@ use super::{PARALLEL_DOWNLOADS, Store};
 use crate::{Digest, Error, Pin, RepoPath, Resolved, Url};
 
 /// One file of a resolved source.
-struct Wanted<'a> {
-    digest: &'a Digest,
+pub(super) struct PinnedFile<'a> {
+    pub digest: &'a Digest,
     origin: Origin<'a>,
 }
 
@@ -28,46 +28,56 @@ type Archives = Mutex<HashMap<String, bool>>;
 impl Store {
     /// The schemas of each source. Files that the cache lacks, or has damaged, are downloaded.
     pub fn load(&self, sources: &[&Resolved]) -> Result<Vec<SchemaSet>, Error> {
+        let sets = self.map_files(sources, |_, _, set| set)?;
+        Ok(sets.into_iter().map(SchemaSet::from_iter).collect())
+    }
+
+    /// Reads the files of each source in parallel. `keep` gets the numbers of a source and of its
+    /// file, and what that file declares.
+    pub(super) fn map_files<T: Send>(
+        &self,
+        sources: &[&Resolved],
+        keep: impl Fn(usize, usize, SchemaSet) -> T + Sync,
+    ) -> Result<Vec<Vec<T>>, Error> {
         let files: Vec<_> = sources.iter().map(|source| files_of(source)).collect();
-        let all: Vec<_> = files.iter().flatten().collect();
-        let contents = self.contents(&all)?;
-        let read = |(file, content): (&&Wanted, Vec<u8>)| SchemaSet::read(&file.name(), &content);
-        let sets: Vec<_> = all.par_iter().zip(contents).map(read).collect();
-        let mut sets = sets.into_iter();
-        let join = |files: &Vec<Wanted>| {
-            let mut joined = SchemaSet::default();
-            for set in sets.by_ref().take(files.len()) {
-                joined.extend(set?);
-            }
-            Ok(joined)
+        self.download_missing(&files.iter().flatten().collect::<Vec<_>>())?;
+        let of_source = |(source, files): (usize, &Vec<PinnedFile>)| {
+            let read = |(number, file)| Ok(keep(source, number, self.read_file(file)?));
+            let kept: Vec<Result<T, Error>> = files.par_iter().enumerate().map(read).collect();
+            kept.into_iter().collect()
         };
-        files.iter().map(join).collect()
+        // Collected twice, so that the first error in order is reported, whichever thread is first.
+        let kept: Vec<Result<_, Error>> = files.par_iter().enumerate().map(of_source).collect();
+        kept.into_iter().collect()
     }
 
-    fn contents(&self, files: &[&Wanted]) -> Result<Vec<Vec<u8>>, Error> {
-        let cached = files.par_iter().map(|file| self.cache.get(file.digest));
-        let mut contents: Vec<_> = cached.collect();
-        let slots = files.iter().zip(&mut contents);
-        let missing: Vec<_> = slots.filter(|(_, content)| content.is_none()).collect();
-        if let Some((first, _)) = missing.first() {
-            self.require_network(&first.name())?;
-            let threads = missing.len().min(PARALLEL_DOWNLOADS);
-            let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-            let pool = pool.map_err(|error| Error::Invalid(error.to_string()))?;
-            let archives = Archives::default();
-            self.announce(missing.len(), || {
-                pool.install(|| {
-                    missing.into_par_iter().try_for_each(|(file, content)| {
-                        *content = Some(self.fetch(file, &archives)?);
-                        Ok(())
-                    })
-                })
-            })?;
-        }
-        Ok(contents.into_iter().flatten().collect())
+    /// What one file declares. It is downloaded if the cache lacks it, or has it damaged.
+    pub(super) fn read_file(&self, file: &PinnedFile) -> Result<SchemaSet, Error> {
+        let content = match self.cache.get(file.digest) {
+            Some(content) => content,
+            None => self.fetch(file, &Archives::default())?,
+        };
+        Ok(SchemaSet::read(&file.name(), &content)?)
     }
 
-    fn fetch(&self, file: &Wanted, archives: &Archives) -> Result<Vec<u8>, Error> {
+    fn download_missing(&self, files: &[&PinnedFile]) -> Result<(), Error> {
+        let is_missing = |file: &&&PinnedFile| !self.cache.has(file.digest);
+        let missing: Vec<_> = files.iter().filter(is_missing).collect();
+        let Some(first) = missing.first() else {
+            return Ok(());
+        };
+        self.require_network(&first.name())?;
+        let threads = missing.len().min(PARALLEL_DOWNLOADS);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| Error::Invalid(error.to_string()))?;
+        let archives = Archives::default();
+        let fetch = |file: &&&PinnedFile| self.fetch(file, &archives).map(drop);
+        self.announce(missing.len(), || {
+            pool.install(|| missing.par_iter().try_for_each(fetch))
+        })
+    }
+
+    fn fetch(&self, file: &PinnedFile, archives: &Archives) -> Result<Vec<u8>, Error> {
         let mirror = self.settings.mirror.as_ref();
         let location = match file.origin {
             Origin::Repository(pin, path) => Location::file(mirror, pin, path)?,
@@ -92,7 +102,7 @@ impl Store {
     }
 
     /// A mirror may have a version only as the archive that it was resolved from.
-    fn fetch_from_archive(&self, file: &Wanted, archives: &Archives) -> Option<Vec<u8>> {
+    fn fetch_from_archive(&self, file: &PinnedFile, archives: &Archives) -> Option<Vec<u8>> {
         let (Origin::Repository(pin, _), Some(_)) = (&file.origin, &self.settings.mirror) else {
             return None;
         };
@@ -106,9 +116,9 @@ impl Store {
     }
 }
 
-fn files_of(source: &Resolved) -> Vec<Wanted<'_>> {
+pub(super) fn files_of(source: &Resolved) -> Vec<PinnedFile<'_>> {
     match source {
-        Resolved::Url(url, digest) => vec![Wanted {
+        Resolved::Url(url, digest) => vec![PinnedFile {
             digest,
             origin: Origin::Url(url),
         }],
@@ -116,14 +126,14 @@ fn files_of(source: &Resolved) -> Vec<Wanted<'_>> {
     }
 }
 
-fn files_of_pin(pin: &Pin) -> impl Iterator<Item = Wanted<'_>> {
-    pin.files.iter().map(move |(path, digest)| Wanted {
+fn files_of_pin(pin: &Pin) -> impl Iterator<Item = PinnedFile<'_>> {
+    pin.files.iter().map(move |(path, digest)| PinnedFile {
         digest,
         origin: Origin::Repository(pin, path),
     })
 }
 
-impl Wanted<'_> {
+impl PinnedFile<'_> {
     fn name(&self) -> String {
         match self.origin {
             Origin::Repository(pin, path) => format!("{}@{}/{path}", pin.name, pin.version()),

@@ -2,6 +2,7 @@
 
 mod archive;
 mod cache;
+mod lazy;
 mod load;
 mod location;
 mod resolve;
@@ -13,9 +14,11 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::OnceLock;
 
+pub use self::lazy::Detail;
 pub use self::location::Mirror;
 pub use self::resolve::Freshness;
 pub use self::settings::Settings;
+#[cfg(feature = "cluster")]
 pub(crate) use self::settings::timeout_from_env;
 use self::{cache::Cache, location::Location, transport::Transport};
 use crate::{Error, Url};
@@ -70,9 +73,9 @@ impl Store {
     }
 
     /// Keeps other processes from editing the project in `folder` while the result lives.
-    pub(crate) fn hold(&self, folder: &Path) -> Result<File, Error> {
+    pub(crate) fn lock_in_cache(&self, folder: &Path) -> Result<File, Error> {
         let folder = folder.canonicalize().map_err(Error::io("read", folder))?;
-        self.cache.hold(&folder.to_string_lossy())
+        self.cache.lock(&folder.to_string_lossy())
     }
 
     fn require_network(&self, name: &str) -> Result<(), Error> {

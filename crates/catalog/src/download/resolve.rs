@@ -33,7 +33,7 @@ impl Store {
 
     fn resolve_url(&self, url: &Url) -> Result<Digest, Error> {
         if self.settings.offline {
-            let known = self.cache.recall(url.as_str());
+            let known = self.cache.resolution(url.as_str());
             return known.ok_or_else(|| Error::Offline(url.redacted()));
         }
         let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
@@ -44,7 +44,7 @@ impl Store {
             return Err(Error::Invalid(message));
         }
         let digest = self.cache.put(&content)?;
-        self.cache.remember(url.as_str(), &digest)?;
+        self.cache.put_resolution(url.as_str(), &digest)?;
         Ok(digest)
     }
 
@@ -71,15 +71,15 @@ impl Store {
         globs: &[String],
         freshness: Freshness,
     ) -> Result<Pin, Error> {
-        let question = format!("{name}@{git_ref} {globs:?}");
+        let request = format!("{name}@{git_ref} {globs:?}");
         let may_reuse = freshness == Freshness::Usual && git_ref.is_fixed();
         if (may_reuse || self.settings.offline)
-            && let Some(pin) = self.cache.recall(&question)
+            && let Some(pin) = self.cache.resolution(&request)
         {
             return Ok(pin);
         }
         let pin = self.announce(1, || self.download_archive(name, git_ref, globs))?;
-        self.cache.remember(&question, &pin)?;
+        self.cache.put_resolution(&request, &pin)?;
         Ok(pin)
     }
 

@@ -1,16 +1,17 @@
 use std::fs;
 
-use kubemodel_catalog::{Error, Project, Remote, Source};
+use kubemodel_catalog::{Editor, Error, Project, Remote, Settings, Source, Store};
 
 fn package(text: &str) -> Source {
     Source::Remote(Remote::Package(text.parse().unwrap()))
 }
 
-fn edited(text: &str, edit: impl FnOnce(&mut Project) -> Result<(), Error>) -> String {
+fn edited(text: &str, edit: impl FnOnce(&mut Editor) -> Result<(), Error>) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(Project::FILE);
     fs::write(&file, text).unwrap();
-    let mut project = Project::open(&file).unwrap();
+    let store = Store::new(Settings::new(folder.path().join("cache")));
+    let mut project = Editor::open(&file, &store).unwrap();
     edit(&mut project).unwrap();
     project.save().unwrap();
     fs::read_to_string(file).unwrap()
@@ -40,7 +41,7 @@ ref = "v1.0.0" # see the notes
 
 #[test]
 fn a_new_source_is_one_more_line() {
-    let add = |project: &mut Project| project.set_source("keda", package("keda@v2"));
+    let add = |project: &mut Editor| project.set_source("keda", package("keda@v2"));
     let line = "keda = { package = \"keda\", ref = \"v2\" }\n";
     let output = "\n# Code.\n[[output]]\nlang = \"rust\"\nout = \"src\"\n";
     assert_eq!(

@@ -62,8 +62,8 @@ fn a_lock_of_format_1_is_read_and_written_to_the_byte() {
         LOCK.replace("\r\n", "\n")
     );
     let project = Project::open(Path::new("tests/format-1/kubemodel.toml")).unwrap();
-    assert_eq!(project.unlocked(), ["gateway"]);
-    let Some(Resolved::Package(_, pins)) = project.pinned("cert-manager") else {
+    assert_eq!(project.unlocked().unwrap(), ["gateway"]);
+    let Ok(Resolved::Package(_, pins)) = project.pinned("cert-manager") else {
         panic!("cert-manager should be pinned");
     };
     assert_eq!((pins[0].version(), pins[0].files.len()), ("v9.0.0", 2));

@@ -7,13 +7,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use kubemodel_catalog::{Output, Remote, Source};
+use kubemodel_catalog::Output;
 use kubemodel_codegen::{Generator, Language};
 use kubemodel_schema::KubernetesVersion;
+use kubemodel_workspace::{SchemaOptions, Workspace};
 
 use self::deliver::deliver;
 use self::options::Options;
-use crate::loader::{Extras, Loader, Surroundings};
+use crate::loader::{ProjectFlags, SourceFlags};
 use crate::output;
 
 /// Generate typed models from CRDs or OpenAPI
@@ -37,34 +38,36 @@ pub struct Args {
     #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
     kubernetes_version: Option<KubernetesVersion>,
     #[command(flatten, next_help_heading = "Schemas")]
-    extras: Extras,
+    source_flags: SourceFlags,
     #[command(flatten, next_help_heading = "Schemas")]
-    surroundings: Surroundings,
+    project_flags: ProjectFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let mut loader = self.surroundings.loader(self.kubernetes_version)?;
-        let uses_project = self.sources.is_empty() && self.extras.is_empty();
-        if uses_project && !settle_lock(&mut loader, self.check)? {
+        let workspace = self.project_flags.open(self.kubernetes_version)?;
+        let uses_project = self.sources.is_empty() && self.source_flags.is_empty();
+        if uses_project && !settle_lock(&workspace, self.check)? {
             return Ok(ExitCode::FAILURE);
         }
         let jobs = match self.out {
-            Some(out) if uses_project => vec![(
-                self.options.generator(
-                    loader.read_project(|_, _| true)?,
-                    &project_packages(&loader, |_| true),
-                )?,
-                out,
-            )],
-            Some(out) => vec![(
-                self.options.generator(
-                    loader.read_given(&self.extras, &self.sources)?,
-                    &given_packages(&self.extras, &self.sources),
-                )?,
-                out,
-            )],
-            None if uses_project => project_outputs(&loader, self.options.lang)?,
+            Some(out) if uses_project => {
+                let schemas = workspace.read_project(|_| true)?;
+                let packages = workspace.project_package_names(|_| true);
+                vec![(self.options.generator(schemas, &packages)?, out)]
+            }
+            Some(out) => {
+                let given = SchemaOptions {
+                    sources: self.sources,
+                    ..self.source_flags.options()
+                };
+                let schemas = workspace.read_given(&given)?;
+                vec![(
+                    self.options.generator(schemas, &given.package_names()?)?,
+                    out,
+                )]
+            }
+            None if uses_project => project_outputs(&workspace, self.options.lang)?,
             None => bail!("--package and --cluster need --out DIR"),
         };
         let mut is_fresh = true;
@@ -79,29 +82,9 @@ impl Args {
     }
 }
 
-/// The catalog's packages among the arguments. A bare name that is also a family is the family.
-fn given_packages(extras: &Extras, sources: &[String]) -> Vec<String> {
-    let sources = sources.iter().filter(|it| Source::bundled(it).is_err());
-    let names = (extras.packages.iter().chain(sources)).filter_map(|it| it.split('@').next());
-    names.map(str::to_owned).collect()
-}
-
-/// The catalog's packages among the project's `wanted` sources.
-fn project_packages(loader: &Loader, wanted: impl Fn(&str) -> bool) -> Vec<String> {
-    let sources = loader
-        .project()
-        .into_iter()
-        .flat_map(|it| &it.manifest().sources);
-    let packages = sources.filter_map(|(name, source)| match source {
-        Source::Remote(Remote::Package(request)) if wanted(name) => Some(request.name.clone()),
-        _ => None,
-    });
-    packages.collect()
-}
-
 /// Completes the project's lock file, or under `check` tells whether it is complete.
-fn settle_lock(loader: &mut Loader, check: bool) -> Result<bool> {
-    let project = loader.project().context(
+fn settle_lock(workspace: &Workspace, check: bool) -> Result<bool> {
+    let project = workspace.project().context(
         "nothing to generate from: give a SOURCE and --out DIR, or begin a project with `kubemodel add`",
     )?;
     let file = project.file().display();
@@ -109,7 +92,7 @@ fn settle_lock(loader: &mut Loader, check: bool) -> Result<bool> {
         !project.manifest().sources.is_empty(),
         "{file} has no sources: `kubemodel add` adds one"
     );
-    let unlocked = output::printable(&project.unlocked().join(", "));
+    let unlocked = output::printable(&project.unlocked()?.join(", "));
     if check && !unlocked.is_empty() {
         let advice = "run the command without --check";
         output::print(|out| {
@@ -117,12 +100,16 @@ fn settle_lock(loader: &mut Loader, check: bool) -> Result<bool> {
         })?;
         return Ok(false);
     }
-    loader.complete_lock().map(|()| true)
+    workspace.complete_lock()?;
+    Ok(true)
 }
 
 /// A generator and a folder for each output. All sources are read before anything is written.
-fn project_outputs(loader: &Loader, only: Option<Language>) -> Result<Vec<(Generator, PathBuf)>> {
-    let project = loader.project().context("there is no project")?;
+fn project_outputs(
+    workspace: &Workspace,
+    only: Option<Language>,
+) -> Result<Vec<(Generator, PathBuf)>> {
+    let project = workspace.project().context("there is no project")?;
     let is_wanted = |output: &&Output| only.is_none_or(|only| only.name() == output.lang.name());
     let mut jobs = Vec::new();
     for output in project.manifest().outputs.iter().filter(is_wanted) {
@@ -132,9 +119,10 @@ fn project_outputs(loader: &Loader, only: Option<Language>) -> Result<Vec<(Gener
                 .as_ref()
                 .is_none_or(|names| names.iter().any(|it| it == name))
         };
-        let schemas = loader.read_project(|name, _| uses(name))?;
+        let schemas = workspace.read_project(uses)?;
         jobs.push((
-            Options::of(output, project)?.generator(schemas, &project_packages(loader, uses))?,
+            Options::of(output, project)?
+                .generator(schemas, &workspace.project_package_names(uses))?,
             project.locate(&output.out),
         ));
     }

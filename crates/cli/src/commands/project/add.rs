@@ -5,11 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use kubemodel_catalog::{Package, Project, Remote, Source};
-use kubemodel_schema::SchemaSet;
+use kubemodel_catalog::{Detail, Editor, Package, Project, Source};
+use kubemodel_workspace::{Workspace, remote_named};
 
 use super::{Target, finish};
-use crate::loader::{read_sources, remote_of};
 
 /// Add sources of schemas to kubemodel.toml, and pin them in kubemodel.lock
 #[derive(clap::Args)]
@@ -33,29 +32,21 @@ impl Args {
             self.name.is_none() || self.sources.len() == 1,
             "--as names one source"
         );
-        let store = self.target.downloads.store()?;
+        let workspace = self.target.workspace()?;
+        let store = workspace.store()?;
         let file = self.target.file().unwrap_or_else(|| Project::FILE.into());
         let is_new = !file.exists();
-        let mut project = Project::edit(&file, &store)?;
+        let mut editor = Editor::open(&file, store)?;
         let names = self
             .sources
             .iter()
-            .map(|text| self.record(text, &mut project));
+            .map(|text| self.record(text, &mut editor));
         let names = names.collect::<anyhow::Result<Vec<_>>>()?;
-        let mut pinned = project.pin(&project.unlocked(), &store)?;
-        let version = project.manifest().kubernetes_version.unwrap_or_default();
+        editor.pin_unlocked(store)?;
         let mut lines = Vec::new();
         for name in &names {
-            let read = || {
-                read_sources(
-                    &project,
-                    |it, _| it == name,
-                    |it| Ok(store.load(it)?),
-                    version,
-                )
-            };
-            let schemas = pinned.remove(name).map_or_else(read, Ok)?;
-            lines.extend(report(&project, name, &schemas)?);
+            let count = count_kinds(&workspace, editor.project(), name)?;
+            lines.extend(report(editor.project(), name, count)?);
         }
         if is_new {
             lines.push(format!(
@@ -63,21 +54,21 @@ impl Args {
                 file.display()
             ));
         }
-        finish(project, &lines)
+        finish(editor, &lines)
     }
 
-    /// Puts the source that `text` names into `project`, and gives its name there.
-    fn record(&self, text: &str, project: &mut Project) -> anyhow::Result<String> {
-        let source = source_of(text, self.bundled, project)?;
+    /// Puts the source that `text` names into the project, and gives its name there.
+    fn record(&self, text: &str, editor: &mut Editor) -> anyhow::Result<String> {
+        let source = source_of(text, self.bundled, editor.project())?;
         let name = self
             .name
             .clone()
-            .unwrap_or_else(|| project.name_for(&source));
-        let old = project.manifest().source(&name);
-        if let Some(rival) = old.filter(|old| !old.is_version_of(&source)) {
-            bail!("{name:?} is the name of {rival}: remove that first, or choose another name");
+            .unwrap_or_else(|| editor.name_for(&source));
+        let old = editor.project().manifest().source(&name);
+        if let Some(other) = old.filter(|old| !old.is_version_of(&source)) {
+            bail!("{name:?} is the name of {other}: remove that first, or choose another name");
         }
-        project.set_source(&name, source)?;
+        editor.set_source(&name, source)?;
         Ok(name)
     }
 }
@@ -90,7 +81,7 @@ fn source_of(text: &str, bundled: bool, project: &Project) -> anyhow::Result<Sou
         text != "-",
         "a project cannot keep standard input: save it to a file, and add that"
     );
-    match remote_of(text)? {
+    match remote_named(text)? {
         Some(remote) => Ok(Source::Remote(remote)),
         None => Ok(Source::Path(from_project(Path::new(text), project)?)),
     }
@@ -125,24 +116,36 @@ fn from_project(path: &Path, project: &Project) -> anyhow::Result<PathBuf> {
     })
 }
 
-fn report(project: &Project, name: &str, schemas: &SchemaSet) -> anyhow::Result<Vec<String>> {
-    let kinds: HashSet<_> = schemas
-        .kinds
-        .iter()
-        .map(|kind| (&kind.group, &kind.name))
-        .collect();
-    let (count, plural) = (kinds.len(), if kinds.len() == 1 { "" } else { "s" });
-    let pinned = project.pinned(name);
-    let version = pinned
-        .map(|it| format!(" {}", it.version()))
-        .unwrap_or_default();
-    let mut lines = vec![format!("Added {name}{version}: {count} kind{plural}")];
-    if let Some(Remote::Package(request)) = pinned.map(|it| it.remote()) {
-        lines.extend(
-            Package::named(&request.name)?
-                .note
-                .map(|note| format!("  note: {note}")),
-        );
+/// How many kinds the source `name` has, whatever their versions.
+fn count_kinds(workspace: &Workspace, project: &Project, name: &str) -> anyhow::Result<usize> {
+    let kinds: HashSet<_> = match project.pinned(name) {
+        Ok(pinned) => {
+            let lists = workspace
+                .store()?
+                .list(vec![pinned.clone()], Detail::Compact)?;
+            let kinds = lists.into_iter().flatten();
+            kinds.map(|it| (it.names.group, it.names.name)).collect()
+        }
+        Err(_) => {
+            let kinds = workspace.read_sources_of(project, |it| it == name)?.kinds;
+            let kinds = kinds.iter();
+            kinds
+                .map(|it| (it.group.clone(), it.name.clone()))
+                .collect()
+        }
+    };
+    Ok(kinds.len())
+}
+
+fn report(project: &Project, name: &str, kinds: usize) -> anyhow::Result<Vec<String>> {
+    let pinned = project.pinned(name).ok();
+    let version = pinned.map_or(String::new(), |it| format!(" {}", it.version()));
+    let plural = if kinds == 1 { "" } else { "s" };
+    let mut lines = vec![format!("Added {name}{version}: {kinds} kind{plural}")];
+    let source = project.manifest().source(name);
+    if let Some(package) = source.and_then(|it| it.remote()?.package_name()) {
+        let note = Package::named(package)?.note;
+        lines.extend(note.map(|note| format!("  note: {note}")));
     }
     Ok(lines)
 }

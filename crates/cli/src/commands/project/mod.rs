@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use kubemodel_catalog::{Project, Store};
+use kubemodel_catalog::{Editor, Project, Store};
+use kubemodel_workspace::{Options, ProjectChoice, Workspace};
 
-use crate::downloads::Downloads;
+use crate::downloads::{Downloads, Terminal};
 use crate::output;
 
 /// Which project to edit, and whether to connect.
@@ -28,17 +29,27 @@ impl Target {
         self.project.clone().or_else(Project::find)
     }
 
-    fn edit_existing(&self, store: &Store) -> anyhow::Result<Project> {
-        let missing = "there is no kubemodel.toml here or above: `kubemodel add` begins one";
+    /// A workspace for the cache and the sources. The project is read only once it is locked.
+    fn workspace(&self) -> anyhow::Result<Workspace> {
+        let options = Options {
+            project: ProjectChoice::None,
+            offline: self.downloads.offline,
+            ..Options::default()
+        };
+        Ok(Workspace::open(options, Terminal::new())?)
+    }
+
+    fn edit_existing(&self, store: &Store) -> anyhow::Result<Editor> {
+        let missing = "there is no kubemodel.toml here or above: `kubemodel add` creates one";
         let file = self.file().context(missing)?;
         anyhow::ensure!(file.exists(), "there is no {}", file.display());
-        Ok(Project::edit(&file, store)?)
+        Ok(Editor::open(&file, store)?)
     }
 }
 
-/// Saves `project`, and only then says what was done.
-fn finish(mut project: Project, lines: &[String]) -> anyhow::Result<ExitCode> {
-    project.save()?;
+/// Saves the project, and only then says what was done.
+fn finish(editor: Editor, lines: &[String]) -> anyhow::Result<ExitCode> {
+    editor.save()?;
     output::print(|out| {
         lines
             .iter()

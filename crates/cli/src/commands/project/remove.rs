@@ -18,9 +18,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut project = self.target.edit_existing(&self.target.downloads.store()?)?;
+        let mut editor = self.target.edit_existing(&self.target.downloads.store()?)?;
         let mut lines = Vec::new();
         for text in self.names {
+            let project = editor.project();
             let is_meant = |source: &Source| match source {
                 Source::Path(path) => {
                     let real = project.locate(path).canonicalize().ok();
@@ -34,9 +35,9 @@ impl Args {
                 Some((name, _)) if manifest.source(&text).is_none() => name.clone(),
                 _ => text,
             };
-            project.remove_source(&name)?;
+            editor.remove_source(&name)?;
             lines.push(format!("Removed {name}"));
         }
-        finish(project, &lines)
+        finish(editor, &lines)
     }
 }

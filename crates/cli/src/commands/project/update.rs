@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::bail;
-use kubemodel_catalog::{Project, Remote, Resolved, Source};
+use kubemodel_catalog::{Editor, Remote, Resolved, Source};
 
 use super::{Target, finish};
 
-/// Pin a project's sources anew, or move a package to another version
+/// Pin a project's sources again, or move a package to another version
 ///
 /// A package with no `ref` moves to the version in this kubemodel's catalog, a branch to its
 /// newest commit, and an address to what it serves now.
@@ -23,37 +23,35 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let store = self.target.downloads.store()?;
-        let mut project = self.target.edit_existing(&store)?;
-        let before = project.lock().clone();
+        let mut editor = self.target.edit_existing(&store)?;
+        let before = editor.project().lock()?.clone();
         let mut names = Vec::new();
         for text in &self.names {
-            names.push(apply_ref(text, &mut project)?);
+            names.push(apply_ref(text, &mut editor)?);
         }
         if names.is_empty() {
-            names.extend(
-                project
-                    .manifest()
-                    .sources
-                    .iter()
-                    .map(|(name, _)| name.clone()),
-            );
+            names.extend(editor.project().remotes().map(|(name, _)| name.to_owned()));
         }
-        project.pin(&names, &store)?;
-        let line = |name: &String| Some(report(name, before.entry(name), project.pinned(name)?));
+        editor.pin(&names, &store)?;
+        let line = |name: &String| {
+            let pinned = editor.project().pinned(name).ok()?;
+            Some(report(name, before.entry(name), pinned))
+        };
         let mut lines: Vec<_> = names.iter().filter_map(line).collect();
         if lines.is_empty() {
             lines.push("Nothing to update: only packages and addresses are pinned".to_owned());
         }
-        finish(project, &lines)
+        finish(editor, &lines)
     }
 }
 
 /// Records the REF of `NAME@REF`, and gives the name.
-fn apply_ref(text: &str, project: &mut Project) -> anyhow::Result<String> {
+fn apply_ref(text: &str, editor: &mut Editor) -> anyhow::Result<String> {
     let Some((name, git_ref)) = text.split_once('@') else {
         return Ok(text.to_owned());
     };
-    let mut source = project
+    let mut source = editor
+        .project()
         .manifest()
         .require_source(name)
         .map_err(anyhow::Error::msg)?
@@ -62,7 +60,7 @@ fn apply_ref(text: &str, project: &mut Project) -> anyhow::Result<String> {
         bail!("{name} is not a package, so it has no versions");
     };
     request.git_ref = Some(git_ref.parse()?);
-    project.set_source(name, source)?;
+    editor.set_source(name, source)?;
     Ok(name.to_owned())
 }
 

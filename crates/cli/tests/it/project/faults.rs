@@ -146,13 +146,9 @@ fn a_damaged_entry_is_fetched_again() {
     {
         fs::write(path, crd("Gadget", 0)).unwrap();
     }
-    sandbox.expect(
-        "validate gadget.yaml --offline",
-        2,
-        "is damaged there, and --offline",
-    );
+    sandbox.expect("generate --offline", 2, "is damaged there, and --offline");
     assert!(sandbox.mirror.take_requests().is_empty());
-    sandbox.expect("validate gadget.yaml", 0, "");
+    sandbox.expect("generate", 0, "");
     assert!(sandbox.files() == before);
 }
 

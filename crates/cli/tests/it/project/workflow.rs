@@ -91,7 +91,7 @@ fn an_output_says_what_the_flags_say() {
     sandbox.expect(flags, 1, "out of date");
     sandbox.expect(&format!("{flags} --go-src go"), 0, "up to date");
     sandbox.expect("add b --as a", 2, "remove that first");
-    sandbox.expect("remove a", 2, "take it out there first");
+    sandbox.expect("remove a", 2, "remove it there first");
 }
 
 #[test]

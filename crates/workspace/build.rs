@@ -1,6 +1,6 @@
-//! Takes the prose about the built-in types out of k8s-openapi.
+//! Takes the descriptions of the built-in types out of k8s-openapi.
 //!
-//! The code that holds it there is large, and is kept out of the program this way.
+//! The code that holds them there is large, and is kept out of the program this way.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -23,17 +23,17 @@ macro_rules! definitions_of {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let definitions = definitions();
-    let prose: BTreeMap<_, _> = definitions
+    let descriptions: BTreeMap<_, _> = definitions
         .iter()
-        .map(|(id, it)| (id, prose_of(it)))
+        .map(|(id, it)| (id, descriptions_of(it)))
         .collect();
     let file = Path::new(&env::var("OUT_DIR")?).join("descriptions.json");
     println!("cargo::rerun-if-changed=build.rs");
-    Ok(fs::write(file, serde_json::to_string(&prose)?)?)
+    Ok(fs::write(file, serde_json::to_string(&descriptions)?)?)
 }
 
 /// By field, with the empty name for the definition itself.
-fn prose_of(definition: &Value) -> BTreeMap<&str, &str> {
+fn descriptions_of(definition: &Value) -> BTreeMap<&str, &str> {
     let fields = definition["properties"].as_object().into_iter().flatten();
     let described = fields.map(|(name, field)| (name.as_str(), field));
     described

@@ -1,0 +1,52 @@
+//! What the catalog can say about a kind that has no schema.
+
+use kubemodel_catalog::PackagedKind;
+use kubemodel_schema::{Missing, split_api_version};
+
+/// Adds what the catalog knows to `missing`, and gives advice on where to get the schema. The
+/// advice is for an unknown kind whose [`hint`](Missing::hint) is `None`.
+///
+/// A kind that a package has is not a misspelling, so it loses its suggestion. A kind that is like
+/// one of a package's gains one, and [`Missing::when_ignored`] changes to match.
+pub fn advise(missing: &mut Missing) -> String {
+    if let Missing::Unknown {
+        api_version,
+        kind,
+        nearest,
+        ..
+    } = missing
+    {
+        if let Some(&packaged) = packaged_versions(api_version, kind).first() {
+            *nearest = None;
+            return package_advice(packaged, api_version);
+        }
+        let in_group = PackagedKind::in_group(&split_api_version(api_version).0.to_lowercase());
+        let in_group = in_group.map(|it| (it.api_version.into(), it.kind.into()));
+        missing.compare_with(&in_group.collect::<Vec<_>>());
+    }
+    "pass its CRD with --crd".into()
+}
+
+/// The packages that have this version of a kind or, if none does, another version of it.
+pub(crate) fn packaged_versions(api_version: &str, kind: &str) -> Vec<PackagedKind> {
+    let in_group = PackagedKind::in_group(split_api_version(api_version).0);
+    let (exact, others): (Vec<_>, Vec<_>) = in_group
+        .filter(|it| it.kind == kind)
+        .partition(|it| it.api_version == api_version);
+    if exact.is_empty() { others } else { exact }
+}
+
+fn package_advice(packaged: PackagedKind, api_version: &str) -> String {
+    let name = packaged.package;
+    if packaged.api_version == api_version {
+        return format!(
+            "the package {name} has this kind: run `kubemodel add {name}`, or pass \
+             `--package {name}` or `--fetch`"
+        );
+    }
+    format!(
+        "the package {name} has this kind as {}: use that version, or pass \
+         `--package {name}@REF` with the release that your cluster runs",
+        packaged.api_version
+    )
+}
