@@ -1,18 +1,95 @@
 import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Project } from "../project.js";
-import { corpus, crdFiles } from "./corpus.js";
+import { corpus, crdFiles, generatePackage, verdicts } from "./corpus.js";
 
-test("every package loads, and passes tsc --strict", async () => {
-  const project = new Project();
-  const sources = [...crdFiles, ["awkward", [join(corpus, "crds/awkward")]]];
-  for (const [name, files] of sources) project.generate(`@corpus/${name}`, files);
-  const ready = ["kubernetes", "argo-rollouts", "autoscaler", "gke"].map(
-    (name) => `@kubemodel/${name}`,
-  );
-  const names = [...ready, ...sources.map(([name]) => `@corpus/${name}`)];
-  for (const name of names) assert.notDeepEqual(Object.keys(await project.import(name)), [], name);
-  const imports = names.map((name, index) => `export * as package${index} from "${name}";\n`);
+const project = new Project();
+const names = [...crdFiles.keys(), "awkward"];
+for (const name of names) generatePackage(project, name);
+const families = ["argo-rollouts", "autoscaler", "gke"];
+const packed = ["kubernetes", ...families].map((name) => `@kubemodel/${name}`);
+const generated = names.map((name) => `@corpus/${name}`);
+const installed = (path) => join(project.folder, "node_modules", path);
+
+/** Between them, these have every layout. KUBEMODEL_ALL_PACKAGES=1 checks the others too. */
+const sample = [
+  "awkward",
+  "flux-cd",
+  "gateway-api",
+  "istio",
+  "knative",
+  "kyverno",
+  "opentelemetry-operator",
+  "postgres-operator",
+];
+const checked = [
+  ...packed,
+  ...(process.env.KUBEMODEL_ALL_PACKAGES ? generated : sample.map((name) => `@corpus/${name}`)),
+];
+
+function* classes(namespace) {
+  for (const value of Object.values(namespace)) {
+    if (typeof value === "function") yield value;
+    else yield* classes(value);
+  }
+}
+
+test("the declarations pass tsc --strict", () => {
+  const imports = checked.map((name, index) => `export * as package${index} from "${name}";\n`);
   assert.equal(project.typeErrors([project.write("all.ts", imports.join(""))]), "");
+});
+
+test("every class loads, and finds its schema", async () => {
+  const { findIssues } = await project.import("kubemodel");
+  for (const name of checked) {
+    const all = [...classes(await project.import(name))];
+    assert.notEqual(all.length, 0, name);
+    for (const Class of all) assert.doesNotThrow(() => findIssues(new Class()), Class.name);
+  }
+});
+
+test("no two files of a package differ only in case", () => {
+  for (const name of [...packed, ...generated]) {
+    const files = readdirSync(installed(name), { recursive: true });
+    assert.equal(new Set(files.map((file) => file.toLowerCase())).size, files.length, name);
+  }
+});
+
+test("a kind imports nothing but the runtime", () => {
+  for (const name of [...packed, ...generated]) {
+    const scripts = readdirSync(installed(name), { recursive: true })
+      .filter((file) => file.endsWith(".js"))
+      .map((file) => readFileSync(installed(`${name}/${file}`), "utf8"));
+    const kinds = scripts.filter((script) => /static kind = "\w+(?<!List)";/.test(script));
+    assert.notEqual(kinds.length, 0, name);
+    const imports = kinds.flatMap((script) => script.match(/^import .*/gm));
+    assert.deepEqual([...new Set(imports)], ['import * as kubemodel from "kubemodel";'], name);
+  }
+});
+
+test("every manifest that the server accepted compiles as a typed literal", (t) => {
+  // The server reads null as an absent field. In TypeScript, such a field is left out.
+  const omitNull = (key, value) =>
+    value === null && key !== "creationTimestamp" ? undefined : value;
+  const recorded = (name) => existsSync(join(corpus, `verdicts/${name}.jsonl.gz`));
+  let count = 0;
+  const files = ["kubernetes", ...names].filter(recorded).map((name) => {
+    const packages = ["@kubemodel/kubernetes", `@corpus/${name}`, `@kubemodel/${name}`];
+    const manifests = verdicts(name).filter(({ accepted, edit }) => accepted && edit === null);
+    const statements = manifests.flatMap(({ source, object }) => {
+      const kind = object.kind[0].toUpperCase() + object.kind.slice(1);
+      const modules = packages
+        .map((it) => `${it}/${object.apiVersion}/${kind}`)
+        .filter((module) => existsSync(installed(`${module}.d.ts`)));
+      assert.notEqual(modules.length, 0, `${name}: ${source} has no type`);
+      const literal = JSON.stringify(object, omitNull);
+      return modules.map((module) => `(${literal}) satisfies import("${module}").I${kind};\n`);
+    });
+    count += manifests.length;
+    return project.write(`literals/${name}.ts`, `${statements.join("")}export {};\n`);
+  });
+  assert.equal(project.typeErrors(files, { skipLibCheck: true }), "");
+  t.diagnostic(`${count} manifests compile`);
 });

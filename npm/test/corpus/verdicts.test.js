@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { gunzipSync } from "node:zlib";
 import { cli, Project } from "../project.js";
-import { corpus, crdFiles } from "./corpus.js";
+import { crdFiles, verdicts } from "./corpus.js";
 
 const project = new Project();
 const summary = (issues) =>
@@ -13,11 +12,7 @@ const summary = (issues) =>
 
 for (const name of ["kubernetes", "argo-rollouts", "gateway-api"]) {
   test(`validate() agrees with the command line on the recorded cases of ${name}`, async (t) => {
-    const lines = gunzipSync(readFileSync(join(corpus, `verdicts/${name}.jsonl.gz`))).toString();
-    const objects = lines
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line).object);
+    const objects = verdicts(name).map(({ object }) => object);
     const crds = crdFiles.get(name) ?? [];
     if (crds.length > 0) project.generate(`@corpus/${name}`, crds);
     const expected = commandLineErrors(name, objects, crds);

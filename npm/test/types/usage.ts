@@ -1,7 +1,10 @@
 import { Gauge, type IGauge } from "@acme/gauges/example.com/v1/Gauge";
 import { CanaryStep } from "@kubemodel/argo-rollouts/argoproj.io/v1alpha1";
 import { OwnerReference } from "@kubemodel/kubernetes/apimachinery/apis/meta/v1/OwnerReference";
+import type { IStatefulSetSpec } from "@kubemodel/kubernetes/apps/v1/StatefulSetSpec";
+import { RoleBinding } from "@kubemodel/kubernetes/rbac.authorization.k8s.io/v1/RoleBinding";
 import type { IIoK8sApiCoreV1Container } from "@kubemodel/kubernetes/v1/Container";
+import { PersistentVolumeClaim } from "@kubemodel/kubernetes/v1/PersistentVolumeClaim";
 import { Pod } from "@kubemodel/kubernetes/v1/Pod";
 import type { Model, ModelConstructor, ModelData, TypeMeta } from "kubemodel";
 
@@ -15,7 +18,12 @@ export const unit = (value: unknown) => (Gauge.is(value) ? value.spec.unit : und
 const container: IIoK8sApiCoreV1Container = { name: "web", resources: { limits: { cpu: 1 } } };
 new Pod({ spec: { containers: [container] } });
 new OwnerReference({ apiVersion: "v1", kind: "Pod", name: "web", uid: "1" });
+new RoleBinding({ metadata: { creationTimestamp: null }, roleRef: { kind: "Role", name: "web" } });
+type Claims = IStatefulSetSpec["volumeClaimTemplates"];
+export const claims: Claims = [{ metadata: { name: "data" } }, new PersistentVolumeClaim()];
 
+// @ts-expect-error an object of another kind
+export const pods: Claims = [{ kind: "Pod" }];
 // @ts-expect-error a misspelt field
 new Gauge({ spec: { unit: "bar", hihg: 1 } });
 // @ts-expect-error a wrong enum value

@@ -4,7 +4,6 @@
 
 mod built_in;
 pub(crate) mod hints;
-#[allow(dead_code)]
 mod named_types;
 mod names;
 mod roots;
@@ -22,7 +21,6 @@ use kubemodel_schema::{Kind, KubernetesVersion, Property, SchemaRef, SchemaSet};
 use crate::Error;
 use crate::type_names::TypeNames;
 pub(crate) use hints::{Hint, Hints};
-#[allow(unused_imports)]
 pub(crate) use named_types::{NamedType, Role, Use};
 pub(crate) use names::from_go;
 pub(crate) use roots::Filter;

@@ -1,229 +1,238 @@
-//! The `.d.ts` file of one kind or named definition.
+//! The `.d.ts` file of one module.
 
-use kubemodel_schema::{Additional, Schema};
+use std::fmt::Write;
 
-use super::RUNTIME;
-use super::layout::{Layout, TypeMeta};
-use super::script::reexport;
-use super::text::{HEADER, doc, key, pascal_case, string};
-use super::types::{ANY, Scope, union};
-use crate::plan::{Field, PlaceId, Shape};
+use super::built_ins::LIST_META;
+use super::layout::{Declaration, Layout};
+use super::members::{self, Member};
+use super::modules::{Content, Module, listed_kind};
+use super::nested::Nested;
+use super::scope::Scope;
+use super::text::{HEADER, doc, string};
+use super::types::{References, union};
+use super::{RUNTIME, built_ins};
+use crate::plan::{Place, PlaceId, Shape, Ty};
 
 /// Names that a class cannot give a field. Such a field is still kept, and is in the interface.
-const CLASS_MEMBERS: [&str; 3] = ["constructor", "toJSON", "validate"];
+const CLASS_MEMBERS: [&str; 4] = ["constructor", "setDefinedProps", "toJSON", "validate"];
 
-/// Google publishes no ids for these types, so no program has their long aliases.
-const MADE_UP_IDS: &str = "io.gke.autoscaling.";
-
-pub(super) fn of(layout: &Layout<'_>, root: PlaceId) -> String {
-    if let Some(statement) = reexport(layout, root) {
-        return statement;
-    }
+pub(super) fn of(layout: &Layout<'_>, module: &Module<'_>) -> String {
     let mut file = File {
         layout,
-        root,
-        scope: Scope::new(layout, root, &[]),
-        model: String::new(),
+        module,
+        scope: Scope::new(layout, module),
+        body: String::new(),
     };
-    let mut blocks = file.root_blocks();
-    blocks.extend(file.namespace());
-    blocks.extend(file.long_aliases());
-    let imports = file.scope.imports(&[&file.model]);
-    format!("{HEADER}{imports}\n{}", blocks.join("\n"))
+    match &module.content {
+        Content::Reexport(from) => return format!("{HEADER}export * from {};\n", string(from)),
+        Content::Root(root) => file.root(*root),
+        Content::List(kind) => file.list(*kind),
+        Content::Nested(nested) => file.nested(nested),
+    }
+    file.other_names();
+    [HEADER, &file.scope.imports(), &file.body].concat()
 }
 
-struct File<'l> {
-    layout: &'l Layout<'l>,
-    root: PlaceId,
-    scope: Scope<'l>,
-    /// The name of the base class here, once it is imported.
-    model: String,
+struct File<'m> {
+    layout: &'m Layout<'m>,
+    module: &'m Module<'m>,
+    scope: Scope<'m>,
+    /// All that follows the imports.
+    body: String,
 }
 
-/// A field, ready to be written.
-struct Member {
-    name: String,
-    /// Its doc comment, key and type, as whole lines.
-    text: String,
-}
-
-impl File<'_> {
-    fn root_blocks(&mut self) -> Vec<String> {
-        let place = &self.layout.plan[self.root];
-        let (name, interface) = (&place.name, self.layout.interface(self.root));
-        let prose = self.doc(self.root, "");
-        let Shape::Struct(fields) = &place.shape else {
-            let alias = format!("{prose}export type {name} = {interface};\n");
-            return vec![self.declare(self.root, ""), alias];
-        };
-        let meta = self.layout.type_meta(self.root);
-        let members = self.members(self.root, fields, meta.as_ref(), "  ");
-        let all: String = members.iter().map(|member| &*member.text).collect();
-        let class = self.class(&members, meta.is_some());
-        vec![
-            format!("{prose}export interface {interface} {{\n{all}}}\n"),
-            format!("{prose}{class}"),
-        ]
-    }
-
-    fn class(&mut self, members: &[Member], is_kind: bool) -> String {
-        let name = &self.layout.plan[self.root].name;
-        let interface = self.layout.interface(self.root);
-        let free = members
-            .iter()
-            .filter(|member| !CLASS_MEMBERS.contains(&member.name.as_str()));
-        let implements = if free.clone().count() == members.len() {
-            format!(" implements {interface}")
-        } else {
-            String::new()
-        };
-        let mut body: String = free.map(|member| &*member.text).collect();
-        if is_kind {
-            let guard = self.scope.import(RUNTIME, "TypeMetaGuard");
-            body += &format!("  static apiVersion: {interface}[\"apiVersion\"];\n");
-            body += &format!("  static kind: {interface}[\"kind\"];\n");
-            body += &format!("  static is: {guard}<{interface}>;\n");
-        }
-        // A reference to an object has `apiVersion` and `kind` too, but must be told them.
-        let has = |name| members.iter().any(|member| member.name == name);
-        let data = if !is_kind && has("apiVersion") && has("kind") {
-            interface.clone()
-        } else {
-            format!("{}<{interface}>", self.scope.import(RUNTIME, "ModelData"))
-        };
-        body += &format!("  constructor(data?: {data});\n");
-        self.model = self.scope.import(RUNTIME, "Model");
-        let model = &self.model;
-        format!(
-            "export declare class {name} extends {model}<{interface}>{implements} {{\n{body}}}\n"
-        )
-    }
-
-    fn namespace(&mut self) -> Option<String> {
-        let nested = self.layout.nested(self.root).iter();
-        let items: Vec<String> = nested.map(|&id| self.declare(id, "  ")).collect();
-        let name = &self.layout.plan[self.root].name;
-        (!items.is_empty()).then(|| {
-            format!(
-                "export declare namespace {name} {{\n{}}}\n",
-                items.join("\n")
-            )
-        })
-    }
-
-    fn long_aliases(&self) -> Option<String> {
-        let place = &self.layout.plan[self.root];
-        let id = place
-            .definition
-            .as_deref()
-            .filter(|id| !id.starts_with(MADE_UP_IDS))?;
-        let (name, long) = (&place.name, pascal_case(id));
-        let clashes = long == *name || long == format!("I{name}") || format!("I{long}") == *name;
-        (!clashes).then(|| format!("export type {{ I{name} as I{long}, {name} as {long} }};\n"))
-    }
-
-    fn declare(&mut self, id: PlaceId, indent: &str) -> String {
-        let place = &self.layout.plan[id];
-        let name = self.layout.interface(id);
-        let declaration = match &place.shape {
+impl<'m> File<'m> {
+    fn root(&mut self, root: PlaceId) {
+        let place = &self.layout.plan[root];
+        let prose = place_doc(place, "");
+        self.scope.has_whole_objects = listed_kind(self.layout.plan, root).is_some()
+            || matches!(place.shape, Shape::Alias(Ty::Place(_) | Ty::BuiltIn(_)));
+        match &place.shape {
             Shape::Struct(fields) => {
-                let members = self.members(id, fields, None, &format!("{indent}  "));
-                let all: String = members.into_iter().map(|member| member.text).collect();
-                format!("interface {name} {{\n{all}{indent}}}")
+                let meta = self.module.type_meta.as_ref();
+                let members = members::of_struct(place, fields, meta, &mut self.scope);
+                self.interface_and_class(&prose, &members);
             }
-            Shape::Enum(values) => format!("type {name} = {};", union(values)),
-            Shape::Alias(ty) => format!(
-                "type {name} = {};",
-                self.scope.spell(ty, Some(&place.schema))
-            ),
-        };
-        format!("{}{indent}export {declaration}\n", self.doc(id, indent))
-    }
-
-    fn members(
-        &mut self,
-        id: PlaceId,
-        fields: &[Field],
-        meta: Option<&TypeMeta>,
-        indent: &str,
-    ) -> Vec<Member> {
-        let fixed = |name: &str, value: &str| Member {
-            name: name.to_owned(),
-            text: format!("{indent}{name}: {};\n", string(value)),
-        };
-        let mut members = Vec::new();
-        if let Some(meta) = meta {
-            members.extend([
-                fixed("apiVersion", &meta.api_version),
-                fixed("kind", &meta.kind),
-            ]);
-        }
-        for field in fields {
-            match (meta, field.property.name.as_str()) {
-                (Some(_), "apiVersion" | "kind") => {}
-                (Some(_), "metadata") => members.push(self.member(field, false, indent)),
-                _ => members.push(self.member(field, field.required, indent)),
+            Shape::Enum(values) => self.types_only(&prose, &union(values)),
+            Shape::Alias(ty) => {
+                let ty = self.scope.spell(ty, Some(&place.schema));
+                self.types_only(&prose, &ty);
             }
         }
-        if is_open(&self.layout.plan[id].schema) {
-            let text = format!("{indent}[key: string]: {ANY};\n");
-            members.push(Member {
-                name: String::new(),
-                text,
-            });
-        }
-        members
+        self.namespace(root);
     }
 
-    fn member(&mut self, field: &Field, required: bool, indent: &str) -> Member {
-        let (name, schema) = (field.property.name.as_str(), &*field.property.schema);
-        let default = schema
-            .default
-            .iter()
-            .map(|value| format!("@default {value}"));
-        let since = field
-            .property
-            .versions
-            .since
-            .map(|version| format!("@since Kubernetes {version}"));
-        let prose = doc(
-            field.doc.as_deref(),
-            &default.chain(since).collect::<Vec<_>>(),
-            indent,
-        );
-        let ty = self.scope.spell(&field.ty, Some(schema));
-        let null = if schema.nullable && ty != ANY {
-            " | null"
-        } else {
-            ""
-        };
-        let mark = if required { "" } else { "?" };
-        let text = format!("{prose}{indent}{}{mark}: {ty}{null};\n", key(name));
-        Member {
-            name: name.to_owned(),
-            text,
-        }
-    }
-
-    fn doc(&self, id: PlaceId, indent: &str) -> String {
-        let place = &self.layout.plan[id];
-        let warning = place
-            .kind
-            .as_ref()
-            .and_then(|kind| kind.deprecation.as_deref());
-        let tags: Vec<String> = warning
-            .iter()
-            .map(|text| format!("@deprecated {text}"))
+    fn list(&mut self, kind: PlaceId) {
+        self.scope.has_whole_objects = true;
+        let meta = self.module.type_meta.iter();
+        let mut members: Vec<_> = meta
+            .flat_map(|it| members::of_type_meta(it, true))
             .collect();
-        doc(place.doc.as_deref(), &tags, indent)
+        members.extend([
+            Member::new("items", true, &(self.scope.place(kind) + "[]")),
+            Member::new("metadata", false, &self.scope.built_in(LIST_META)),
+        ]);
+        let prose = format!("A list of {} objects.", self.layout.plan[kind].name);
+        self.interface_and_class(&doc(Some(&prose), &[], ""), &members);
+    }
+
+    fn nested(&mut self, nested: &Nested<'_>) {
+        let prose = doc(nested.doc, &[], "");
+        let plan = self.layout.plan;
+        let id = match nested.ty {
+            // A named definition has a module already, so this is another name for that one.
+            Ty::Place(id) if plan[id].root != id || nested.own_fields.is_some() => id,
+            _ => {
+                let ty = self.scope.spell(&nested.ty, Some(nested.schema));
+                return match self.module.has_class {
+                    true => self.alias_and_class(&prose, &ty, &[Member::index_signature()]),
+                    false => self.types_only(&prose, &ty),
+                };
+            }
+        };
+        let place = &plan[id];
+        match &place.shape {
+            Shape::Struct(fields) => {
+                let members = match nested.own_fields {
+                    Some(keys) => members::of_inline_struct(place, fields, keys, &mut self.scope),
+                    None => members::of_struct(place, fields, None, &mut self.scope),
+                };
+                self.interface_and_class(&prose, &members);
+            }
+            Shape::Enum(values) => self.types_only(&prose, &union(values)),
+            Shape::Alias(_) => self.copy_of_built_in(&prose, id),
+        }
+    }
+
+    /// The class takes its fields from the built-in type, by way of an interface with its name.
+    fn copy_of_built_in(&mut self, prose: &str, id: PlaceId) {
+        let ty = self.scope.original(id);
+        if built_ins::originals(&self.layout.plan[id]).len() > 1 {
+            // An interface cannot extend a union.
+            return self.alias_and_class(prose, &ty, &[Member::index_signature()]);
+        }
+        self.alias_and_class(prose, &ty, &[]);
+        let name = &self.module.name;
+        let _ = writeln!(self.body, "export interface {name} extends I{name} {{}}");
+    }
+
+    fn types_only(&mut self, prose: &str, ty: &str) {
+        let name = &self.module.name;
+        let _ = writeln!(self.body, "\n{prose}export type I{name} = {ty};");
+        let _ = writeln!(self.body, "\n{prose}export type {name} = I{name};");
+    }
+
+    fn alias_and_class(&mut self, prose: &str, ty: &str, members: &[Member<'_>]) {
+        let name = &self.module.name;
+        let _ = writeln!(self.body, "\n{prose}export type I{name} = {ty};");
+        self.class(prose, members, false);
+    }
+
+    fn interface_and_class(&mut self, prose: &str, members: &[Member<'_>]) {
+        let name = &self.module.name;
+        let _ = writeln!(self.body, "\n{prose}export interface I{name} {{");
+        self.members(members, "  ");
+        self.body += "}\n";
+        let is_complete = !(members.iter()).any(|member| CLASS_MEMBERS.contains(&member.name));
+        self.class(prose, members, is_complete);
+    }
+
+    fn class(&mut self, prose: &str, members: &[Member<'_>], implements: bool) {
+        let (name, interface) = (&self.module.name, self.module.interface());
+        let model = self.scope.import(RUNTIME, "Model");
+        let heading = format!("export declare class {name} extends {model}<{interface}>");
+        let fields = (members.iter()).filter(|member| !CLASS_MEMBERS.contains(&member.name));
+        if implements {
+            // Editors show a field's doc comment from the interface that the class implements.
+            let _ = writeln!(self.body, "\n{prose}{heading} implements {interface} {{");
+            for field in fields {
+                self.body.extend(["  ", &field.signature, ";\n"]);
+            }
+        } else {
+            let _ = writeln!(self.body, "\n{prose}{heading} {{");
+            self.members(fields, "  ");
+        }
+        let mut data = interface.clone();
+        if self.module.type_meta.is_some() {
+            let guard = self.scope.import(RUNTIME, "TypeMetaGuard");
+            self.body += &format!("  static apiVersion: {interface}[\"apiVersion\"];\n");
+            self.body += &format!("  static kind: {interface}[\"kind\"];\n");
+            self.body += &format!("  static is: {guard}<{interface}>;\n");
+            data = format!("{}<{interface}>", self.scope.import(RUNTIME, "ModelData"));
+        }
+        let _ = writeln!(self.body, "  constructor(data?: {data});\n}}");
+    }
+
+    fn members<'a>(&mut self, members: impl IntoIterator<Item = &'a Member<'a>>, indent: &str) {
+        for member in members {
+            let prose = member_doc(member, indent);
+            self.body.extend([&prose, indent, &member.signature, ";\n"]);
+        }
+    }
+
+    fn namespace(&mut self, root: PlaceId) {
+        let layout = self.layout;
+        let places = layout.nested(root);
+        if places.is_empty() {
+            return;
+        }
+        self.scope.has_whole_objects = false;
+        (self.scope).enter_namespace(places.iter().map(|&id| layout.name(id)));
+        let name = &self.module.name;
+        let _ = writeln!(self.body, "\nexport declare namespace {name} {{");
+        for &id in places {
+            self.namespace_member(id);
+        }
+        self.body += "}\n";
+    }
+
+    fn namespace_member(&mut self, id: PlaceId) {
+        let (place, name) = (&self.layout.plan[id], self.layout.name(id));
+        let declaration = self.layout.declaration(id);
+        let is_declared_here = matches!(declaration, Declaration::Namespace(at) if at == id);
+        if is_declared_here {
+            self.body += &place_doc(place, "  ");
+        }
+        let ty = match (&place.shape, declaration) {
+            (Shape::Struct(fields), _) if is_declared_here => {
+                let members = members::of_struct(place, fields, None, &mut self.scope);
+                let _ = writeln!(self.body, "  export interface {name} {{");
+                self.members(&members, "    ");
+                return self.body += "  }\n";
+            }
+            (Shape::Enum(values), _) if is_declared_here => union(values),
+            (_, Declaration::Module(module)) => self.scope.inline_interface(module),
+            _ => self.scope.place(id),
+        };
+        let _ = writeln!(self.body, "  export type {name} = {ty};");
+    }
+
+    /// The names under which kubernetes-models exports the interface and the class too.
+    fn other_names(&mut self) {
+        let name = &self.module.name;
+        if let Some(lower) = self.module.lower_case_name() {
+            let names = format!("type I{name} as I{lower}, {name} as {lower}");
+            let _ = writeln!(self.body, "\nexport {{ {names} }};");
+        }
+        for long in &self.module.long_names {
+            let names = format!("I{name} as I{long}, {name} as {long}");
+            let _ = writeln!(self.body, "\nexport type {{ {names} }};");
+        }
     }
 }
 
-/// Whether an object may have more keys than it declares.
-fn is_open(schema: &Schema) -> bool {
-    schema.preserve_unknown_fields
-        || matches!(
-            schema.additional,
-            Additional::Allowed | Additional::Values(_)
-        )
+fn place_doc(place: &Place, indent: &str) -> String {
+    let warning = (place.kind.as_ref()).and_then(|kind| kind.deprecation.as_deref());
+    let tag = warning.map(|text| format!("@deprecated {text}"));
+    doc(place.doc.as_deref(), tag.as_slice(), indent)
+}
+
+fn member_doc(member: &Member<'_>, indent: &str) -> String {
+    let Some(field) = member.field else {
+        return String::new();
+    };
+    let default = (field.property.schema.default.as_ref()).map(|it| format!("@default {it}"));
+    let since = (field.property.versions.since).map(|it| format!("@since Kubernetes {it}"));
+    let tags: Vec<String> = default.into_iter().chain(since).collect();
+    doc(field.doc.as_deref(), &tags, indent)
 }

@@ -1,51 +1,43 @@
-//! Which file each type is in, and what it is called there.
+//! Where the type of each nested place is declared, and what the place is called in its root.
+//!
+//! Every nested place has a name in its root's namespace. Most are aliases: of a named type's
+//! module, of a built-in type, or of an earlier place that has the same type.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::LazyLock;
+use std::fmt::Write;
 
-use kubemodel_schema::{Kind, builtin};
+use super::modules::{Content, Module, Modules};
+use super::types::{References, union};
+use super::{built_ins, members};
+use crate::plan::{PlaceId, Plan, Shape};
 
-use super::BUILT_INS;
-use crate::plan::{PlaceId, Plan, Shape, Ty};
-
-const APIMACHINERY: &str = "io.k8s.apimachinery.pkg.";
-
-pub(super) struct Layout<'p> {
-    pub plan: &'p Plan,
-    /// Whether this is the package of the built-in kinds, whose schemas the validator has.
-    pub is_kubernetes: bool,
+pub(super) struct Layout<'m> {
+    pub plan: &'m Plan,
+    pub modules: &'m Modules<'m>,
     nested: BTreeMap<PlaceId, Vec<PlaceId>>,
     names: HashMap<PlaceId, String>,
+    declarations: HashMap<PlaceId, Declaration<'m>>,
 }
 
-/// The `apiVersion` and `kind` of a class that knows them.
-pub(super) struct TypeMeta {
-    pub api_version: String,
-    pub kind: String,
+/// What declares the type of a place.
+#[derive(Clone, Copy)]
+pub(super) enum Declaration<'m> {
+    Module(&'m Module<'m>),
+    /// The namespace of this place's root, under this place's name.
+    Namespace(PlaceId),
+    /// The package of the built-in kinds.
+    BuiltIn,
 }
 
-impl<'p> Layout<'p> {
-    pub fn new(plan: &'p Plan, is_kubernetes: bool) -> Self {
+impl<'m> Layout<'m> {
+    pub fn new(plan: &'m Plan, modules: &'m Modules<'m>) -> Self {
         let nested = plan.nested();
-        let mut names = HashMap::new();
-        for places in nested.values() {
-            let shortcuts = plan.shortcuts(places);
-            for &id in places {
-                let place = &plan[id];
-                let name = if shortcuts.get(place.name.as_str()) == Some(&id) {
-                    format!("I{}", place.name)
-                } else {
-                    let way = place.module.get(1..).unwrap_or_default();
-                    format!("I{}${}", place.name, way.join("$"))
-                };
-                names.insert(id, name);
-            }
-        }
         Self {
             plan,
-            is_kubernetes,
+            modules,
+            names: names(plan, &nested),
+            declarations: declarations(plan, modules),
             nested,
-            names,
         }
     }
 
@@ -54,114 +46,113 @@ impl<'p> Layout<'p> {
         self.nested.get(&root).map_or(&[], Vec::as_slice)
     }
 
-    /// The name of a place's interface, within its root's namespace if it is nested.
-    pub fn interface(&self, id: PlaceId) -> String {
-        self.names
-            .get(&id)
-            .cloned()
-            .unwrap_or_else(|| format!("I{}", self.plan[id].name))
+    /// The name of a nested place in its root's namespace.
+    pub fn name(&self, id: PlaceId) -> &str {
+        &self.names[&id]
     }
 
-    /// The path of a root's files within the package, less the extension.
-    pub fn module(&self, root: PlaceId) -> String {
-        let place = &self.plan[root];
-        let package = &self.plan.packages[place.package];
-        let built_in = place.definition.as_deref().filter(|_| self.is_kubernetes);
-        let folder = built_in
-            .filter(|id| builtin::definition(id).is_some())
-            .and_then(built_in_folder);
-        let folder = folder.unwrap_or_else(|| {
-            let version = folder_name(&package.version, &package.version_module);
-            match package.group.as_str() {
-                "" => version.to_owned(),
-                group => format!("{}/{version}", folder_name(group, &package.group_module)),
+    pub fn declaration(&self, id: PlaceId) -> Declaration<'m> {
+        match self.declarations.get(&id) {
+            Some(&declaration) => declaration,
+            None => Declaration::Module(self.modules.of_root(id)),
+        }
+    }
+}
+
+/// Of the places in a root that have one name, the nearest has it, and the others add their path.
+fn names(plan: &Plan, nested: &BTreeMap<PlaceId, Vec<PlaceId>>) -> HashMap<PlaceId, String> {
+    let mut names = HashMap::new();
+    for places in nested.values() {
+        let shortcuts = plan.shortcuts(places);
+        for &id in places {
+            let place = &plan[id];
+            let name = if shortcuts.get(place.name.as_str()) == Some(&id) {
+                format!("I{}", place.name)
+            } else {
+                let way = place.module.get(1..).unwrap_or_default();
+                format!("I{}${}", place.name, way.join("$"))
+            };
+            names.insert(id, name);
+        }
+    }
+    names
+}
+
+fn declarations<'m>(plan: &Plan, modules: &'m Modules<'m>) -> HashMap<PlaceId, Declaration<'m>> {
+    let numbers = TypeNumbers::of(plan);
+    let mut declarations = HashMap::new();
+    for module in modules.iter() {
+        let Content::Nested(nested) = &module.content else {
+            continue;
+        };
+        let Some(number) = nested.place().and_then(|id| numbers.get(id)) else {
+            continue;
+        };
+        // A CRD may have trimmed a Go type at one of its places. That one keeps a type of its own.
+        for &id in (nested.places.iter()).filter(|&&id| numbers.get(id) == Some(number)) {
+            (declarations.entry(id)).or_insert(Declaration::Module(module));
+        }
+    }
+    let mut first_places = HashMap::new();
+    for (id, place) in plan.iter().filter(|(id, place)| place.root != *id) {
+        declarations.entry(id).or_insert_with(|| match place.shape {
+            Shape::Alias(_) => Declaration::BuiltIn,
+            _ => {
+                let first = first_places.entry((place.package, numbers.get(id)));
+                Declaration::Namespace(*first.or_insert(id))
             }
         });
-        format!("{folder}/{}", place.name)
     }
-
-    /// A kind knows what it is, and so does the list of a kind.
-    pub fn type_meta(&self, root: PlaceId) -> Option<TypeMeta> {
-        let (kind, suffix) = match &self.plan[root].kind {
-            Some(kind) => (&**kind, ""),
-            None => (self.listed_kind(root)?, "List"),
-        };
-        Some(TypeMeta {
-            api_version: kind.api_version(),
-            kind: format!("{}{suffix}", kind.name),
-        })
-    }
-
-    /// The kind that `root` is the list of.
-    pub fn listed_kind(&self, root: PlaceId) -> Option<&'p Kind> {
-        let Shape::Struct(fields) = &self.plan[root].shape else {
-            return None;
-        };
-        let items = fields.iter().find(|field| field.property.name == "items")?;
-        let Ty::Place(item) = items.ty.innermost() else {
-            return None;
-        };
-        let kind = self.plan[*item].kind.as_deref()?;
-        (self.plan[root].name.strip_suffix("List") == Some(&kind.name)).then_some(kind)
-    }
+    declarations
 }
 
-/// What to import for the built-in definition `id`, and its name.
-pub(super) fn built_in_module(id: &str) -> (String, &str) {
-    let name = id.rsplit('.').next().unwrap_or(id);
-    (
-        format!(
-            "{BUILT_INS}/{}/{name}",
-            built_in_folder(id).unwrap_or_default()
-        ),
-        name,
-    )
-}
+/// A number for each nested place. Places have the same one if TypeScript cannot tell them apart.
+struct TypeNumbers(HashMap<PlaceId, usize>);
 
-fn built_in_folder(id: &str) -> Option<String> {
-    static API_VERSIONS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
-        let home = |kind: &Kind| {
-            let (package, _) = kind.schema.definition.as_ref()?.rsplit_once('.')?;
-            Some((package.to_owned(), kind.api_version()))
-        };
-        builtin::kinds().filter_map(|kind| home(&kind)).collect()
-    });
-    let (package, _) = id.rsplit_once('.')?;
-    match package.strip_prefix(APIMACHINERY) {
-        Some(rest) => Some(format!("apimachinery/{}", rest.replace('.', "/"))),
-        None => API_VERSIONS.get(package).cloned(),
-    }
-}
-
-/// Groups and versions keep their names, unless one is nothing that a server would take.
-fn folder_name<'a>(written: &'a str, safe: &'a str) -> &'a str {
-    let is_label = |label: &str| {
-        let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-        !label.is_empty() && label.chars().all(allowed)
-    };
-    let is_file = ["package.json", "index.js", "index.d.ts"].contains(&written);
-    if written.split('.').all(is_label) && written.len() < 254 && !is_file {
-        written
-    } else {
-        safe
-    }
-}
-
-/// The way from the module `from` to the script of the module `to`.
-pub(super) fn relative(from: &str, to: &str) -> String {
-    let folders: Vec<&str> = from.split('/').rev().skip(1).collect();
-    let mut target = to.split('/').peekable();
-    let mut ups = folders.len();
-    for folder in folders.iter().rev() {
-        if target.next_if_eq(folder).is_none() {
-            break;
+impl TypeNumbers {
+    fn of(plan: &Plan) -> Self {
+        let mut numbers = Self(HashMap::new());
+        let mut by_text = HashMap::new();
+        let nested: Vec<_> = plan.iter().filter(|(id, it)| it.root != *id).collect();
+        // A place comes after the one that holds it, so this numbers fields before their struct.
+        for &(id, place) in nested.iter().rev() {
+            let text = match &place.shape {
+                Shape::Struct(fields) => {
+                    let mut text = String::from("{");
+                    for member in members::of_struct(place, fields, None, &mut numbers) {
+                        text += &member.signature;
+                        // The default is in the member's doc comment.
+                        let field = member.field.map(|field| &field.property.schema);
+                        if let Some(default) = field.and_then(|schema| schema.default.as_ref()) {
+                            let _ = write!(text, " = {default}");
+                        }
+                        text.push('\n');
+                    }
+                    text
+                }
+                Shape::Enum(values) => union(values),
+                Shape::Alias(_) => built_ins::originals(place).join(" "),
+            };
+            let next = by_text.len();
+            numbers.0.insert(id, *by_text.entry(text).or_insert(next));
         }
-        ups -= 1;
+        numbers
     }
-    let start = if ups == 0 {
-        "./".to_owned()
-    } else {
-        "../".repeat(ups)
-    };
-    format!("{start}{}.js", target.collect::<Vec<_>>().join("/"))
+
+    fn get(&self, id: PlaceId) -> Option<usize> {
+        self.0.get(&id).copied()
+    }
+}
+
+impl References for TypeNumbers {
+    fn place(&mut self, id: PlaceId) -> String {
+        match self.get(id) {
+            Some(number) => format!("#{number}"),
+            None => format!("{id:?}"),
+        }
+    }
+
+    fn built_in(&mut self, id: &str) -> String {
+        id.to_owned()
+    }
 }

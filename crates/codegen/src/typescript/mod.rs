@@ -1,9 +1,20 @@
-//! TypeScript: an ES module package in the shape of kubernetes-models, which needs no build step.
+//! TypeScript: an npm package in the shape of kubernetes-models, which needs no build step.
+//!
+//! [`modules`] decides which types get a file, and [`layout`] where every other type is declared.
+//! Each module then gets its [`declarations`] and its [`script`], and each folder its [`index`].
+//! `docs/typescript-models.md` describes the result.
 
+mod built_ins;
 mod declarations;
 mod folders;
+mod index;
 mod layout;
 mod manifest;
+mod members;
+mod modules;
+mod nested;
+mod schemas;
+mod scope;
 mod script;
 mod text;
 mod types;
@@ -12,6 +23,8 @@ use kubemodel_schema::{Provenance, SchemaSet};
 
 use self::folders::Folders;
 use self::layout::Layout;
+use self::modules::Modules;
+use self::script::Scripts;
 use crate::Error;
 use crate::output::Files;
 use crate::plan::{Choices, OBJECT_META, Plan};
@@ -27,32 +40,26 @@ pub(crate) fn files(
     name: Option<&str>,
 ) -> Result<Files, Error> {
     let is_kubernetes = set.definitions.contains_key(OBJECT_META)
-        && set
-            .kinds
-            .iter()
-            .all(|kind| kind.provenance == Provenance::BuiltIn);
-    let plan = if is_kubernetes {
-        let choices = Choices {
-            own_built_ins: true,
-            ..choices.clone()
-        };
-        Plan::new(set, &choices)?
-    } else {
-        Plan::new(set, choices)?
+        && (set.kinds.iter()).all(|kind| kind.provenance == Provenance::BuiltIn);
+    let choices = Choices {
+        own_built_ins: choices.own_built_ins || is_kubernetes,
+        ..choices.clone()
     };
-    let layout = Layout::new(&plan, is_kubernetes);
-    let (mut files, mut folders) = (Files::new(), Folders::default());
-    for &root in plan.packages.iter().flat_map(|package| &package.roots) {
-        let module = layout.module(root);
-        files.insert(format!("{module}.d.ts"), declarations::of(&layout, root));
-        files.insert(format!("{module}.js"), script::of(&layout, root));
-        folders.add(&module);
+    let plan = Plan::unshared(set, &choices)?;
+    let modules = Modules::new(&plan, &choices.hints, is_kubernetes);
+    let layout = Layout::new(&plan, &modules);
+    let scripts = Scripts::new(&plan, &modules, is_kubernetes);
+    let folders = Folders::of(&modules);
+
+    let mut files = Files::new();
+    for module in modules.iter() {
+        let text = declarations::of(&layout, module);
+        files.insert(format!("{}.d.ts", module.path), text);
     }
-    files.extend(folders.indexes());
-    files.insert(
-        "package.json".to_owned(),
-        manifest::of(name, &folders, is_kubernetes)?,
-    );
+    scripts.write(&mut files);
+    index::write(&folders, &scripts, &mut files);
+    let manifest = manifest::of(name, &folders, is_kubernetes)?;
+    files.insert("package.json".to_owned(), manifest);
     Ok(files)
 }
 

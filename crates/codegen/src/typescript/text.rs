@@ -1,5 +1,6 @@
 //! Users' text as JavaScript's strings, names and comments.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use kubemodel_document::Node;
@@ -19,15 +20,23 @@ pub(super) fn json_string(json: &str) -> String {
     )
 }
 
+/// A list of strings.
+pub(super) fn strings<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let literals: Vec<String> = texts.into_iter().map(string).collect();
+    format!("[{}]", literals.join(", "))
+}
+
 /// A key as it is written before a colon.
-pub(super) fn key(name: &str) -> String {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
-    let is_plain = name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_word);
-    if is_plain {
-        name.to_owned()
-    } else {
-        string(name)
+pub(super) fn key(name: &str) -> Cow<'_, str> {
+    match is_identifier(name) {
+        true => name.into(),
+        false => string(name).into(),
     }
+}
+
+pub(super) fn is_identifier(name: &str) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
+    name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(is_word)
 }
 
 /// The runs of letters and digits in `text`, each with a capital: `io.k8s.api` as `IoK8sApi`.

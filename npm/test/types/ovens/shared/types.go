@@ -1,0 +1,6 @@
+package shared
+
+// Reference points at another object.
+type Reference struct {
+	Name string `json:"name"`
+}
