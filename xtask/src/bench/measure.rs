@@ -13,7 +13,7 @@ pub struct Bench {
     pub runs: usize,
 }
 
-/// Sets the scene for one run, untimed, and gives the command to time.
+/// Prepares one run, untimed, and gives the command to time.
 pub type Prepare<'a> = &'a dyn Fn() -> Result<Command>;
 
 struct Cost {
@@ -95,6 +95,14 @@ impl Bench {
             .args(["--quiet", "--format=%M", "--output"])
             .arg(&report);
         timed.arg(command.get_program()).args(command.get_args());
+        timed.envs(
+            command
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        if let Some(folder) = command.get_current_dir() {
+            timed.current_dir(folder);
+        }
         time(timed).ok()?;
         Some(
             fs::read_to_string(report)
@@ -107,17 +115,17 @@ impl Bench {
     }
 }
 
-/// Exit code 1 is a validator's verdict on the workload, unless it comes with a complaint.
+/// Exit code 1 is a validator's verdict on the workload, unless it comes with an error message.
 fn time(mut command: Command) -> Result<Duration> {
     command.stdout(Stdio::null());
     let began = Instant::now();
     let output = command.output()?;
     let elapsed = began.elapsed();
     let is_verdict = output.status.code() == Some(1) && output.stderr.is_empty();
-    let complaint = String::from_utf8_lossy(&output.stderr);
+    let message = String::from_utf8_lossy(&output.stderr);
     ensure!(
         output.status.success() || is_verdict,
-        "{command:?} failed: {complaint}"
+        "{command:?} failed: {message}"
     );
     Ok(elapsed)
 }

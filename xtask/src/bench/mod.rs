@@ -2,6 +2,7 @@
 
 mod generate;
 mod measure;
+mod project;
 mod validate;
 
 use std::path::PathBuf;
@@ -16,8 +17,11 @@ use measure::Bench;
 #[derive(clap::Args)]
 pub struct Args {
     /// Time validation on this folder's `manifests`, with its `crds` and, for kubeconform, `schemas`
-    #[arg(long, value_name = "DIR", required_unless_present = "crds")]
+    #[arg(long, value_name = "DIR", required_unless_present_any = ["crds", "mirror"])]
     workload: Option<PathBuf>,
+    /// Time validation in a project of all packages, which are taken from this mirror
+    #[arg(long, value_name = "DIR")]
+    mirror: Option<PathBuf>,
     /// Time generating Rust from each CRD file in this folder
     #[arg(long, value_name = "DIR")]
     crds: Option<PathBuf>,
@@ -43,6 +47,9 @@ impl Args {
         println!("| Work | kubemodel | Beside | Time | Memory |\n| --- | --- | --- | --- | --- |");
         if let Some(workload) = self.workload {
             validate::run(&bench, &workload.canonicalize()?)?;
+        }
+        if let Some(mirror) = self.mirror {
+            project::run(&bench, &mirror.canonicalize()?)?;
         }
         if let Some(crds) = self.crds {
             generate::run(&bench, &crds.canonicalize()?, self.build)?;

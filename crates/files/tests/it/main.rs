@@ -1,5 +1,6 @@
-//! Tests of the walk, and of what is skipped.
+//! Tests of the walk, of what is skipped, and of folders of schemas.
 
+mod schemas;
 mod skip;
 mod walk;
 

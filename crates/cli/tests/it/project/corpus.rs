@@ -48,3 +48,12 @@ fn fetch_gets_what_the_input_needs() {
         "the package cert-manager has this kind",
     );
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn fetch_fails_a_version_that_the_package_has_dropped() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", CERTIFICATE.replace("/v1", "/v1alpha2"));
+    let line = "validate a.yaml --fetch --ignore-missing-schemas";
+    mirrored(&sandbox, line, 1, "use cert-manager.io/v1");
+}

@@ -1,8 +1,10 @@
 //! Projects, packages, downloads and clusters. Every run has a mirror on loopback.
 
+mod cache;
 mod corpus;
 mod faults;
 mod fixtures;
+mod interruptions;
 pub mod mirror;
 pub mod sandbox;
 mod server;
