@@ -16,7 +16,7 @@ use crate::download::timeout_from_env;
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const PAGE_SIZE: usize = 100;
 
-type Trouble = Box<dyn std::error::Error>;
+type AnyError = Box<dyn std::error::Error>;
 
 /// What a cluster serves beyond the built-in kinds.
 #[derive(Debug)]
@@ -34,7 +34,7 @@ impl Cluster {
     pub fn read(context: Option<&str>) -> Result<Self, Error> {
         let timeout = timeout_from_env()?;
         let mut cluster = "the cluster".to_owned();
-        let mut read = || -> Result<Self, Trouble> {
+        let mut read = || -> Result<Self, AnyError> {
             let runtime = tokio::runtime::Builder::new_current_thread()
                 .enable_all()
                 .build()?;
@@ -43,13 +43,13 @@ impl Cluster {
             runtime.block_on(async { Self::read_with(&Api(Client::try_from(config)?)).await })
         };
         let outcome = read();
-        outcome.map_err(|trouble| Error::Cluster {
+        outcome.map_err(|error| Error::Cluster {
             cluster,
-            cause: describe(&*trouble),
+            cause: describe(&*error),
         })
     }
 
-    async fn read_with(api: &Api) -> Result<Self, Trouble> {
+    async fn read_with(api: &Api) -> Result<Self, AnyError> {
         let release = api.json::<Release>("/version").await?.git_version;
         let version = nearest_version(&release);
         let mut cluster = Self {
@@ -63,19 +63,19 @@ impl Cluster {
         }
         match api.crds().await {
             Ok(schemas) => cluster.schemas = schemas,
-            Err(trouble) if is_forbidden(&trouble) => cluster.warnings.push(
+            Err(error) if is_forbidden(&error) => cluster.warnings.push(
                 "you may not list the cluster's CRDs, so its schemas come from its OpenAPI \
                  documents, which leave out short names and some constraints"
                     .to_owned(),
             ),
-            Err(trouble) => return Err(trouble),
+            Err(error) => return Err(error),
         }
         cluster.add_other_apis(api).await?;
         Ok(cluster)
     }
 
     /// Adds the API versions that neither the table nor a CRD describes.
-    async fn add_other_apis(&mut self, api: &Api) -> Result<(), Trouble> {
+    async fn add_other_apis(&mut self, api: &Api) -> Result<(), AnyError> {
         let mut known = Registry::new(self.version).kinds();
         known.retain(|kind| kind.provenance == Provenance::BuiltIn);
         let built_in: BTreeSet<_> = known.iter().map(|kind| kind.group.as_str()).collect();
@@ -92,8 +92,8 @@ impl Cluster {
                     set.kinds.retain(|kind| kind.api_version() == api_version);
                     self.schemas.extend(set);
                 }
-                Err(trouble) => {
-                    let cause = describe(&*trouble);
+                Err(error) => {
+                    let cause = describe(&*error);
                     self.warnings
                         .push(format!("{api_version} is left out: {cause}"));
                 }
@@ -103,7 +103,7 @@ impl Cluster {
     }
 }
 
-async fn configure(context: Option<&str>, timeout: Duration) -> Result<Config, Trouble> {
+async fn configure(context: Option<&str>, timeout: Duration) -> Result<Config, AnyError> {
     let options = KubeConfigOptions {
         context: context.map(str::to_owned),
         ..Default::default()
@@ -142,21 +142,21 @@ struct OpenApiDocument {
 }
 
 impl Api {
-    async fn text(&self, path: &str) -> Result<String, Trouble> {
+    async fn text(&self, path: &str) -> Result<String, AnyError> {
         let request = Request::get(path).header("accept", "application/json");
         Ok(self.0.request_text(request.body(Vec::new())?).await?)
     }
 
-    async fn json<T: DeserializeOwned>(&self, path: &str) -> Result<T, Trouble> {
+    async fn json<T: DeserializeOwned>(&self, path: &str) -> Result<T, AnyError> {
         let decoded = serde_json::from_str(&self.text(path).await?);
         Ok(decoded.map_err(|error| format!("{path} is not as Kubernetes serves it: {error}"))?)
     }
 
-    async fn schemas(&self, path: &str) -> Result<SchemaSet, Trouble> {
+    async fn schemas(&self, path: &str) -> Result<SchemaSet, AnyError> {
         Ok(SchemaSet::read(path, self.text(path).await?.as_bytes())?)
     }
 
-    async fn crds(&self) -> Result<SchemaSet, Trouble> {
+    async fn crds(&self) -> Result<SchemaSet, AnyError> {
         let mut schemas = SchemaSet::default();
         let mut next = String::new();
         loop {
@@ -176,17 +176,17 @@ impl Api {
     }
 }
 
-fn is_forbidden(trouble: &Trouble) -> bool {
-    matches!(trouble.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 403)
+fn is_forbidden(error: &AnyError) -> bool {
+    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 403)
 }
 
 /// The error and its causes, each said once.
-fn describe(trouble: &(dyn std::error::Error + 'static)) -> String {
-    if let Some(kube::Error::Api(status)) = trouble.downcast_ref() {
+fn describe(error: &(dyn std::error::Error + 'static)) -> String {
+    if let Some(kube::Error::Api(status)) = error.downcast_ref() {
         return format!("it answered {}: {}", status.code, status.message.trim());
     }
-    let mut text = trouble.to_string();
-    for cause in std::iter::successors(trouble.source(), |cause| cause.source()) {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()) {
         let cause = cause.to_string();
         if !text.contains(&cause) {
             text = format!("{text}: {cause}");

@@ -68,21 +68,21 @@ checked_string!(
 checked_string!(
     /// A GitHub repository, as `OWNER/REPO`.
     RepoName,
-    |text| text.split('/').count() == 2 && is_descent(text, "-_."),
+    |text| text.split('/').count() == 2 && is_plain_relative_path(text, "-_."),
     "a repository: expected OWNER/REPO"
 );
 
 checked_string!(
     /// A tag, a branch or a commit.
     GitRef,
-    |text| is_descent(text, "-_.+@"),
+    |text| is_plain_relative_path(text, "-_.+@"),
     "a tag, a branch or a commit"
 );
 
 checked_string!(
     /// The path of a file within a repository.
     RepoPath,
-    |text| is_descent(text, "-_.+@,=~() "),
+    |text| is_plain_relative_path(text, "-_.+@,=~() "),
     "a plain path within a repository"
 );
 
@@ -101,7 +101,7 @@ fn is_hex(text: &str, digits: usize) -> bool {
 }
 
 /// Whether `path` only leads down, by names made of letters, digits and `punctuation`.
-fn is_descent(path: &str, punctuation: &str) -> bool {
+fn is_plain_relative_path(path: &str, punctuation: &str) -> bool {
     let allowed = |c: char| c.is_ascii_alphanumeric() || punctuation.contains(c);
     let is_name = |part: &str| !part.trim_matches(['.', ' ']).is_empty();
     path.split('/')
@@ -141,7 +141,7 @@ impl GitRef {
 }
 
 impl Url {
-    /// Whether `text` is meant as an address, be it a sound one or not.
+    /// Whether `text` is meant as an address, valid or not.
     pub fn has_scheme(text: &str) -> bool {
         text.starts_with("https://") || text.starts_with("http://")
     }

@@ -1,4 +1,4 @@
-//! Sources that need a download: as the user asks for them, and pinned down.
+//! Sources that need a download: as the user asks for them, and as they are pinned.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -48,11 +48,12 @@ impl Selection {
                 self.files.insert(path, content);
             }
         }
-        let is_idle = |glob: &&GlobMatcher| !self.files.keys().any(|p| glob.is_match(p.as_str()));
-        match self.globs.iter().find(is_idle) {
-            Some(idle) => Err(Error::NoMatch {
+        let is_unmatched =
+            |glob: &&GlobMatcher| !self.files.keys().any(|p| glob.is_match(p.as_str()));
+        match self.globs.iter().find(is_unmatched) {
+            Some(unmatched) => Err(Error::NoMatch {
                 place: place.to_owned(),
-                glob: idle.glob().to_string(),
+                glob: unmatched.glob().to_string(),
             }),
             None => Ok(all),
         }

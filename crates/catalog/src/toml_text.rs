@@ -1,4 +1,4 @@
-//! The text of a TOML file: reading it with the line of each mistake, and writing it anew with
+//! The text of a TOML file: reading it with the line of each mistake, and writing it again with
 //! its comments.
 
 use std::ops::Range;

@@ -6,7 +6,7 @@
 //! that the input uses. For a kind that is still missing, [`advise`] says where to get it.
 //!
 //! Commands that need every schema of a source, such as `generate` and `diff`, call
-//! [`Workspace::read`] and its like instead.
+//! [`Workspace::read`] or [`Workspace::read_project`] instead.
 
 pub mod descriptions;
 mod error;

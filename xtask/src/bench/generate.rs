@@ -112,7 +112,7 @@ impl Crate {
         Ok(Self { folder, source })
     }
 
-    /// Writes the source anew, so that cargo builds this crate and none of its dependencies.
+    /// Writes the source again, so that cargo builds this crate and none of its dependencies.
     fn rebuild(&self) -> Result<Command> {
         fs::write(self.folder.join("src/lib.rs"), &self.source)?;
         let mut command = cargo();

@@ -37,7 +37,7 @@ pub(super) fn scan(
                 entry.read_to_end(&mut content)?;
                 selection.offer(path, content);
             }
-            // A link is passed over: the globs name the files that links lead to.
+            // A link is skipped: the globs name the files that links lead to.
             _ => {}
         }
     }

@@ -72,7 +72,7 @@ impl Store {
         let pool = pool.map_err(|error| Error::Invalid(error.to_string()))?;
         let archives = Archives::default();
         let fetch = |file: &&&PinnedFile| self.fetch(file, &archives).map(drop);
-        self.announce(missing.len(), || {
+        self.with_progress(missing.len(), || {
             pool.install(|| missing.par_iter().try_for_each(fetch))
         })
     }

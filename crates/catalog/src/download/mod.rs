@@ -42,7 +42,7 @@ pub enum Progress {
     Received(usize),
     /// One more file is whole.
     Completed,
-    /// The batch is over, for better or worse.
+    /// The batch has finished or failed.
     Ended,
 }
 
@@ -85,7 +85,7 @@ impl Store {
         }
     }
 
-    fn announce<T>(
+    fn with_progress<T>(
         &self,
         files: usize,
         batch: impl FnOnce() -> Result<T, Error>,

@@ -11,17 +11,17 @@ use crate::{
     Selection, Url,
 };
 
-/// Whether an earlier resolution will do. Offline, one always will.
+/// Whether an earlier resolution may be reused. Offline, it always is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
-    /// For a release or a commit, it will.
+    /// Reuse it for a release or a commit.
     Usual,
     /// Ask again, in case a tag has moved.
     Latest,
 }
 
 impl Store {
-    /// Pins `remote` down. The catalog's own version of a package takes no download.
+    /// Finds the exact files of `remote`. The catalog's own version of a package takes no download.
     pub fn resolve(&self, remote: &Remote, freshness: Freshness) -> Result<Resolved, Error> {
         Ok(match remote {
             Remote::Url(url) => Resolved::Url(url.clone(), self.resolve_url(url)?),
@@ -37,7 +37,7 @@ impl Store {
             return known.ok_or_else(|| Error::Offline(url.redacted()));
         }
         let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
-        let content = self.announce(1, || self.download(&url.redacted(), &location))?;
+        let content = self.with_progress(1, || self.download(&url.redacted(), &location))?;
         let set = SchemaSet::read(&url.redacted(), &content)?;
         if set.kinds.is_empty() && set.definitions.is_empty() {
             let message = format!("{} holds no CRD and no OpenAPI schema", url.redacted());
@@ -78,7 +78,7 @@ impl Store {
         {
             return Ok(pin);
         }
-        let pin = self.announce(1, || self.download_archive(name, git_ref, globs))?;
+        let pin = self.with_progress(1, || self.download_archive(name, git_ref, globs))?;
         self.cache.put_resolution(&request, &pin)?;
         Ok(pin)
     }
@@ -96,7 +96,7 @@ impl Store {
         let commit = self.read(&place, &location, self.settings.archive_limit, |body| {
             selection.clear();
             let commit = archive::scan(body, &mut selection, &self.settings)
-                .map_err(|error| io::Error::other(format!("it is no sound .tar.gz: {error}")))?;
+                .map_err(|error| io::Error::other(format!("it is not a valid .tar.gz: {error}")))?;
             let commit = commit.or_else(|| git_ref.as_str().parse().ok());
             let unnamed = "the archive does not name its commit, as those of `git archive` do";
             commit.ok_or_else(|| io::Error::other(unnamed))

@@ -1,4 +1,4 @@
-//! Where downloads come from and go to, and how patient they are.
+//! Where downloads come from and go to, and their time limits.
 
 use std::env;
 use std::ffi::OsString;
@@ -13,11 +13,11 @@ use crate::Error;
 pub struct Settings {
     /// The folder that keeps downloaded files.
     pub cache: PathBuf,
-    /// What stands in for GitHub.
+    /// What to use instead of GitHub.
     pub mirror: Option<Mirror>,
     /// Whether to use only the cache.
     pub offline: bool,
-    /// Whether to follow `HTTPS_PROXY` and its kin.
+    /// Whether to follow `HTTPS_PROXY` and the related variables.
     pub use_proxy: bool,
     /// How long a server may stay silent.
     pub timeout: Duration,
@@ -30,7 +30,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The defaults, with no regard to the environment.
+    /// The defaults, ignoring the environment.
     pub fn new(cache: PathBuf) -> Self {
         Self {
             cache,

@@ -14,7 +14,7 @@ use super::{Progress, Settings};
 use crate::{Error, Failure};
 
 const ATTEMPTS: u32 = 3;
-/// A server that drips bytes is never silent for long, so the whole transfer has a limit too.
+/// A server that sends very slowly is never silent for long, so the whole transfer has a limit too.
 const TIMEOUTS_PER_TRANSFER: u32 = 60;
 
 pub(super) struct Transport {
@@ -46,7 +46,7 @@ impl Transport {
         }
     }
 
-    /// Has `consume` read up to `limit` bytes from `location`, anew on each attempt.
+    /// Has `consume` read up to `limit` bytes from `location`, from the start on each attempt.
     pub(super) fn read<T>(
         &self,
         location: &Location,
@@ -95,7 +95,7 @@ impl Transport {
     }
 }
 
-/// Counts what is read, and keeps the cause of a failure, which a decoder above it would blur.
+/// Counts what is read, and keeps the cause of a failure, which a decoder above it would hide.
 struct Body<'a> {
     inner: Box<dyn Read>,
     received: u64,

@@ -25,7 +25,7 @@ pub struct Args {
     output: Format,
 }
 
-/// A package that the query finds, and those of its kinds that it finds.
+/// A package that matches the query, and those of its kinds that match.
 struct Found {
     package: Package,
     kinds: Vec<String>,

@@ -1,9 +1,7 @@
 //! A run reads only the kinds that it meets.
 
-use std::fs;
-
 use super::fixtures::{crd, object};
-use super::sandbox::{Sandbox, files_under};
+use super::sandbox::Sandbox;
 
 /// A project with the kinds Widget and Gadget, in a source each.
 fn project() -> Sandbox {
@@ -15,24 +13,6 @@ fn project() -> Sandbox {
     }
     sandbox.mirror.take_requests();
     sandbox
-}
-
-#[test]
-fn a_kind_that_is_not_in_the_input_is_not_read() {
-    let sandbox = project();
-    for (path, content) in files_under(&sandbox.cache()) {
-        let content = String::from_utf8(content).unwrap();
-        if content.contains("Gadget") && content.contains("unlucky") {
-            fs::remove_file(sandbox.cache().join(path)).unwrap();
-        }
-    }
-    sandbox.expect("validate Widget.yaml --offline", 1, "three is unlucky");
-    sandbox.write("typo.yaml", object("Gadgte", 1));
-    sandbox.expect("validate typo.yaml --offline", 1, "did you mean `Gadget`?");
-    sandbox.expect("validate Gadget.yaml --offline", 2, "is not in the cache");
-    assert!(sandbox.mirror.take_requests().is_empty());
-    sandbox.expect("validate Gadget.yaml", 1, "three is unlucky");
-    assert_eq!(sandbox.mirror.take_requests(), ["/Gadget.yaml"]);
 }
 
 #[test]

@@ -70,8 +70,8 @@ fn an_unusable_archive_is_explained_and_begins_no_project() {
             archive(Some(COMMIT), &[("..\\a.yaml", b"")]),
             "not a plain path",
         ),
-        (whole[..whole.len() - 4].to_vec(), "no sound .tar.gz"),
-        (b"<html>Sign in</html>".to_vec(), "no sound .tar.gz"),
+        (whole[..whole.len() - 4].to_vec(), "not a valid .tar.gz"),
+        (b"<html>Sign in</html>".to_vec(), "not a valid .tar.gz"),
     ];
     for (archive, cause) in cases {
         sandbox.mirror.serve(&archive_path("v9"), archive);
