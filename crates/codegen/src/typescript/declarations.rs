@@ -152,14 +152,20 @@ impl<'m> File<'m> {
             let _ = writeln!(self.body, "\n{prose}{heading} {{");
             self.members(fields, "  ");
         }
-        let mut data = interface.clone();
         if self.module.type_meta.is_some() {
             let guard = self.scope.import(RUNTIME, "TypeMetaGuard");
             self.body += &format!("  static apiVersion: {interface}[\"apiVersion\"];\n");
             self.body += &format!("  static kind: {interface}[\"kind\"];\n");
             self.body += &format!("  static is: {guard}<{interface}>;\n");
-            data = format!("{}<{interface}>", self.scope.import(RUNTIME, "ModelData"));
         }
+        // A reference to an object has `apiVersion` and `kind` too, but must be told them.
+        // A copy of a built-in type lists no members here, and may be such a reference.
+        let has = |name| members.iter().any(|member| member.name == name);
+        let is_reference = self.module.type_meta.is_none() && has("apiVersion") && has("kind");
+        let data = match is_reference || members.is_empty() {
+            true => interface,
+            false => format!("{}<{interface}>", self.scope.import(RUNTIME, "ModelData")),
+        };
         let _ = writeln!(self.body, "  constructor(data?: {data});\n}}");
     }
 
@@ -202,7 +208,7 @@ impl<'m> File<'m> {
             }
             (Shape::Enum(values), _) if is_declared_here => union(values),
             (_, Declaration::Module(module)) => self.scope.inline_interface(module),
-            _ => self.scope.place(id),
+            _ => self.scope.declared_type(id),
         };
         let _ = writeln!(self.body, "  export type {name} = {ty};");
     }

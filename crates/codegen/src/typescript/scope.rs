@@ -81,6 +81,33 @@ impl<'m> Scope<'m> {
         inline_import(&self.specifier(module), &module.interface())
     }
 
+    /// The type of the place `id`, by the name that its declaration has.
+    pub fn declared_type(&mut self, id: PlaceId) -> String {
+        let layout = self.layout;
+        match layout.declaration(id) {
+            Declaration::BuiltIn => self.original(id),
+            Declaration::Module(module) => {
+                let interface = match self.is_here(module) {
+                    true => module.interface(),
+                    false => self.import(&self.specifier(module), &module.interface()),
+                };
+                self.embedded(interface, module.type_meta.as_ref())
+            }
+            Declaration::Namespace(id) => {
+                let root = layout.modules.of_root(layout.plan[id].root);
+                match (&layout.plan[id].shape, &self.module.content) {
+                    // A few values read better than an import of the kind.
+                    (Shape::Enum(values), Content::Nested(_)) => union(values),
+                    _ if self.is_here(root) => format!("{}.{}", root.name, layout.name(id)),
+                    _ => {
+                        let namespace = self.import(&self.specifier(root), &root.name);
+                        format!("{namespace}.{}", layout.name(id))
+                    }
+                }
+            }
+        }
+    }
+
     /// The built-in type that the nested place `id` is a copy of.
     pub fn original(&mut self, id: PlaceId) -> String {
         let ids = built_ins::originals(&self.layout.plan[id]);
@@ -109,29 +136,14 @@ impl<'m> Scope<'m> {
 }
 
 impl References for Scope<'_> {
+    /// In its root's file, a place without a module goes by its own name, even if that is an alias.
     fn place(&mut self, id: PlaceId) -> String {
-        let layout = self.layout;
-        match layout.declaration(id) {
-            Declaration::BuiltIn => self.original(id),
-            Declaration::Module(module) => {
-                let interface = match self.is_here(module) {
-                    true => module.interface(),
-                    false => self.import(&self.specifier(module), &module.interface()),
-                };
-                self.embedded(interface, module.type_meta.as_ref())
+        let root = self.layout.modules.of_root(self.layout.plan[id].root);
+        match self.layout.declaration(id) {
+            Declaration::BuiltIn | Declaration::Namespace(_) if self.is_here(root) => {
+                format!("{}.{}", root.name, self.layout.name(id))
             }
-            Declaration::Namespace(id) => {
-                let root = layout.modules.of_root(layout.plan[id].root);
-                match (&layout.plan[id].shape, &self.module.content) {
-                    // A few values read better than an import of the kind.
-                    (Shape::Enum(values), Content::Nested(_)) => union(values),
-                    _ if self.is_here(root) => format!("{}.{}", root.name, layout.name(id)),
-                    _ => {
-                        let namespace = self.import(&self.specifier(root), &root.name);
-                        format!("{namespace}.{}", layout.name(id))
-                    }
-                }
-            }
+            _ => self.declared_type(id),
         }
     }
 
