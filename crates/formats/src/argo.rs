@@ -1,5 +1,9 @@
 //! The strings that Argo Rollouts reads in its own way.
 
+mod condition;
+mod tokens;
+
+pub use self::condition::check_condition;
 use crate::{Fault, duration};
 
 /// The whole seconds of a pause: a bare number of them, or a Go duration, cut towards zero.

@@ -1,5 +1,8 @@
 //! A real kube-apiserver on loopback, for kubemodel's tests.
 //!
+//! [`install_programs`] puts the programs of a release in the user's cache. [`ApiServer`] starts them
+//! in a temporary folder, sends them requests, and stops them when it is dropped.
+//!
 //! Everything here panics when it cannot do its job, so that a test fails rather than skips.
 
 mod client;
@@ -9,7 +12,7 @@ mod server;
 use std::path::PathBuf;
 
 pub use client::Reply;
-pub use programs::{install_programs, server_version};
+pub use programs::{install_programs, program_path, server_version, server_versions};
 pub use server::{ApiServer, Running, poll};
 
 /// The folder of public CRDs, manifests and recorded verdicts that `KUBEMODEL_CORPUS` names.

@@ -6,7 +6,22 @@ use std::process::Command;
 
 const DEFAULT_VERSION: &str = "1.34.3";
 
-/// The release that tests run against: `KUBEMODEL_SERVER_VERSION`, or else the default one.
+/// The releases before the default one, for the fixtures that show what differs.
+const OLDER_VERSIONS: [&str; 3] = ["1.31.4", "1.32.3", "1.33.4"];
+
+/// The releases that fixtures run against: `KUBEMODEL_SERVER_VERSION`, or else all that are pinned.
+pub fn server_versions() -> Vec<String> {
+    match env::var("KUBEMODEL_SERVER_VERSION") {
+        Ok(version) => vec![version],
+        Err(_) => [DEFAULT_VERSION]
+            .into_iter()
+            .chain(OLDER_VERSIONS)
+            .map(str::to_owned)
+            .collect(),
+    }
+}
+
+/// The release that other tests run against: `KUBEMODEL_SERVER_VERSION`, or else the default one.
 pub fn server_version() -> String {
     env::var("KUBEMODEL_SERVER_VERSION").unwrap_or_else(|_| DEFAULT_VERSION.to_owned())
 }
@@ -40,10 +55,15 @@ pub fn install_programs(version: &str) {
 }
 
 pub(crate) fn program(version: &str, name: &str) -> Command {
+    Command::new(program_path(version, name))
+}
+
+/// Where the program `name` of this release is.
+pub fn program_path(version: &str, name: &str) -> PathBuf {
     let path = prefix(version).join("bin").join(name);
     let advice = format!("run `cargo xtask install-server {version}`");
     assert!(path.exists(), "{} is missing: {advice}", path.display());
-    Command::new(path)
+    path
 }
 
 fn prefix(version: &str) -> PathBuf {

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::client::{Client, Reply, TOKEN};
 use crate::programs::{program, server_version};
 
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
 /// Admission plugins whose answer depends on what else the cluster holds.
@@ -226,10 +226,10 @@ fn connect(server: &mut Running, home: &Path, address: &str) -> Client {
     client.unwrap_or_else(|| panic!("kube-apiserver never became ready:\n{}", log()))
 }
 
-/// The first result of `attempt`, or none if patience runs out.
+/// The first result of `attempt`, or none after a timeout.
 pub fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
-    while start.elapsed() < PATIENCE {
+    while start.elapsed() < TIMEOUT {
         if let Some(result) = attempt() {
             return Some(result);
         }

@@ -1,9 +1,8 @@
 //! One thing that is wrong with an object.
 
 use kubemodel_document::Span;
-use kubemodel_schema::nearest;
 
-use crate::{ObjectKey, Path, Rule};
+use crate::{Fix, ObjectKey, Path, Rule};
 
 /// One thing that is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +15,7 @@ pub struct Issue {
     pub origin: Origin,
     /// The field, as the server names it, which is not always as the manifest does.
     pub path: Path,
-    /// The server's word for this sort of fault.
+    /// The server's name for this type of error.
     pub reason: Reason,
     /// What is wrong, as a lower-case phrase that follows the path. Never a Secret's value.
     pub message: String,
@@ -59,7 +58,7 @@ pub enum Origin {
     Input,
 }
 
-/// The server's word for a sort of fault: its cause type without the `FieldValue`.
+/// The server's name for a type of error: its cause type without the `FieldValue`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reason {
     /// A value is missing.
@@ -84,17 +83,6 @@ pub enum Reason {
     UnknownField,
 }
 
-/// A suggested fix. Reports word it as a hint, and an editor can apply it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fix {
-    /// Write this similar name in place of the marked key or value.
-    Replace(String),
-    /// Quote the marked value, which was read as this and not as a string: "a boolean".
-    Quote(&'static str),
-    /// Words only: there is no edit that is sure to be right.
-    Advice(String),
-}
-
 impl Issue {
     /// An error that kubemodel itself finds in the input.
     pub fn input(rule: Rule, reason: Reason, path: Path, span: Span, message: String) -> Self {
@@ -117,24 +105,7 @@ impl Issue {
     }
 }
 
-impl Fix {
-    /// The nearest of `names` to `written`, if one is near enough to be what was meant.
-    pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> Option<Self> {
-        nearest(written, names).map(|name| Self::Replace(name.to_owned()))
-    }
-
-    /// The fix in words. `written` is the marked text, where it is known and may be shown.
-    pub fn hint(&self, written: Option<&str>) -> String {
-        match (self, written) {
-            (Self::Replace(name), _) => format!("did you mean `{name}`?"),
-            (Self::Quote(read_as), Some(text)) => format!("`{text}` is {read_as} here: quote it"),
-            (Self::Quote(read_as), None) => format!("the value is {read_as} here: quote it"),
-            (Self::Advice(advice), _) => advice.clone(),
-        }
-    }
-}
-
-macro_rules! spelt {
+macro_rules! impl_as_str {
     ($($name:ident { $($variant:ident => $text:literal),* $(,)? })*) => {$(
         impl $name {
             /// The word for it in reports.
@@ -147,7 +118,7 @@ macro_rules! spelt {
     )*};
 }
 
-spelt! {
+impl_as_str! {
     Severity { Error => "error", Warning => "warning" }
     Origin { Server => "server", Controller => "controller", Input => "input" }
     Reason {

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use kubemodel_document::{Node, Span};
+use crate::rules::Warning;
+use kubemodel_document::Node;
 use kubemodel_formats::names;
 use kubemodel_schema::{Kind, Provenance, Schema, Scope};
 
-use crate::builtin::{self, Draft};
+use crate::builtin;
 use crate::decode::{self, Decoded};
-use crate::field::{Field, Findings};
+use crate::field::{Field, FieldMut, Findings, PendingIssue};
 use crate::meta::{self, BareFinalizers};
-use crate::{Issue, Options, Reason, Severity, controller, custom};
+use crate::{Issue, Options, Reason, controller, custom};
 
 /// The most that the server reads of one request.
 const REQUEST_BYTES: usize = 3 * 1024 * 1024;
@@ -27,12 +28,12 @@ pub fn validate(
     let findings = Findings::new(options.version);
     check_request(findings.root(object), kind);
     let decoded = read(kind, object, &findings);
-    let undecodable: Vec<Span> = findings.spans();
+    let from_decoding = findings.issue_count();
     if decoded == Decoded::Usable {
         let old = old.map(|old| stored(kind, old, options));
         if kind.provenance == Provenance::BuiltIn {
             let (rules, written) = (builtin::rules_for(kind), findings.root(object));
-            (rules.as_written)(written, old.as_ref());
+            (rules.warn_of_dropped)(written, old.as_ref());
             for gate in rules.gates {
                 gate.warn(written, old.as_ref());
             }
@@ -40,10 +41,10 @@ pub fn validate(
         meta::with_generated_name(object, |object| {
             prepare(kind, object, old.as_ref(), options);
             let old = old.as_ref().map(|old| findings.root(old));
-            judge(kind, findings.root(object), old);
+            check_object(kind, findings.root(object), old);
         });
     }
-    let mut issues = findings.into_verdict(&undecodable);
+    let mut issues = findings.into_issues(from_decoding);
     if options.controller_rules {
         controller::check_object(kind, object, &mut issues);
     }
@@ -60,7 +61,7 @@ pub fn validate_part(
     let findings = Findings::new(options.version);
     if is_built_in(schema) {
         decode::decode(findings.place(value), value, schema);
-        return findings.into_verdict(&[]);
+        return findings.into_issues(0);
     }
     decode::prune(findings.place(value), value, schema, false);
     custom::apply_defaults(value, schema);
@@ -69,14 +70,14 @@ pub fn validate_part(
     }
     let old = old.as_ref().map(|old| findings.root(old));
     custom::check(findings.root(value), schema, old, false);
-    let mut issues = findings.into_verdict(&[]);
+    let mut issues = findings.into_issues(0);
     if options.controller_rules {
         controller::check_part(schema, value, &mut issues);
     }
     issues
 }
 
-/// Makes `object` what the server would store, short of what it makes up: names, ids, addresses.
+/// Makes `object` what the server would store, except for what it generates: names, ids, addresses.
 pub fn apply_defaults(kind: &Kind, object: &mut Node, options: &Options) {
     if read(kind, object, &Findings::new(options.version)) == Decoded::Usable {
         prepare(kind, object, None, options);
@@ -97,7 +98,9 @@ fn is_built_in(schema: &Schema) -> bool {
 
 fn check_request(object: Field<'_>, kind: &Kind) {
     if let Some(warning) = &kind.deprecation {
-        object.get("apiVersion").as_warning().invalid(warning);
+        object
+            .get("apiVersion")
+            .warn(Warning::DEPRECATED_API, warning);
     }
     // Only a long text is worth writing out again to be measured.
     let long =
@@ -119,7 +122,7 @@ fn read(kind: &Kind, object: &mut Node, findings: &Findings) -> Decoded {
     }
     let decoded = decode::decode(place, object, &kind.schema);
     if decoded == Decoded::Usable {
-        (builtin::rules_for(kind).defaults)(Draft::new(object, place.version()));
+        (builtin::rules_for(kind).defaults)(FieldMut::new(object, place.version()));
     }
     decoded
 }
@@ -140,25 +143,25 @@ fn stored(kind: &Kind, mut old: Node, options: &Options) -> Node {
 /// Drops what the request cannot set, and adds what the server derives.
 fn prepare(kind: &Kind, object: &mut Node, old: Option<&Node>, options: &Options) {
     let rules = (kind.provenance == Provenance::BuiltIn).then(|| builtin::rules_for(kind));
-    let mut draft = Draft::new(object, options.version);
+    let mut object = FieldMut::new(object, options.version);
     if kind.scope == Scope::Cluster {
-        draft.at("metadata").remove("namespace");
+        object.at("metadata").remove("namespace");
     }
     if kind.status_subresource && (old.is_some() || !rules.is_some_and(|r| r.keeps_status)) {
-        draft.remove("status");
+        object.remove("status");
         if let Some(status) = old.and_then(|old| old.get("status")) {
-            draft.set("status", status.detached());
+            object.set("status", status.detached());
         }
     }
     if let Some(rules) = rules {
         for gate in rules.gates {
-            gate.apply(draft.reborrow(), old);
+            gate.apply(object.reborrow(), old);
         }
-        (rules.prepare)(draft, old);
+        (rules.prepare)(object, old);
     }
 }
 
-fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
+fn check_object(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
     let metadata = object.get("metadata");
     if kind.provenance == Provenance::BuiltIn {
         let rules = builtin::rules_for(kind);
@@ -166,7 +169,7 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
             meta::require_name(metadata.when(rules.needs_name));
             meta::check_metadata(metadata, rules.name, rules.finalizers);
         }
-        check_for_new_faults(rules.check, object, old);
+        check_for_new_errors(rules.check, object, old);
         match old {
             Some(old) => (rules.on_update)(object, old),
             None => (rules.on_create)(object),
@@ -181,19 +184,18 @@ fn judge(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
     }
 }
 
-/// The server never refuses an update for a fault that the object was stored with, be it under
+/// The server never refuses an update for an error that the object was stored with, be it under
 /// older rules or other feature gates. Only an old object with a uid is known to have been stored.
-fn check_for_new_faults(check: fn(Field<'_>), object: Field<'_>, old: Option<Field<'_>>) {
+fn check_for_new_errors(check: fn(Field<'_>), object: Field<'_>, old: Option<Field<'_>>) {
     let Some(old) = old.filter(|old| old.at("metadata.uid").is_set()) else {
         return check(object);
     };
-    let stored = old.trial(|| check(old));
-    let stored: HashSet<_> = stored.iter().map(|it| (&it.path, &it.message)).collect();
-    let mut found = object.trial(|| check(object));
+    let stored = old.collect_issues(|| check(old));
+    let stored: HashSet<_> = stored.iter().map(PendingIssue::identity).collect();
+    let mut found = object.collect_issues(|| check(object));
     for issue in &mut found {
-        if stored.contains(&(&issue.path, &issue.message)) {
-            issue.severity = Severity::Warning;
-        }
+        let was_stored = stored.contains(&issue.identity());
+        issue.downgrade_if(was_stored, Warning::STORED_INVALID_VALUE);
     }
-    object.adopt(found);
+    object.report_all(found);
 }

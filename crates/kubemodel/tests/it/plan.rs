@@ -106,6 +106,15 @@ fn a_scale_outlives_later_weights_until_it_is_cancelled() {
 }
 
 #[test]
+fn the_minimum_of_pods_is_never_above_the_replicas() {
+    let plan = canary(
+        2,
+        &format!("{ROUTER}, minPodsPerReplicaSet: 5, steps: [{{setWeight: 10}}]"),
+    );
+    assert_eq!(pods(&plan), [(2, 2)]);
+}
+
+#[test]
 fn the_real_share_follows_the_router_or_else_the_pods() {
     let share = |settings: &str| {
         canary(3, &format!("steps: [{{setWeight: 10}}], {settings}")).steps[0].canary_share

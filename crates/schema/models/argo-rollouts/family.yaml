@@ -1,4 +1,4 @@
-# Argo Rollouts 1.9.1. The definitions are in the files beside this one.
+# Argo Rollouts 1.10. The definitions are in the files beside this one.
 prefix: com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1
 group: argoproj.io
 version: v1alpha1

@@ -38,6 +38,13 @@ definitions:
     properties:
       sigv4: {type: Sigv4Config, description: With AWS Signature Version 4.}
       oauth2: {type: OAuth2Config, description: With OAuth 2 client credentials.}
+      basicAuth: {type: BasicAuthConfig, description: With a user name and password. Not in Argo Rollouts 1.9.}
+
+  BasicAuthConfig:
+    description: The credentials for HTTP basic authentication.
+    properties:
+      username: {type: string, description: The user's name.}
+      password: {type: string, description: The user's password or token.}
 
   Sigv4Config:
     description: The AWS identity that signs requests.
@@ -67,6 +74,7 @@ definitions:
         enum: [avg, min, max, sum, last, percentile, mean, l2norm, area]
         description: How a series becomes one number. Only with v2.
       secretRef: {type: SecretRef, description: The Secret with the API keys.}
+      requestTimeout: {type: DurationString, default: 10s, description: How long to wait for Datadog's answer. Not in Argo Rollouts 1.9.}
 
   SecretRef:
     description: A Secret with a provider's credentials.

@@ -28,6 +28,21 @@ definitions:
       blueGreen: {type: BlueGreenStatus, description: The state of a blue-green release.}
       alb: {type: ALBStatus, description: The AWS resources behind the Ingress.}
       albs: {type: list<ALBStatus>, description: The AWS resources behind each of several Ingresses.}
+      duration: {type: RolloutDurationStatus, description: How long the latest release has taken. Not in Argo Rollouts 1.9.}
+
+  RolloutDurationStatus:
+    description: The times of one release, and how it ended.
+    properties:
+      rolloutStartedAt: {type: meta.v1.Time, description: When the release began.}
+      manualPauseStartedAt: {type: meta.v1.Time, description: "When it began to wait for a promotion, if it is waiting now."}
+      totalManualPauseDurationSeconds: {type: int64, description: How long it has waited for promotions in all.}
+      finishedAt: {type: meta.v1.Time, description: When it ended. Absent while it goes on.}
+      completionStatus: {type: CompletionStatus, description: "How it ends, which may be known before it does."}
+
+  CompletionStatus:
+    description: How a release ends.
+    type: string
+    knownValues: [Promoted, FastPromoted, Aborted, Superseded, RolledBack, FastRolledBack]
 
   RolloutPhase:
     description: The state of a Rollout in one word.

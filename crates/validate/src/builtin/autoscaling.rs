@@ -1,13 +1,13 @@
 //! HorizontalPodAutoscaler, in both versions.
 
+use crate::field::{Field, FieldMut, Names};
 use kubemodel_document::{Entry, Map, Node};
 use kubemodel_formats::names::{dns_label, path_segment};
 
+use super::KindRules;
 use super::gates::{Gate, gate};
 use super::pod::check_container_resource;
-use super::{Draft, KindRules};
 use crate::Reason;
-use crate::field::Field;
 
 const DEFAULT_UTILIZATION: i64 = 80;
 
@@ -40,17 +40,17 @@ pub(super) const KINDS: &[KindRules] = &[
 
 const fn autoscaler(api_version: &'static str) -> KindRules {
     KindRules::new(api_version, "HorizontalPodAutoscaler")
-        .on_create(|autoscaler| check_tightened(autoscaler.get("spec"), None))
-        .on_update(|autoscaler, old| check_tightened(autoscaler.get("spec"), Some(old.get("spec"))))
+        .on_create(|autoscaler| check_ratcheted(autoscaler.get("spec"), None))
+        .on_update(|autoscaler, old| check_ratcheted(autoscaler.get("spec"), Some(old.get("spec"))))
 }
 
-fn default_v1(mut autoscaler: Draft<'_>) {
+fn default_v1(mut autoscaler: FieldMut<'_>) {
     let mut spec = autoscaler.make("spec");
     spec.default("minReplicas", 1)
         .default("targetCPUUtilizationPercentage", DEFAULT_UTILIZATION);
 }
 
-fn defaults(mut autoscaler: Draft<'_>) {
+fn defaults(mut autoscaler: FieldMut<'_>) {
     let target = object([
         ("type", "Utilization".into()),
         ("averageUtilization", DEFAULT_UTILIZATION.into()),
@@ -68,7 +68,7 @@ fn defaults(mut autoscaler: Draft<'_>) {
     default_scaling(behavior.make("scaleDown"), &[("Percent", 100)]);
 }
 
-fn default_scaling(mut rules: Draft<'_>, policies: &[(&str, i64)]) {
+fn default_scaling(mut rules: FieldMut<'_>, policies: &[(&str, i64)]) {
     let policy = |&(kind, value): &(&str, i64)| {
         object([
             ("type", kind.into()),
@@ -124,7 +124,7 @@ fn check(autoscaler: Field<'_>) {
 }
 
 /// The rules that an object may go on breaking if it did so `before`.
-fn check_tightened(spec: Field<'_>, before: Option<Field<'_>>) {
+fn check_ratcheted(spec: Field<'_>, before: Option<Field<'_>>) {
     let from_zero =
         spec.since(37) || before.is_some_and(|before| before.get("minReplicas").int() == 0);
     spec.get("minReplicas")
@@ -149,11 +149,13 @@ fn check_tightened(spec: Field<'_>, before: Option<Field<'_>>) {
         has_group || is_core,
         "must name the target's API group, as `apps/v1` does",
     );
-    for metric in spec.items("metrics") {
-        let version = metric.at("object.describedObject.apiVersion");
-        let is_same = |old: Field<'_>| version.same_as(old.at("object.describedObject.apiVersion"));
-        let is_kept = before.is_some_and(|before| before.items("metrics").any(is_same));
-        check_api_version(version.when(!is_kept));
+    const VERSION: &str = "object.describedObject.apiVersion";
+    let old_metrics = before
+        .into_iter()
+        .flat_map(|before| before.items("metrics"));
+    let old_versions: Names<'_> = old_metrics.map(|metric| metric.at(VERSION).str()).collect();
+    for version in spec.items("metrics").map(|metric| metric.at(VERSION)) {
+        check_api_version(version.when(!old_versions.contains(version.str())));
     }
 }
 

@@ -7,16 +7,16 @@ use kubemodel_formats::base64;
 use kubemodel_formats::names::config_key;
 use serde::de::IgnoredAny;
 
-use super::{Draft, KindRules};
+use super::KindRules;
 use crate::Reason;
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Names};
 
 const MOST_BYTES: usize = 1024 * 1024;
 
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "ConfigMap")
         .check(check_config_map)
-        .on_update(|map, old| check_sealed(map, old, &["data", "binaryData"])),
+        .on_update(|map, old| check_immutable_data(map, old, &["data", "binaryData"])),
     KindRules::new("v1", "Secret")
         .defaults(default_secret)
         .check(check_secret)
@@ -26,13 +26,13 @@ pub(super) const KINDS: &[KindRules] = &[
 
 fn check_config_map(map: Field<'_>) {
     let (text, binary) = (map.get("data"), map.get("binaryData"));
-    let binary_keys: Names<'_> = binary.entries().map(|(key, _)| key).collect();
+    let binary_keys = binary.by_key();
     for (key, value) in text.entries() {
-        let message = "is also a key of `binaryData`";
-        value
-            .as_key()
-            .format(config_key)
-            .ensure(!binary_keys.contains(key), message);
+        let name = value.as_key().format(config_key);
+        if let Some(twin) = binary_keys.key(key).present() {
+            name.see(twin.as_key(), "also used here")
+                .invalid("is also a key of `binaryData`");
+        }
     }
     let text_bytes: usize = text.entries().map(|(_, value)| value.len()).sum();
     let bytes = text_bytes + check_encoded(binary);
@@ -63,7 +63,7 @@ fn check_size(data: Field<'_>, bytes: usize) {
 }
 
 /// `stringData` is folded into `data`, where its entries keep their places in the text.
-fn default_secret(mut secret: Draft<'_>) {
+fn default_secret(mut secret: FieldMut<'_>) {
     secret.default_if_empty("type", "Opaque");
     let Some(plain) = secret
         .remove("stringData")
@@ -126,11 +126,11 @@ fn check_json_object(value: Field<'_>) {
 
 fn check_secret_update(secret: Field<'_>, old: Field<'_>) {
     secret.get("type").immutable(old.get("type"));
-    check_sealed(secret, old, &["data"]);
+    check_immutable_data(secret, old, &["data"]);
 }
 
 /// An object that was marked `immutable` keeps the mark and the entries of its `maps`.
-fn check_sealed<'a>(object: Field<'a>, old: Field<'_>, maps: &[&'a str]) {
+fn check_immutable_data<'a>(object: Field<'a>, old: Field<'_>, maps: &[&'a str]) {
     if !old.get("immutable").is_true() {
         return;
     }

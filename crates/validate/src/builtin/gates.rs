@@ -1,14 +1,13 @@
-//! Fields that the server drops without a word while their feature gate is off, as it is by default.
+//! Fields that the server drops silently while their feature gate is off, as it is by default.
 //!
 //! It keeps them in an object that has them already, which shows that the gate was once on.
 
+use crate::rules::Warning;
 use kubemodel_document::Node;
 
-use super::Draft;
 use super::pod::CONTAINER_LISTS;
 use crate::Reason;
-use crate::dotted::{cut_at, dotted};
-use crate::field::Field;
+use crate::field::{Field, FieldMut, cut_at, dotted};
 
 pub(crate) struct Gate {
     pub name: &'static str,
@@ -47,7 +46,7 @@ impl Gate {
     }
 
     /// Drops this gate's fields, if it is off.
-    pub fn apply(&self, mut object: Draft<'_>, old: Option<&Node>) {
+    pub fn apply(&self, mut object: FieldMut<'_>, old: Option<&Node>) {
         if !object.since(self.on_since) && !self.is_used_by(old) {
             for path in self.paths {
                 remove_at(object.reborrow(), path);
@@ -56,13 +55,13 @@ impl Gate {
     }
 }
 
-fn remove_at(mut draft: Draft<'_>, path: &str) {
+fn remove_at(mut field: FieldMut<'_>, path: &str) {
     if let Some((list, rest)) = split_at_list(path) {
-        draft.items(list).for_each(|item| remove_at(item, rest));
+        field.items(list).for_each(|item| remove_at(item, rest));
     } else if let Some((holder, name)) = path.rsplit_once('.') {
-        draft.at(holder).remove(name);
+        field.at(holder).remove(name);
     } else {
-        draft.remove(path);
+        field.remove(path);
     }
 }
 
@@ -107,6 +106,6 @@ pub(super) fn warn_of_gate(field: Field<'_>, gate: &str) {
     field
         .if_present()
         .as_key()
-        .as_warning()
+        .as_warning(Warning::DISABLED_FEATURE_GATE)
         .report(Reason::Forbidden, message);
 }

@@ -4,9 +4,8 @@ use kubemodel_document::Node;
 use kubemodel_formats::names;
 use kubemodel_schema::{Kind, split_api_version};
 
-use super::Draft;
 use super::gates::Gate;
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 use crate::meta::{BareFinalizers, NameRule};
 
 /// One row of an area's `KINDS`.
@@ -18,10 +17,10 @@ pub(crate) struct KindRules {
     pub keeps_status: bool,
     pub is_stored: bool,
     pub needs_name: bool,
-    pub defaults: fn(Draft<'_>),
-    pub as_written: fn(Field<'_>, Option<&Node>),
+    pub defaults: fn(FieldMut<'_>),
+    pub warn_of_dropped: fn(Field<'_>, Option<&Node>),
     pub gates: &'static [Gate],
-    pub prepare: fn(Draft<'_>, Option<&Node>),
+    pub prepare: fn(FieldMut<'_>, Option<&Node>),
     pub check: fn(Field<'_>),
     pub on_create: fn(Field<'_>),
     pub on_update: fn(Field<'_>, Field<'_>),
@@ -39,7 +38,7 @@ impl KindRules {
             is_stored: true,
             needs_name: true,
             defaults: |_| {},
-            as_written: |_, _| {},
+            warn_of_dropped: |_, _| {},
             gates: &[],
             prepare: |_, _| {},
             check: |_| {},
@@ -77,7 +76,7 @@ impl KindRules {
         }
     }
 
-    /// Frees a kind that the server does not store from the rules for metadata.
+    /// Skips the rules for metadata, for a kind that the server does not store.
     pub const fn unstored(self) -> Self {
         Self {
             is_stored: false,
@@ -86,14 +85,16 @@ impl KindRules {
     }
 
     /// Fills in what was left out.
-    pub const fn defaults(self, defaults: fn(Draft<'_>)) -> Self {
+    pub const fn defaults(self, defaults: fn(FieldMut<'_>)) -> Self {
         Self { defaults, ..self }
     }
 
     /// Warns of what `prepare` is about to drop, given the old object on an update.
-    #[expect(clippy::wrong_self_convention, reason = "a step, not a conversion")]
-    pub const fn as_written(self, as_written: fn(Field<'_>, Option<&Node>)) -> Self {
-        Self { as_written, ..self }
+    pub const fn warn_of_dropped(self, warn_of_dropped: fn(Field<'_>, Option<&Node>)) -> Self {
+        Self {
+            warn_of_dropped,
+            ..self
+        }
     }
 
     /// The feature gates whose fields are dropped, with a warning, before `prepare`.
@@ -102,7 +103,7 @@ impl KindRules {
     }
 
     /// Makes the other changes that come before the checks, given the old object on an update.
-    pub const fn prepare(self, prepare: fn(Draft<'_>, Option<&Node>)) -> Self {
+    pub const fn prepare(self, prepare: fn(FieldMut<'_>, Option<&Node>)) -> Self {
         Self { prepare, ..self }
     }
 

@@ -6,7 +6,7 @@ mod cluster;
 mod config;
 mod crd;
 mod devices;
-mod draft;
+
 mod expressions;
 mod flow_control;
 mod gates;
@@ -17,11 +17,11 @@ mod quota;
 mod rbac;
 mod reviews;
 mod storage;
+mod subresources;
 pub(crate) mod workloads;
 
 use kubemodel_schema::Kind;
 
-pub(crate) use self::draft::Draft;
 pub(crate) use self::kind_rules::KindRules;
 
 /// The kinds of each area.
@@ -32,6 +32,7 @@ const AREAS: &[&[KindRules]] = &[
     config::KINDS,
     rbac::KINDS,
     reviews::KINDS,
+    subresources::KINDS,
     storage::KINDS,
     autoscaling::KINDS,
     quota::KINDS,
@@ -42,7 +43,7 @@ const AREAS: &[&[KindRules]] = &[
     crd::KINDS,
 ];
 
-/// The rules for `kind`. One that has none, such as an alpha version, is held to its schema alone.
+/// The rules for `kind`. One that has none, such as an alpha version, is checked only against its schema.
 pub(crate) fn rules_for(kind: &Kind) -> &'static KindRules {
     const NONE: KindRules = KindRules::new("", "").name(kubemodel_formats::names::path_segment);
     let mut all = AREAS.iter().copied().flatten();

@@ -2,9 +2,9 @@
 
 use kubemodel_formats::names::{dns_subdomain, path_segment};
 
-use super::{Draft, KindRules};
+use super::KindRules;
 use crate::Reason;
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 use crate::meta::check_selector;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
@@ -66,7 +66,7 @@ fn check_rule(rule: Field<'_>, urls: Field<'_>) {
     }
 }
 
-fn default_binding(mut binding: Draft<'_>) {
+fn default_binding(mut binding: FieldMut<'_>) {
     binding.make("roleRef").default_if_empty("apiGroup", GROUP);
     for mut subject in binding.items("subjects") {
         if matches!(subject.str("kind"), "User" | "Group") {

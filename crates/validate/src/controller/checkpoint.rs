@@ -3,15 +3,21 @@
 use kubemodel_document::Node;
 use kubemodel_formats::checkpoint;
 
-use crate::field::Field;
+use crate::field::{Field, ReadOnly};
+use crate::rules::ControllerError;
 
-pub(super) fn check_status(status: Field<'_>) {
-    status.get("version").required().format(checkpoint::version);
+pub(super) fn check_status(status: ReadOnly<'_>) {
+    status
+        .get("version")
+        .as_error(ControllerError::VPA_CHECKPOINT_VERSION)
+        .required()
+        .format(checkpoint::version);
     check_histogram(status.get("cpuHistogram"));
     check_histogram(status.get("memoryHistogram"));
 }
 
-pub(super) fn check_histogram(histogram: Field<'_>) {
+pub(super) fn check_histogram(histogram: ReadOnly<'_>) {
+    let histogram = histogram.as_error(ControllerError::VPA_CHECKPOINT_HISTOGRAM);
     let total = histogram.get("totalWeight");
     if let Err(fault) = checkpoint::total_weight(number(total).unwrap_or_default()) {
         total.invalid(fault);

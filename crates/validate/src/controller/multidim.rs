@@ -1,12 +1,13 @@
 //! GKE's MultidimPodAutoscaler. Its controller is not published: what Google documents is an
-//! error, and what only stands to reason is a warning.
+//! error, and what we only infer is a warning.
 
-use super::Rule;
+use super::Check;
 use super::references::type_of;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::field::{ReadOnly, Seen};
+use crate::messages::Quoted;
+use crate::rules::{ControllerError, Warning};
 
-pub(super) const RULES: &[(&str, Rule)] = &[
+pub(super) const CHECKS: &[(&str, Check)] = &[
     ("MultidimPodAutoscaler", |autoscaler| {
         check_spec(autoscaler.get("spec"))
     }),
@@ -27,37 +28,48 @@ const UNSCALABLE: [(&str, &str); 4] = [
     ("", "Pod"),
 ];
 
-fn check_spec(spec: Field<'_>) {
-    check_target(spec.get("scaleTargetRef").required_present());
-    check_goals(spec.get("goals").required_present());
-    check_constraints(spec.get("constraints").required_present());
-    spec.at("policy.updateMode").if_present().one_of(&["Auto"]);
+fn check_spec(spec: ReadOnly<'_>) {
+    let part = |name, rule| spec.get(name).as_error(rule).required_present().read_only();
+    check_target(part("scaleTargetRef", ControllerError::MULTIDIM_TARGET));
+    check_goals(part("goals", ControllerError::MULTIDIM_GOAL));
+    check_constraints(part("constraints", ControllerError::MULTIDIM_CONSTRAINTS));
+    spec.at("policy.updateMode")
+        .if_present()
+        .as_error(ControllerError::MULTIDIM_UPDATE_MODE)
+        .one_of(&["Auto"]);
 }
 
-fn check_target(target: Field<'_>) {
+fn check_target(target: ReadOnly<'_>) {
     for name in ["kind", "name"] {
-        target.get(name).as_warning().required();
+        target
+            .get(name)
+            .as_warning(Warning::MULTIDIM_MISSING_NAME)
+            .required();
     }
     let (group, kind) = target.node().map(type_of).unwrap_or_default();
     let message = format_args!("cannot be a {kind}, which has no replica count to scale");
-    target.ensure(!UNSCALABLE.contains(&(group, kind)), message);
+    target
+        .as_error(ControllerError::MULTIDIM_TARGET)
+        .ensure(!UNSCALABLE.contains(&(group, kind)), message);
 }
 
-fn check_goals(goals: Field<'_>) {
+fn check_goals(goals: ReadOnly<'_>) {
+    let goals = goals.as_error(ControllerError::MULTIDIM_GOAL);
     for metric in goals.get("metrics").required_present().each() {
         metric.get("type").one_of(&["Resource"]);
         metric.at("resource.name").one_of(&["cpu"]);
-        check_goal(metric.at("resource.target").required_present());
+        check_goal(metric.at("resource.target").required_present().read_only());
     }
 }
 
-fn check_goal(target: Field<'_>) {
+fn check_goal(target: ReadOnly<'_>) {
+    let target = target.as_error(ControllerError::MULTIDIM_GOAL);
     target.get("averageUtilization").within(0..=100);
     let ty = target
         .get("type")
         .if_present()
         .one_of(&["Utilization", "Value", "AverageValue"]);
-    let target = target.as_warning();
+    let target = target.as_warning(Warning::MULTIDIM_GOAL_VALUE);
     let wanted = match ty.str() {
         "Utilization" => "averageUtilization",
         "AverageValue" => "averageValue",
@@ -73,15 +85,16 @@ fn check_goal(target: Field<'_>) {
     };
     let goal = target.get(wanted);
     if goal.is_present() {
-        goal.amount(|goal| goal.sign() > 0, "must be above 0 to be a goal");
+        goal.quantity_where(|goal| goal.sign() > 0, "must be above 0 to be a goal");
     } else {
         goal.missing(format_args!("is required when `type` is `{}`", ty.str()));
     }
 }
 
-fn check_constraints(constraints: Field<'_>) {
+fn check_constraints(constraints: ReadOnly<'_>) {
     for resource in constraints
         .get("containerControlledResources")
+        .as_error(ControllerError::MULTIDIM_CONSTRAINTS)
         .required_present()
         .each()
     {
@@ -90,34 +103,42 @@ fn check_constraints(constraints: Field<'_>) {
     check_global(constraints.get("global"));
     check_requests(constraints.at("pod.requests"));
     for container in constraints.items("container") {
-        container.get("name").as_warning().required();
+        container
+            .get("name")
+            .as_warning(Warning::MULTIDIM_MISSING_NAME)
+            .required();
         check_requests(container.get("requests"));
     }
 }
 
-fn check_global(global: Field<'_>) {
-    let least = global.get("minReplicas").non_negative().int_or(1);
-    let most = global.get("maxReplicas").if_present().non_negative();
+fn check_global(global: ReadOnly<'_>) {
+    let counts = global.as_error(ControllerError::MULTIDIM_CONSTRAINTS);
+    let least = counts.get("minReplicas").non_negative().int_or(1);
+    let most = counts.get("maxReplicas").if_present().non_negative();
     let message = format_args!("must be at least `minReplicas` ({least})");
-    most.as_warning().ensure(most.int() >= least, message);
+    most.as_warning(Warning::MULTIDIM_BOUNDS)
+        .ensure(most.int() >= least, message);
     check_requests(global.get("requests"));
 }
 
-fn check_requests(requests: Field<'_>) {
+fn check_requests(requests: ReadOnly<'_>) {
     for bounds in [requests.get("minAllowed"), requests.get("maxAllowed")] {
         for (_, bound) in bounds.entries() {
             bound
-                .some_amount()
-                .as_warning()
-                .amount(|bound| !bound.is_negative(), "must not be negative");
+                .as_error(ControllerError::MULTIDIM_CONSTRAINTS)
+                .any_quantity()
+                .as_warning(Warning::MULTIDIM_BOUNDS)
+                .quantity_where(|bound| !bound.is_negative(), "must not be negative");
         }
     }
-    requests.as_warning().bounds_in_order();
+    requests
+        .as_warning(Warning::MULTIDIM_BOUNDS)
+        .bounds_in_order();
 }
 
 /// The rules that need `pod`, the spec of the pods of the workload that is scaled.
-pub(super) fn check_against_pod(spec: Field<'_>, pod: Field<'_>) {
-    let asks_for_cpu = |container: Field<'_>| {
+pub(super) fn check_against_pod(spec: ReadOnly<'_>, pod: ReadOnly<'_>) {
+    let asks_for_cpu = |container: ReadOnly<'_>| {
         // A limit stands in for a missing request.
         ["resources.requests", "resources.limits"]
             .iter()
@@ -127,18 +148,21 @@ pub(super) fn check_against_pod(spec: Field<'_>, pod: Field<'_>) {
         .items("containers")
         .filter(|&container| !asks_for_cpu(container))
     {
-        spec.get("scaleTargetRef").invalid(format_args!(
+        let target = spec
+            .get("scaleTargetRef")
+            .as_error(ControllerError::MULTIDIM_CPU_REQUEST);
+        target.see(container.get("name"), "the container is here").invalid(format_args!(
             "has a container {} that requests no CPU, which this autoscaler needs and does not set",
             Quoted(container.get("name").str())
         ));
     }
     let containers = pod.items("containers").chain(pod.items("initContainers"));
-    let names: Names<'_> = containers
-        .map(|container| container.get("name").str())
-        .collect();
+    let names: Seen<_> = containers.map(|container| container.get("name")).collect();
     for constraint in spec.at("constraints.container").each() {
         let name = constraint.get("name").if_set();
         name.when(name.str() != "*")
+            .as_error(ControllerError::MULTIDIM_UNKNOWN_CONTAINER)
+            .see(pod.get("containers"), "the containers are here")
             .declared_in(&names, "container in the target");
     }
 }

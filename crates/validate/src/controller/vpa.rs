@@ -5,11 +5,12 @@
 
 use kubemodel_formats::quantity::Quantity;
 
-use super::{Rule, checkpoint};
+use super::{Check, checkpoint};
 use crate::Reason;
-use crate::field::Field;
+use crate::field::{Field, ReadOnly};
+use crate::rules::{ControllerError, Warning};
 
-pub(super) const RULES: &[(&str, Rule)] = &[
+pub(super) const CHECKS: &[(&str, Check)] = &[
     ("VerticalPodAutoscaler", |autoscaler| {
         check_spec(autoscaler.get("spec"))
     }),
@@ -30,12 +31,16 @@ pub(super) const RULES: &[(&str, Rule)] = &[
 
 const PER_VPA_CONFIG: &str = "PerVPAConfig";
 
-fn check_spec(spec: Field<'_>) {
-    spec.get("targetRef").required_present();
+fn check_spec(spec: ReadOnly<'_>) {
+    spec.get("targetRef")
+        .as_error(ControllerError::VPA_TARGET)
+        .required_present();
     check_update_policy(spec.get("updatePolicy").if_present());
     check_resource_policy(spec.get("resourcePolicy"));
     check_boost(spec.get("startupBoost").if_present());
-    let recommenders = spec.get("recommenders");
+    let recommenders = spec
+        .get("recommenders")
+        .as_error(ControllerError::VPA_RECOMMENDERS);
     recommenders.unless(
         recommenders.len() <= 1,
         Reason::TooMany,
@@ -43,8 +48,10 @@ fn check_spec(spec: Field<'_>) {
     );
 }
 
-fn check_update_policy(policy: Field<'_>) {
-    let mode = policy.get("updateMode");
+fn check_update_policy(policy: ReadOnly<'_>) {
+    let mode = policy
+        .get("updateMode")
+        .as_error(ControllerError::VPA_UPDATE_MODE);
     let mode = mode
         .unless(
             mode.is_present(),
@@ -62,7 +69,9 @@ fn check_update_policy(policy: Field<'_>) {
     needs_gate(mode.when(mode.str() == "InPlace"), "InPlace");
     let deprecated =
         "`Auto` is deprecated: write `Recreate`, which is the same, or `InPlaceOrRecreate`";
-    mode.as_warning().ensure(mode.str() != "Auto", deprecated);
+    mode.when(mode.str() == "Auto")
+        .warn(Warning::VPA_AUTO_MODE, deprecated);
+    let policy = policy.as_error(ControllerError::VPA_EVICTION_LIMITS);
     policy.get("minReplicas").if_present().at_least(1);
     needs_gate(
         policy.get("evictAfterOOMSeconds").if_present().at_least(1),
@@ -70,22 +79,28 @@ fn check_update_policy(policy: Field<'_>) {
     );
 }
 
-fn check_resource_policy(policy: Field<'_>) {
+fn check_resource_policy(policy: ReadOnly<'_>) {
     policy
         .items("containerPolicies")
         .for_each(check_container_policy);
 }
 
-fn check_container_policy(policy: Field<'_>) {
-    policy.get("containerName").required();
-    let mode = policy.get("mode").if_present().one_of(&["Auto", "Off"]);
-    let values = policy.get("controlledValues");
+fn check_container_policy(policy: ReadOnly<'_>) {
+    let settings = policy.as_error(ControllerError::VPA_CONTAINER_POLICY);
+    settings.get("containerName").required();
+    let mode = settings.get("mode").if_present().one_of(&["Auto", "Off"]);
+    let values = settings.get("controlledValues");
     let contradictory = mode.str() == "Off" && values.str() == "RequestsAndLimits";
     values
         .when(contradictory)
         .forbidden("cannot be `RequestsAndLimits` when `mode` is `Off`");
-    check_bounds(policy);
-    check_tuning(policy);
+    for resource in policy.items("controlledResources") {
+        resource
+            .as_warning(Warning::VPA_CONTROLLED_RESOURCE)
+            .one_of(&["cpu", "memory"]);
+    }
+    check_bounds(policy.as_error(ControllerError::VPA_RESOURCE_BOUNDS));
+    check_tuning(policy.as_error(ControllerError::VPA_RECOMMENDER_SETTING));
     check_boost(policy.get("startupBoost").if_present());
 }
 
@@ -95,7 +110,7 @@ fn check_bounds(policy: Field<'_>) {
         bounds
             .key("memory")
             .if_present()
-            .amount(Quantity::is_whole, "must be a whole number of bytes");
+            .quantity_where(Quantity::is_whole, "must be a whole number of bytes");
     }
     policy.bounds_in_order();
 }
@@ -103,8 +118,9 @@ fn check_bounds(policy: Field<'_>) {
 fn check_tuning(policy: Field<'_>) {
     let field = |name| policy.get(name).if_present();
     for setting in [
-        field("oomBumpUpRatio").amount(|ratio| ratio.milli_value() >= 1000, "must be at least 1"),
-        field("oomMinBumpUp").amount(|bump| !bump.is_negative(), "must not be negative"),
+        field("oomBumpUpRatio")
+            .quantity_where(|ratio| ratio.milli_value() >= 1000, "must be at least 1"),
+        field("oomMinBumpUp").quantity_where(|bump| !bump.is_negative(), "must not be negative"),
         field("memoryAggregationIntervalSeconds").at_least(1),
         field("memoryAggregationIntervalCount").at_least(1),
     ] {
@@ -112,7 +128,8 @@ fn check_tuning(policy: Field<'_>) {
     }
 }
 
-fn check_boost(boost: Field<'_>) {
+fn check_boost(boost: ReadOnly<'_>) {
+    let boost = boost.as_error(ControllerError::VPA_STARTUP_BOOST);
     needs_gate(boost, "CPUStartupBoost");
     let cpu = boost.get("cpu").if_present();
     match cpu
@@ -128,7 +145,7 @@ fn check_boost(boost: Field<'_>) {
 }
 
 fn whole_millicores(cpu: Field<'_>) {
-    cpu.amount(
+    cpu.quantity_where(
         |cpu| cpu.rounded_to_milli() == cpu,
         "must be a whole number of millicores",
     );
@@ -138,5 +155,7 @@ fn needs_gate(field: Field<'_>, gate: &str) {
     let message = format_args!(
         "is refused unless the webhook runs with the feature gate `{gate}`, which is off by default"
     );
-    field.as_warning().forbidden(message);
+    field
+        .as_warning(Warning::VPA_FEATURE_GATE)
+        .forbidden(message);
 }

@@ -1,36 +1,92 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
-use kubemodel_schema::{Schema, SchemaRef};
+use kubemodel_document::Node;
+use kubemodel_schema::{Constraints, Schema, SchemaRef};
 
-use super::{Past, Walk};
-use crate::field::Field;
-use crate::words::Choices;
-use crate::{Fix, Issue, Reason, Severity};
+use super::{OldValue, SchemaValidator};
+use crate::field::{Field, PendingIssue};
+use crate::messages::Choices;
+use crate::rules::Warning;
+use crate::{Fix, Reason};
 
-impl Walk {
-    pub(super) fn check_alternatives(&mut self, field: Field<'_>, schema: &Schema, past: Past<'_>) {
-        let Some(limits) = &schema.constraints else {
+/// How many alternatives may be inside one another, which only `$ref`s can exceed.
+const MOST_NESTED: usize = 200;
+
+/// What is known of the alternatives that have been tried.
+///
+/// Through shared `$ref`s, exponentially many routes can lead one value to one schema. So the
+/// issues of an alternative inside another are kept, by the addresses of its value and schema.
+#[derive(Default)]
+pub(super) struct Alternatives {
+    depth: usize,
+    is_too_deep: bool,
+    known: HashMap<Visit, Vec<PendingIssue>>,
+}
+
+/// A value, a schema, and [`OldValue::state`].
+type Visit = (*const Node, *const Schema, (bool, bool));
+
+impl Alternatives {
+    /// Reports at the `root` if some alternative could not be tried.
+    pub fn check_depth(&self, root: Field<'_>) {
+        root.when(self.is_too_deep).invalid(format_args!(
+            "cannot be checked: its schema leads through more than {MOST_NESTED} nested `allOf`, `anyOf`, `oneOf` and `not`"
+        ));
+    }
+}
+
+impl SchemaValidator {
+    pub(super) fn check_alternatives(
+        &mut self,
+        field: Field<'_>,
+        schema: &Schema,
+        old: OldValue<'_>,
+    ) {
+        let limits = schema
+            .constraints
+            .as_deref()
+            .filter(|it| has_alternatives(it));
+        let (Some(limits), Some(node)) = (limits, field.node()) else {
             return;
         };
+        let key = (&raw const *node, &raw const *schema, old.state());
+        if let Some(issues) = self.alternatives.known.get(&key) {
+            return field.report_all(issues.iter().cloned());
+        }
+        self.alternatives.is_too_deep |= self.alternatives.depth == MOST_NESTED;
+        if self.alternatives.is_too_deep {
+            return;
+        }
+        self.alternatives.depth += 1;
+        let issues = distinct(field.collect_issues(|| self.try_alternatives(field, limits, old)));
+        self.alternatives.depth -= 1;
+        if self.alternatives.depth > 0 {
+            self.alternatives.known.insert(key, issues.clone());
+        }
+        field.report_all(issues);
+    }
+
+    fn try_alternatives(&mut self, field: Field<'_>, limits: &Constraints, old: OldValue<'_>) {
         for part in &limits.all_of {
-            self.visit(field, part, past, false);
+            self.visit(field, part, old, false);
         }
         if !limits.any_of.is_empty() {
-            self.count_matches(field, &limits.any_of, past);
+            self.count_matches(field, &limits.any_of, old);
         }
-        if !limits.one_of.is_empty() && self.count_matches(field, &limits.one_of, past) > 1 {
-            past.excuse(field)
+        if !limits.one_of.is_empty() && self.count_matches(field, &limits.one_of, old) > 1 {
+            old.ratchet(field)
                 .invalid(match required_names(&limits.one_of) {
                     Some(names) => format!("may have only one of {}", Choices(&names)),
                     None => "fits more than one of the forms that its schema offers".to_owned(),
                 });
         }
         if let Some(banned) = &limits.not
-            && self.errors_against(field, banned, past).is_empty()
+            && self.errors_against(field, banned, old).is_empty()
         {
-            past.excuse(field)
+            old.ratchet(field)
                 .invalid(match banned.required.as_slice() {
                     [] => "has a form that its schema rules out".to_owned(),
                     names => format!("must not have `{}`", names.join("` together with `")),
@@ -39,18 +95,19 @@ impl Walk {
     }
 
     /// How many of `forms` the value fits. If none, it reports against the nearest.
-    fn count_matches(&mut self, field: Field<'_>, forms: &[SchemaRef], past: Past<'_>) -> usize {
-        let verdicts: Vec<_> = forms
-            .iter()
-            .map(|f| self.errors_against(field, f, past))
-            .collect();
+    fn count_matches(&mut self, field: Field<'_>, forms: &[SchemaRef], old: OldValue<'_>) -> usize {
+        let mut verdicts = Vec::new();
+        for form in forms {
+            verdicts.push(self.errors_against(field, form, old));
+        }
         let matches = verdicts.iter().filter(|errors| errors.is_empty()).count();
         let depth = field.depth();
         let nearest = forms.iter().zip(verdicts).min_by_key(|(form, errors)| {
-            let mistyped = |e: &Issue| e.reason == Reason::TypeInvalid && e.path.0.len() == depth;
+            let mistyped =
+                |e: &PendingIssue| e.reason == Reason::TypeInvalid && e.path.0.len() == depth;
             (
                 errors.iter().any(mistyped),
-                Reverse(fields_met(field, form)),
+                Reverse(declared_fields(field, form)),
                 errors.len(),
             )
         });
@@ -62,35 +119,56 @@ impl Walk {
                     forms.len()
                 ),
             };
-            field.adopt(errors.into_iter().map(|mut issue| {
-                issue.fix.get_or_insert_with(|| Fix::Advice(advice.clone()));
-                if past.is_unchanged() {
-                    issue.severity = Severity::Warning;
-                }
+            let advice = Fix::Advice(advice);
+            field.report_all(errors.into_iter().map(|mut issue| {
+                issue.default_fix(&advice);
+                issue.downgrade_if(old.is_unchanged(), Warning::UNCHANGED_INVALID_VALUE);
                 issue
             }));
         }
         matches
     }
 
-    fn errors_against(&mut self, field: Field<'_>, form: &Schema, past: Past<'_>) -> Vec<Issue> {
-        // Excused, an unchanged value would fit every form.
-        let past = if past.is_unchanged() {
-            Past::NONE
+    fn errors_against(
+        &mut self,
+        field: Field<'_>,
+        form: &Schema,
+        old: OldValue<'_>,
+    ) -> Vec<PendingIssue> {
+        // With ratcheting, an unchanged value would fit every form.
+        let old = if old.is_unchanged() {
+            OldValue::NONE
         } else {
-            past
+            old
         };
-        let mut issues = field.trial(|| self.visit(field, form, past, false));
-        issues.retain(Issue::is_error);
+        let mut issues = field.collect_issues(|| self.visit(field, form, old, false));
+        issues.retain(|issue| issue.is_error());
         issues
     }
 }
 
-/// How many of the value's fields a form speaks of, which is how the server picks the nearest.
-fn fields_met(field: Field<'_>, form: &Schema) -> usize {
-    form.properties
+fn has_alternatives(limits: &Constraints) -> bool {
+    limits.not.is_some()
+        || limits
+            .branch_lists()
+            .iter()
+            .any(|(_, forms)| !forms.is_empty())
+}
+
+/// Each issue once, however many alternatives found it.
+fn distinct(issues: Vec<PendingIssue>) -> Vec<PendingIssue> {
+    let mut seen = HashSet::new();
+    let first = issues
         .iter()
-        .filter(|property| field.has(&property.name))
+        .filter(|issue| seen.insert((issue.identity(), issue.span)));
+    first.cloned().collect()
+}
+
+/// How many of the value's fields a form declares, which is how the server picks the nearest.
+fn declared_fields(field: Field<'_>, form: &Schema) -> usize {
+    let entries = field.node().map_or(&[][..], Node::entries).iter();
+    entries
+        .filter(|entry| !entry.value.is_null() && form.property(&entry.key).is_some())
         .count()
 }
 

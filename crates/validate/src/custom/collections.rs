@@ -3,21 +3,24 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use kubemodel_document::{Node, Value};
+use kubemodel_document::{Node, Span, Value};
 use kubemodel_schema::{Additional, ListType, Schema};
 
 use crate::Reason;
-use crate::decode::unknown_field;
-use crate::field::Field;
-use crate::words::Quoted;
+use crate::decode::unknown_fields;
+use crate::field::{Field, MapIndex};
+use crate::messages::Quoted;
 
 pub(super) fn check_map(field: Field<'_>, node: &Node, schema: &Schema) {
-    for name in schema
-        .required
-        .iter()
-        .filter(|name| node.get(name).is_none())
-    {
-        field.get(name).missing("is required");
+    if !schema.required.is_empty() {
+        let written = MapIndex::new(Some(node));
+        for name in schema
+            .required
+            .iter()
+            .filter(|name| written.get(name).is_none())
+        {
+            field.below(name, Span::NONE).missing("is required");
+        }
     }
     if let Some(limits) = &schema.constraints {
         check_size(
@@ -27,13 +30,15 @@ pub(super) fn check_map(field: Field<'_>, node: &Node, schema: &Schema) {
             ["key", "keys"],
         );
     }
-    if matches!(schema.additional, Additional::Forbidden) {
-        for (key, extra) in field
-            .fields()
-            .filter(|(key, _)| schema.property(key).is_none())
-        {
-            unknown_field(extra, key, schema);
-        }
+    if let (Additional::Forbidden, Some(map)) = (&schema.additional, node.as_map()) {
+        let unknown = map
+            .entries()
+            .iter()
+            .filter(|entry| schema.property(&entry.key).is_none());
+        let unknown: Vec<_> = unknown
+            .map(|entry| (entry.key.clone(), entry.key_span))
+            .collect();
+        unknown_fields(field, &unknown, map, schema);
     }
 }
 
@@ -80,7 +85,8 @@ fn check_unique(list: Field<'_>, schema: &Schema) {
             (_, Some(text)) => format!("{} is listed twice", Quoted(text)),
             (_, None) => format!("is the same as item {first}"),
         };
-        item.report(Reason::Duplicate, message);
+        item.repeats(list.index(first).span())
+            .report(Reason::Duplicate, message);
     }
 }
 
@@ -98,6 +104,13 @@ pub(super) fn identity(list: &Schema, item: &Node) -> String {
         }
         ListType::Atomic | ListType::Set => write_canonical(&mut text, item),
     }
+    text
+}
+
+/// Text that two values share exactly when they are equal.
+pub(super) fn canonical(node: &Node) -> String {
+    let mut text = String::new();
+    write_canonical(&mut text, node);
     text
 }
 

@@ -1,7 +1,9 @@
 //! Filling in a schema's defaults.
 
-use kubemodel_document::{Node, Value};
+use kubemodel_document::{Entry, Map, Node, Value};
 use kubemodel_schema::Schema;
+
+use crate::field::MapIndex;
 
 /// Gives absent fields, and nulls that the schema does not allow, their defaults.
 pub(crate) fn apply_defaults(node: &mut Node, schema: &Schema) {
@@ -26,15 +28,7 @@ fn fill<'s>(node: &mut Node, schema: &'s Schema, within: &mut Vec<&'s Node>) {
                     fill(value, child, within);
                 }
             }
-            for property in &schema.properties {
-                if let Some(default) = &property.schema.default
-                    && map.get(&property.name).is_none()
-                    && !within.iter().any(|outer| std::ptr::eq(*outer, default))
-                {
-                    let value = map.get_or_insert_with(&property.name, Node::default);
-                    fill_with(value, default, &property.schema, within);
-                }
-            }
+            add_missing(map, schema, within);
         }
         (Value::List(items), Some(item_schema)) => {
             for item in items {
@@ -42,6 +36,28 @@ fn fill<'s>(node: &mut Node, schema: &'s Schema, within: &mut Vec<&'s Node>) {
             }
         }
         _ => {}
+    }
+}
+
+fn add_missing<'s>(map: &mut Map, schema: &'s Schema, within: &mut Vec<&'s Node>) {
+    let (mut written, mut added) = (None, Vec::new());
+    for property in &schema.properties {
+        if let Some(default) = &property.schema.default
+            && written
+                .get_or_insert_with(|| MapIndex::of(map.entries()))
+                .get(&property.name)
+                .is_none()
+            && !within.iter().any(|outer| std::ptr::eq(*outer, default))
+        {
+            let mut value = Node::default();
+            fill_with(&mut value, default, &property.schema, within);
+            added.push(Entry::new(property.name.clone(), value));
+        }
+    }
+    if !added.is_empty() {
+        let mut entries = std::mem::take(map).into_entries();
+        entries.append(&mut added);
+        *map = Map::from_unique(entries);
     }
 }
 

@@ -6,7 +6,7 @@ use kubemodel_cel::{Budget, CompileError, EvalError, Program, Subject};
 use kubemodel_document::Node;
 use kubemodel_schema::{Rule, Schema};
 
-use super::{Past, Walk, field_path};
+use super::{OldValue, SchemaValidator, field_path};
 use crate::Reason;
 use crate::field::Field;
 
@@ -17,13 +17,13 @@ struct Compiled {
     message: Option<Program>,
 }
 
-impl Walk {
+impl SchemaValidator {
     pub(super) fn run_rules(
         &mut self,
         field: Field<'_>,
         value: &Node,
         schema: &Schema,
-        past: Past<'_>,
+        old: OldValue<'_>,
         is_resource: bool,
     ) {
         for rule in &schema.rules {
@@ -33,11 +33,11 @@ impl Walk {
             let subject = Subject {
                 schema,
                 value,
-                old: past.old(),
+                old: old.node(),
                 optional_old_self: rule.optional_old_self,
                 is_resource_root: is_resource || schema.embedded_resource,
             };
-            if let Err(error) = run(field, rule, &subject, past, budget) {
+            if let Err(error) = run(field, rule, &subject, old, budget) {
                 let source = one_line(&rule.rule);
                 field.invalid(format_args!(
                     "the rule `{source}` could not be evaluated: {error}"
@@ -54,7 +54,7 @@ fn run(
     field: Field<'_>,
     rule: &Rule,
     subject: &Subject<'_>,
-    past: Past<'_>,
+    old: OldValue<'_>,
     budget: &mut Budget,
 ) -> Result<(), EvalError> {
     let compiled = match compile(rule) {
@@ -74,13 +74,13 @@ fn run(
     }
     let path = rule.field_path.as_deref().unwrap_or_default();
     let keys = field_path(path, subject.schema).unwrap_or_default();
-    let blamed = keys.iter().fold(field, |field, key| field.get(key));
-    let blamed = if is_transition {
-        blamed
+    let reported = keys.iter().fold(field, |field, key| field.get(key));
+    let reported = if is_transition {
+        reported
     } else {
-        past.excuse(blamed)
+        old.ratchet(reported)
     };
-    blamed.report(reason(rule), message(rule, compiled, subject, budget));
+    reported.report(reason(rule), message(rule, compiled, subject, budget));
     Ok(())
 }
 

@@ -1,13 +1,14 @@
-//! Types, enums, and the limits on strings and numbers.
+//! Types, formats, and the limits on strings and numbers.
 
+use crate::rules::Warning;
 use kubemodel_document::{Node, Value};
 use kubemodel_formats::openapi;
 use kubemodel_schema::{Bound, Constraints, Schema, Type};
 
+use crate::Reason;
 use crate::decode::{fits_32_bits, wrong_type};
 use crate::field::Field;
-use crate::words::{Choices, Quoted};
-use crate::{Fix, Reason};
+use crate::messages::Quoted;
 
 /// Whether the value has the declared type; it is reported if not.
 pub(super) fn check_type(field: Field<'_>, node: &Node, schema: &Schema) -> bool {
@@ -33,11 +34,7 @@ pub(super) fn check_type(field: Field<'_>, node: &Node, schema: &Schema) -> bool
                 .and_then(openapi::checker)
                 .is_some();
         wrong_type(
-            if overlooked {
-                field.as_warning()
-            } else {
-                field
-            },
+            field.warning_unless(!overlooked, Warning::TYPE_HIDDEN_BY_FORMAT),
             node,
             schema.ty,
         );
@@ -46,9 +43,7 @@ pub(super) fn check_type(field: Field<'_>, node: &Node, schema: &Schema) -> bool
 }
 
 pub(super) fn check_value(field: Field<'_>, node: &Node, schema: &Schema) {
-    let mut field = field;
     if let Some(limits) = &schema.constraints {
-        field = check_enum(field, node, &limits.enum_values);
         match &node.value {
             Value::String(text) => check_text(field, text, limits),
             Value::Int(_) | Value::Float(_) => check_number(field, node, limits),
@@ -64,33 +59,6 @@ pub(super) fn check_value(field: Field<'_>, node: &Node, schema: &Schema) {
         let message = format_args!("{} is not in the format `{format}`", Quoted(text));
         field.unless(is_valid(text), Reason::TypeInvalid, message);
     }
-}
-
-fn check_enum<'a>(field: Field<'a>, node: &Node, allowed: &[Node]) -> Field<'a> {
-    let is_this = |choice: &Node| match (&choice.value, &node.value) {
-        // The server converts the value to the choice's type first.
-        (Value::Int(choice), Value::Float(number)) => *choice == *number as i64,
-        (Value::Null, _) => false,
-        _ => choice == node,
-    };
-    if allowed.is_empty() || allowed.iter().any(is_this) {
-        return field;
-    }
-    let spell = |node: &Node| {
-        node.as_str()
-            .map_or_else(|| node.to_string(), str::to_owned)
-    };
-    let choices: Vec<String> = allowed.iter().map(spell).collect();
-    let (written, hint) = match &node.value {
-        Value::String(text) => {
-            let hint = Fix::nearest(text, choices.iter().map(String::as_str));
-            (Quoted(text).to_string(), hint)
-        }
-        Value::List(_) | Value::Map(_) => ("this".to_owned(), None),
-        _ => (node.to_string(), None),
-    };
-    let message = format_args!("must be {}, not {written}", Choices(&choices));
-    field.report_with_fix(Reason::NotSupported, message, hint)
 }
 
 fn check_text(field: Field<'_>, text: &str, limits: &Constraints) {

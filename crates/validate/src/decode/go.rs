@@ -7,17 +7,18 @@ use kubemodel_formats::quantity::Quantity;
 use kubemodel_formats::{base64, time};
 use kubemodel_schema::{Property, Scalar, Schema, Type};
 
-use super::{unknown_field, unquoted, wrong_type};
+use super::{unknown_fields, unquoted, wrong_type};
+use crate::Reason;
 use crate::field::Field;
-use crate::{Reason, Severity};
+use crate::rules::Warning;
 
-/// How much of a value survived decoding. Faults were reported either way.
+/// How much of a value survived decoding. Errors were reported either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Decoded {
     /// Enough for the rules to have something true to say.
     Usable,
-    /// Part of it has the wrong shape, and the rules would only echo that.
-    Garbled,
+    /// Part of it has the wrong shape, and the rules would only repeat that.
+    Malformed,
 }
 
 pub(crate) fn decode(place: Field<'_>, node: &mut Node, schema: &Schema) -> Decoded {
@@ -36,7 +37,7 @@ pub(crate) fn decode(place: Field<'_>, node: &mut Node, schema: &Schema) -> Deco
             return decode_bytes(place, node);
         }
         (Type::Integer, Value::Int(_)) if schema.format.as_deref() == Some("int32") => {
-            fits_32_bits(place.holding(node));
+            fits_32_bits(place.with_value(node));
         }
         (Type::Integer | Type::Number | Type::IntOrString, Value::Int(_))
         | (Type::Number, Value::Float(_))
@@ -60,27 +61,27 @@ fn decode_union(place: Field<'_>, node: &mut Node, schema: &Schema) -> Decoded {
         _ => Type::Any,
     };
     let Some(form) = forms.iter().find(|form| form.ty == written) else {
-        let is_picky = forms.iter().any(|form| form.ty == Type::Boolean);
-        return if is_picky {
+        let is_strict = forms.iter().any(|form| form.ty == Type::Boolean);
+        return if is_strict {
             mistyped(place, node, Type::Object)
         } else {
             Decoded::Usable
         };
     };
     let mut outcome = Decoded::Usable;
-    let mut issues = place.trial(|| outcome = decode(place, node, form));
-    for issue in issues
-        .iter_mut()
-        .filter(|issue| issue.reason == Reason::UnknownField)
-    {
-        issue.severity = Severity::Warning;
+    let mut issues = place.collect_issues(|| outcome = decode(place, node, form));
+    for issue in &mut issues {
+        issue.downgrade_if(
+            issue.reason == Reason::UnknownField,
+            Warning::CRD_UNKNOWN_KEYWORD,
+        );
     }
-    place.adopt(issues);
+    place.report_all(issues);
     outcome
 }
 
 fn decode_map(place: Field<'_>, map: &mut Map, schema: &Schema) -> Decoded {
-    let mut outcome = Decoded::Usable;
+    let (mut outcome, mut unknown) = (Decoded::Usable, Vec::new());
     map.retain(|key, key_span, value| {
         let field = place.below(key, key_span);
         let declared = match (schema.property(key), schema.values()) {
@@ -93,13 +94,14 @@ fn decode_map(place: Field<'_>, map: &mut Map, schema: &Schema) -> Decoded {
             (None, Some(values)) => decode(place.below_key(key, key_span), value, values),
             (None, None) if schema.preserve_unknown_fields => Decoded::Usable,
             (None, None) => {
-                unknown_field(field, key, schema);
+                unknown.push((key.into(), key_span));
                 return false;
             }
         };
         outcome = outcome.max(declared);
         true
     });
+    unknown_fields(place, &unknown, map, schema);
     outcome
 }
 
@@ -133,7 +135,7 @@ fn decode_scalar(place: Field<'_>, node: &mut Node, scalar: Scalar) -> Decoded {
     if scalar == Scalar::Quantity && node.as_number().is_some() {
         node.value = Value::String(node.to_string().into());
     }
-    let field = place.holding(node);
+    let field = place.with_value(node);
     match (scalar, &node.value) {
         (Scalar::IntOrString, Value::Int(_)) => fits_32_bits(field),
         (Scalar::IntOrString, Value::String(_)) => field,
@@ -154,7 +156,7 @@ fn decode_bytes(place: Field<'_>, node: &mut Node) -> Decoded {
         Value::String(text) => {
             let encoded = base64::decode(text).is_ok();
             place
-                .holding(node)
+                .with_value(node)
                 .ensure(encoded, "must be encoded as base64");
         }
         // Go also reads a list of numbers as bytes.
@@ -176,7 +178,7 @@ pub(crate) fn fits_32_bits(field: Field<'_>) -> Field<'_> {
     field.ensure(i32::try_from(value).is_ok(), message)
 }
 
-/// Reports the value, and mends a slip of quoting so that the rules can still be run.
+/// Reports the value, and fixes a mistake in its quotes so that the rules can still be run.
 fn mistyped(place: Field<'_>, node: &mut Node, wanted: Type) -> Decoded {
     wrong_type(place, node, wanted);
     let meant = match (&node.value, wanted) {
@@ -186,7 +188,7 @@ fn mistyped(place: Field<'_>, node: &mut Node, wanted: Type) -> Decoded {
         _ => unquoted(node, wanted),
     };
     let Some(meant) = meant else {
-        return Decoded::Garbled;
+        return Decoded::Malformed;
     };
     node.value = meant;
     Decoded::Usable

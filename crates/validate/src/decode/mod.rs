@@ -3,40 +3,54 @@
 mod go;
 mod prune;
 
-use kubemodel_document::{Node, Value};
-use kubemodel_schema::{Schema, Type};
+use kubemodel_document::{Map, Node, Span, Text, Value};
+use kubemodel_schema::{Schema, Type, nearest};
 
 pub(crate) use self::go::{Decoded, decode, fits_32_bits};
 pub(crate) use self::prune::prune;
 use crate::field::Field;
 use crate::{Fix, Reason};
 
-/// Reports a key that `parent` does not declare.
-pub(crate) fn unknown_field(field: Field<'_>, name: &str, parent: &Schema) {
-    let version = field.version();
-    let declared = parent
-        .properties
-        .iter()
-        .filter(|p| p.versions.contains(version));
-    let hint = Fix::nearest(name, declared.map(|property| property.name.as_str()))
-        .or_else(|| misplaced(name, parent));
-    field
-        .as_key()
-        .report_with_fix(Reason::UnknownField, "is not a known field", hint);
+/// Reports the keys of `unknown`, which `parent` does not declare. `map` has the other keys.
+pub(crate) fn unknown_fields(
+    place: Field<'_>,
+    unknown: &[(Text, Span)],
+    map: &Map,
+    parent: &Schema,
+) {
+    let version = place.version();
+    for (name, key_span) in unknown {
+        let fix = place.suggest(parent.properties.len(), || {
+            let declared = parent
+                .properties
+                .iter()
+                .filter(|it| it.versions.contains(version));
+            match nearest(name, declared.map(|property| property.name.as_str())) {
+                // Renaming the key would repeat one.
+                Some(meant) if map.get(meant).is_some() => Some(Fix::Advice(format!(
+                    "did you mean `{meant}`? That field is there already"
+                ))),
+                Some(meant) => Some(Fix::Replace(meant.to_owned())),
+                None => misplaced(name, parent),
+            }
+        });
+        let key = place.below(name, *key_span).as_key();
+        key.report_with_fix(Reason::UnknownField, "is not a known field", fix);
+    }
 }
 
-/// A field that belongs one level down is usually a slip of indentation.
+/// A field that belongs one level down is usually indented wrongly.
 fn misplaced(name: &str, parent: &Schema) -> Option<Fix> {
-    let mut homes = parent.properties.iter().filter(|property| {
+    let mut parents = parent.properties.iter().filter(|property| {
         let inner = property.schema.items.as_ref().unwrap_or(&property.schema);
         property.name != "status" && inner.property(name).is_some()
     });
-    let (home, None) = (homes.next()?, homes.next()) else {
+    let (owner, None) = (parents.next()?, parents.next()) else {
         return None;
     };
     Some(Fix::Advice(format!(
         "`{name}` belongs under `{}`",
-        home.name
+        owner.name
     )))
 }
 
@@ -54,7 +68,7 @@ pub(crate) fn wrong_type(field: Field<'_>, node: &Node, wanted: Type) {
     };
     let message = format_args!("must be {}, not {found}", type_name(wanted));
     field
-        .holding(node)
+        .with_value(node)
         .report_with_fix(Reason::TypeInvalid, message, hint);
 }
 

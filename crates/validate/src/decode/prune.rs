@@ -1,25 +1,26 @@
-//! Decoding a custom resource: unknown fields are reported and dropped, as are idle nulls.
+//! Decoding a custom resource: unknown fields are reported and dropped, as are nulls with no meaning.
 
 use std::sync::LazyLock;
 
 use kubemodel_document::{Map, Node, Value};
 use kubemodel_schema::{Additional, Schema, SchemaRef, Type, builtin};
 
-use super::{Decoded, decode, type_name, unknown_field};
+use super::{Decoded, decode, type_name, unknown_fields};
 use crate::Reason;
 use crate::field::Field;
 
 static OBJECT_META: LazyLock<Option<SchemaRef>> =
     LazyLock::new(|| builtin::definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"));
 
-/// `is_resource` says that `node` is a whole object, whose envelope no schema need declare.
+/// `is_resource` says that `node` is a whole object, whose `apiVersion`, `kind` and
+/// `metadata` no schema has to declare.
 pub(crate) fn prune(place: Field<'_>, node: &mut Node, schema: &Schema, is_resource: bool) {
-    let level = Level {
+    let pruner = Pruner {
         schema,
         is_resource,
         keeps_unknown: false,
     };
-    level.prune(place, node);
+    pruner.prune(place, node);
 }
 
 fn decode_metadata(place: Field<'_>, metadata: &mut Node) -> Decoded {
@@ -27,14 +28,14 @@ fn decode_metadata(place: Field<'_>, metadata: &mut Node) -> Decoded {
 }
 
 #[derive(Clone, Copy)]
-struct Level<'s> {
+struct Pruner<'s> {
     schema: &'s Schema,
     is_resource: bool,
     /// Whether a list above has asked to keep unknown fields.
     keeps_unknown: bool,
 }
 
-impl Level<'_> {
+impl Pruner<'_> {
     fn prune(self, place: Field<'_>, node: &mut Node) {
         let schema = self.schema;
         let keeps_unknown = self.keeps_unknown
@@ -49,17 +50,17 @@ impl Level<'_> {
                 .prune_map(place, map);
             }
             (Value::List(items), Some(schema)) => {
-                let level = Level {
+                let pruner = Pruner {
                     schema,
                     is_resource: false,
                     keeps_unknown,
                 };
                 for (index, item) in items.iter_mut().enumerate() {
-                    level.prune(place.below_index(index, item), item);
+                    pruner.prune(place.below_index(index, item), item);
                 }
             }
             (Value::Map(_) | Value::List(_), _) if !keeps_unknown => {
-                report_first_key(place.holding(node), schema);
+                report_first_key(place.with_value(node), schema);
             }
             _ => {}
         }
@@ -67,6 +68,7 @@ impl Level<'_> {
 
     fn prune_map(self, place: Field<'_>, map: &mut Map) {
         let is_resource = self.is_resource || self.schema.embedded_resource;
+        let mut unknown = Vec::new();
         map.retain(|key, key_span, value| {
             let field = place.below(key, key_span);
             match (key, self.schema.child(key)) {
@@ -86,25 +88,26 @@ impl Level<'_> {
                 (_, None) if matches!(self.schema.additional, Additional::Forbidden) => {}
                 (_, None) if self.keeps_unknown => {}
                 (_, None) => {
-                    unknown_field(field, key, self.schema);
+                    unknown.push((key.into(), key_span));
                     return false;
                 }
             }
             true
         });
+        unknown_fields(place, &unknown, map, self.schema);
     }
 }
 
 /// In a collection of the wrong shape, the server finds every key unknown, and says only that.
 /// One of them stands for all here, and the schema check goes on to name the cause.
-fn report_first_key(misshapen: Field<'_>, schema: &Schema) {
+fn report_first_key(collection: Field<'_>, schema: &Schema) {
     fn first_key(field: Field<'_>) -> Option<Field<'_>> {
         let own = field.fields().next().map(|(_, first)| first);
         own.or_else(|| field.each().find_map(first_key))
     }
     // A list of anything has no schema for its items, and is of the right shape.
-    let is_untyped_list = schema.ty == Type::Array && misshapen.fields().next().is_none();
-    if let Some(first) = first_key(misshapen).filter(|_| !is_untyped_list) {
+    let is_untyped_list = schema.ty == Type::Array && collection.fields().next().is_none();
+    if let Some(first) = first_key(collection).filter(|_| !is_untyped_list) {
         let wanted = type_name(schema.ty);
         let message = format_args!("is not a known field, since what holds it must be {wanted}");
         first.as_key().report(Reason::UnknownField, message);
@@ -114,10 +117,11 @@ fn report_first_key(misshapen: Field<'_>, schema: &Schema) {
 /// `additionalProperties: true` allows any key, but gives the keys inside its value no schema.
 fn prune_schemaless(place: Field<'_>, node: &mut Node) {
     match &mut node.value {
-        Value::Map(map) => map.retain(|key, key_span, _| {
-            unknown_field(place.below(key, key_span), key, &Schema::default());
-            false
-        }),
+        Value::Map(map) => {
+            let entries = std::mem::take(map).into_entries().into_iter();
+            let unknown: Vec<_> = entries.map(|entry| (entry.key, entry.key_span)).collect();
+            unknown_fields(place, &unknown, map, &Schema::default());
+        }
         Value::List(items) => {
             for (index, item) in items.iter_mut().enumerate() {
                 prune_schemaless(place.below_index(index, item), item);

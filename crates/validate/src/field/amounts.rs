@@ -3,7 +3,7 @@
 use kubemodel_formats::names::{percent, port_name};
 
 use super::Field;
-use crate::words::Quoted;
+use crate::messages::Quoted;
 use crate::{Fix, Reason};
 
 impl Field<'_> {

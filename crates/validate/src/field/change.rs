@@ -1,7 +1,6 @@
 //! Comparing a built-in field with what it was before an update.
 
 use kubemodel_document::{Node, Value};
-use kubemodel_formats::quantity::Quantity;
 
 use super::Field;
 use crate::Reason;
@@ -51,15 +50,11 @@ impl Field<'_> {
 
     /// `Invalid` unless this is the same as `old`.
     pub fn immutable(self, old: Field<'_>) -> Self {
-        self.unchanged(old, Reason::Invalid)
+        self.immutable_else(Reason::Invalid, old)
     }
 
-    /// The same, for where the server says `Forbidden`.
-    pub fn frozen(self, old: Field<'_>) -> Self {
-        self.unchanged(old, Reason::Forbidden)
-    }
-
-    fn unchanged(self, old: Field<'_>, reason: Reason) -> Self {
+    /// The same, where the server gives another reason.
+    pub fn immutable_else(self, reason: Reason, old: Field<'_>) -> Self {
         let Some(change) = self.first_change(old) else {
             return self;
         };
@@ -74,7 +69,7 @@ impl Field<'_> {
         self.first_change_except(old, &[])
     }
 
-    /// The same, but for the fields in `free`: dotted chains of names, which pass through lists.
+    /// The same, except for the fields in `free`: dotted chains of names, which pass through lists.
     pub fn first_change_except(self, old: Field<'_>, free: &[&str]) -> Option<Self> {
         self.find_change(old, false, free)
     }
@@ -120,22 +115,14 @@ impl Field<'_> {
                 .filter_map(|it| it.strip_prefix(name)?.strip_prefix('.'));
             new.find_change(old, in_quantities, &below.collect::<Vec<_>>())
         };
+        let (new_fields, old_fields) = (self.by_key(), old.by_key());
         let is_removed = |(name, old): (&str, Field<'_>)| {
-            !self.has(name) && compare(name, self.holding(&NULL), old).is_some()
+            !new_fields.has(name) && compare(name, self.with_value(&NULL), old).is_some()
         };
         let changed = self
             .fields()
-            .find_map(|(name, new)| compare(name, new, old.get(name)));
+            .find_map(|(name, new)| compare(name, new, old_fields.get(name)));
         changed.or_else(|| old.fields().any(is_removed).then_some(self))
-    }
-
-    /// The quantity, if this is one.
-    pub fn quantity(self) -> Option<Quantity> {
-        match &self.node?.value {
-            Value::String(text) => text.trim().parse().ok(),
-            Value::Int(_) | Value::Float(_) => self.node?.to_string().parse().ok(),
-            _ => None,
-        }
     }
 }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::Field;
-use crate::words::{Choices, Quoted};
+use super::{Field, Seen};
+use crate::messages::{Choices, Quoted};
 use crate::{Fix, Reason};
 
-/// Names declared in one place and used, or not to be repeated, in another.
+/// A set of names.
 pub(crate) type Names<'a> = BTreeSet<&'a str>;
 
 impl<'a> Field<'a> {
@@ -36,7 +36,7 @@ impl<'a> Field<'a> {
         self.unless(self.is_set(), Reason::Required, message)
     }
 
-    /// The same, where the server reports this field, and any later fault in it, at `place`.
+    /// The same, where the server reports this field, and any later error in it, at `place`.
     pub fn required_at(self, place: Field<'a>) -> Self {
         let message = format_args!("needs a `{}`", self.name());
         self.reported_as(place)
@@ -55,7 +55,7 @@ impl<'a> Field<'a> {
         self.unless(self.is_present(), Reason::Required, "is required")
     }
 
-    /// `Invalid` if `format` finds fault with the string.
+    /// `Invalid` if `format` rejects the string.
     pub fn format<T, E: Display>(self, format: impl FnOnce(&'a str) -> Result<T, E>) -> Self {
         if self.silent {
             return self;
@@ -144,20 +144,13 @@ impl<'a> Field<'a> {
         self.unless(count <= most, Reason::TooMany, message)
     }
 
-    /// `Duplicate` if the string is among `seen`, which it then joins.
-    pub fn unique_in(self, seen: &mut Names<'a>) -> Self {
-        let fresh = self.silent || seen.insert(self.str());
-        let message = format_args!("{} is used twice", Quoted(self.str()));
-        self.unless(fresh, Reason::Duplicate, message)
-    }
-
     /// `NotFound` unless the string is among `names`, which are those of `what`: "volume".
-    pub fn declared_in(self, names: &Names<'_>, what: &str) -> Self {
+    pub fn declared_in(self, names: &Seen<&str>, what: &str) -> Self {
         if self.silent || names.contains(self.str()) {
             return self;
         }
-        let hint = Fix::nearest(self.str(), names.iter().copied());
+        let fix = self.suggest(names.len(), || Fix::nearest(self.str(), names.names()));
         let message = format_args!("there is no {what} named {}", Quoted(self.str()));
-        self.report_with_fix(Reason::NotFound, message, hint)
+        self.report_with_fix(Reason::NotFound, message, fix)
     }
 }

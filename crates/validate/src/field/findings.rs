@@ -1,55 +1,80 @@
-//! Where the issues of one object are gathered.
+//! Where the issues of one object are collected.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashSet};
 
 use bumpalo::Bump;
 use kubemodel_document::{Node, Span};
 use kubemodel_schema::KubernetesVersion;
 
-use super::{Field, first_key};
-use crate::{Issue, Origin, Path, Reason, Severity, Step};
+use super::{Context, Field, ReadOnly, first_key};
+use crate::{Issue, Origin, Path, Step};
 
 /// Room for the paths of an ordinary object.
-const TRAIL_BYTES: usize = 8000;
+const ARENA_BYTES: usize = 8000;
+
+/// How many names the suggestions for one object may be compared with, in all. Without a limit,
+/// many unknown names beside many known ones would take quadratic time.
+const SUGGESTION_BUDGET: usize = 100_000;
 
 /// The issues found so far, and the memory that [`Field`]s keep their paths in.
 pub(crate) struct Findings {
     pub(super) version: KubernetesVersion,
-    issues: RefCell<Vec<Issue>>,
+    pub(super) origin: Origin,
+    pub(super) issues: RefCell<Vec<Issue>>,
     /// The keys that were dropped for being null.
     pub(super) nulls: RefCell<BTreeMap<Path, Span>>,
-    trails: Bump,
+    pub(super) suggestion_budget: Cell<usize>,
+    arena: Bump,
     keys: typed_arena::Arena<Node>,
 }
 
-/// A path as a linked list, cheap to extend and only spelt out for an issue.
-pub(super) struct Trail<'a> {
-    parent: Option<&'a Trail<'a>>,
-    pub turn: Turn<'a>,
+/// A path as a linked list, which is cheap to extend. It becomes a [`Path`] only for an issue.
+#[derive(Clone, Copy)]
+pub(super) struct LinkedPath<'a> {
+    pub parent: Option<&'a LinkedPath<'a>>,
+    pub last: Segment<'a>,
 }
 
+/// A [`Step`] that borrows its name.
 #[derive(Clone, Copy)]
-pub(super) enum Turn<'a> {
+pub(super) enum Segment<'a> {
     Field(&'a str),
     Index(usize),
     Key(&'a str),
 }
 
+/// The issues that a controller's `checks` find in `value`, with the pod rules of `version`.
+pub(crate) fn run_as_controller(
+    value: &Node,
+    version: KubernetesVersion,
+    checks: impl FnOnce(ReadOnly<'_>),
+) -> Vec<Issue> {
+    let findings = Findings {
+        origin: Origin::Controller,
+        ..Findings::new(version)
+    };
+    checks(findings.root(value).read_only());
+    findings.into_issues(0)
+}
+
 impl Findings {
+    /// No issues yet, from a server of this release.
     pub fn new(version: KubernetesVersion) -> Self {
         Self {
             version,
+            origin: Origin::Server,
             issues: RefCell::default(),
             nulls: RefCell::default(),
-            trails: Bump::with_capacity(TRAIL_BYTES),
+            suggestion_budget: Cell::new(SUGGESTION_BUDGET),
+            arena: Bump::with_capacity(ARENA_BYTES),
             keys: typed_arena::Arena::with_capacity(1),
         }
     }
 
     /// A whole object.
     pub fn root<'a>(&'a self, node: &'a Node) -> Field<'a> {
-        self.place(node).holding(node)
+        self.place(node).with_value(node)
     }
 
     /// The place of a whole object that is about to be changed, and so cannot be borrowed.
@@ -57,85 +82,53 @@ impl Findings {
         Field {
             node: None,
             key_span: first_key(node),
-            trail: None,
-            findings: self,
-            origin: Origin::Server,
-            severity: Severity::Error,
+            path: None,
+            context: self.store(Context::new(self)),
             silent: false,
         }
     }
 
-    /// The text that each issue so far marks.
-    pub fn spans(&self) -> Vec<Span> {
-        self.issues
-            .borrow()
-            .iter()
-            .map(|issue| issue.span)
-            .collect()
+    /// How many issues there are so far.
+    pub fn issue_count(&self) -> usize {
+        self.issues.borrow().len()
     }
 
-    /// The issues in the order of the text, each once. `settled` is an earlier result of
-    /// [`Findings::spans`]: what was said later about the same text only echoes those issues.
-    pub fn into_verdict(self, settled: &[Span]) -> Vec<Issue> {
+    /// The issues in the order of the text, each once. The first `from_decoding` came from decoding,
+    /// and a later issue about the same text as one of those errors would only repeat it.
+    pub fn into_issues(self, from_decoding: usize) -> Vec<Issue> {
         let mut issues = self.issues.into_inner();
-        let errors = issues
-            .iter()
-            .zip(settled)
-            .filter(|(issue, _)| issue.is_error());
-        let faulty: HashSet<Span> = errors.map(|(_, span)| *span).collect();
-        let later = issues.split_off(settled.len());
-        let is_news = |issue: &Issue| issue.span == Span::NONE || !faulty.contains(&issue.span);
-        issues.extend(later.into_iter().filter(is_news));
+        let later = issues.split_off(from_decoding);
+        let errors = issues.iter().filter(|issue| issue.is_error());
+        let invalid: HashSet<Span> = errors.map(|issue| issue.span).collect();
+        let is_new = |issue: &Issue| issue.span == Span::NONE || !invalid.contains(&issue.span);
+        issues.extend(later.into_iter().filter(is_new));
         issues.sort_by_key(|issue| issue.span.start);
         issues.dedup();
         issues
     }
 
-    pub(super) fn any_error_since(&self, count: usize, test: impl Fn(Reason) -> bool) -> bool {
-        let issues = self.issues.borrow();
-        issues[count..]
-            .iter()
-            .any(|issue| issue.is_error() && test(issue.reason))
+    pub(super) fn store<T: Copy>(&self, value: T) -> &mut T {
+        self.arena.alloc(value)
     }
 
-    pub(super) fn push(&self, issue: Issue) {
-        self.issues.borrow_mut().push(issue);
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.issues.borrow().len()
-    }
-
-    pub(super) fn split_off(&self, count: usize) -> Vec<Issue> {
-        self.issues.borrow_mut().split_off(count)
-    }
-
-    pub(super) fn extend<'a>(
-        &'a self,
-        parent: Option<&'a Trail<'a>>,
-        turn: Turn<'a>,
-    ) -> &'a Trail<'a> {
-        self.trails.alloc(Trail { parent, turn })
-    }
-
-    pub(super) fn keep(&self, key: &str, span: Span) -> &Node {
+    pub(super) fn key_node(&self, key: &str, span: Span) -> &Node {
         self.keys.alloc(Node { span, ..key.into() })
     }
 }
 
-impl Field<'_> {
+impl<const CAN_REPORT: bool> Field<'_, CAN_REPORT> {
     /// The number of steps in the path.
     pub fn depth(self) -> usize {
-        std::iter::successors(self.trail, |trail| trail.parent).count()
+        std::iter::successors(self.path, |path| path.parent).count()
     }
 
     /// The path that issues here are reported at.
     pub fn path(self) -> Path {
-        let mut steps: Vec<Step> = std::iter::successors(self.trail, |trail| trail.parent)
-            .map(|trail| match trail.turn {
-                Turn::Field(name) => Step::Field(name.into()),
-                Turn::Index(index) => Step::Index(index),
-                Turn::Key(key) => Step::Key(key.into()),
+        let mut steps: Vec<Step> = std::iter::successors(self.path, |path| path.parent)
+            .map(|path| match path.last {
+                Segment::Field(name) => Step::Field(name.into()),
+                Segment::Index(index) => Step::Index(index),
+                Segment::Key(key) => Step::Key(key.into()),
             })
             .collect();
         steps.reverse();

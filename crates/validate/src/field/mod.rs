@@ -3,51 +3,72 @@
 //! A [`Field`] is a place in an object, which may be empty. Checks chain, and report as they go:
 //!
 //! ```text
-//! mount.get("name").required().declared_in(&volumes);
+//! mount.get("name").required().declared_in(&volumes, "volume");
 //! port.get("name").if_set().format(port_name).unique_in(&mut names);
 //! ```
 //!
 //! As in the server, a check reads an absent field as Go's zero value (`""`, `0`, an empty list).
 //! [`Field::if_present`] and [`Field::if_set`] silence the rest of a chain instead, and a check
 //! that fails silences what follows it, so that one mistake gives one issue.
+//!
+//! An issue is a refusal of the server's unless its chain names a rule. That is the only way to
+//! make a warning, and a controller's checks get a [`ReadOnly`] field, which cannot report until
+//! they name one:
+//!
+//! ```text
+//! address.as_warning(Warning::HOST_IP_WITHOUT_PORT).ensure(has_port, "does nothing without hostPort");
+//! step.get("setWeight").as_error(ControllerError::ROLLOUT_STEP_WEIGHT).within(0..=100);
+//! ```
 
 mod amounts;
+mod by_key;
 mod change;
 mod checks;
+mod context;
+mod dotted;
+mod field_mut;
 mod findings;
 mod nulls;
-mod place;
+mod path_span;
+mod pending;
 mod report;
 mod unions;
+mod unique;
 mod value;
-mod whereabouts;
+mod without_value;
 
 use kubemodel_document::{Entry, Node, Span};
 use kubemodel_schema::KubernetesVersion;
 
+pub(crate) use self::by_key::{ByKey, MapIndex};
 pub(crate) use self::checks::Names;
-pub(crate) use self::findings::Findings;
-use self::findings::{Trail, Turn};
-use crate::dotted::dotted;
-use crate::{Origin, Severity};
+use self::context::Context;
+pub(crate) use self::dotted::{cut_at, dotted};
+pub(crate) use self::field_mut::FieldMut;
+pub(crate) use self::findings::{Findings, run_as_controller};
+use self::findings::{LinkedPath, Segment};
+pub(crate) use self::pending::PendingIssue;
+pub(crate) use self::unique::Seen;
+use crate::Origin;
 
 /// A place in an object, with the value there if there is one.
 #[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
+pub(crate) struct Field<'a, const CAN_REPORT: bool = true> {
     node: Option<&'a Node>,
     /// The key that leads here, or the nearest written one above.
     key_span: Span,
-    trail: Option<&'a Trail<'a>>,
-    findings: &'a Findings,
-    origin: Origin,
-    severity: Severity,
+    path: Option<&'a LinkedPath<'a>>,
+    context: &'a Context<'a>,
     silent: bool,
 }
 
-impl<'a> Field<'a> {
+/// A field that has no checks until [`Field::as_error`] or [`Field::as_warning`] names their rule.
+pub(crate) type ReadOnly<'a> = Field<'a, false>;
+
+impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
     /// The field `name` of this object.
     pub fn get(self, name: &'a str) -> Self {
-        self.enter(Turn::Field(name), self.entry(name))
+        self.enter(Segment::Field(name), self.entry(name))
     }
 
     /// The field at the end of a dotted chain of names: `at("template.spec")`.
@@ -55,9 +76,9 @@ impl<'a> Field<'a> {
         dotted(names).fold(self, Self::get)
     }
 
-    /// The value of `key` in this map, which the server spells `[key]`.
+    /// The value of `key` in this map, which the server writes `[key]`.
     pub fn key(self, key: &'a str) -> Self {
-        self.enter(Turn::Key(key), self.entry(key))
+        self.enter(Segment::Key(key), self.entry(key))
     }
 
     /// The item at `index` of this list.
@@ -66,7 +87,7 @@ impl<'a> Field<'a> {
         let start = node.map_or(Span::NONE, first_key);
         Self {
             node,
-            ..self.vacant(Turn::Index(index), start)
+            ..self.empty_child(Segment::Index(index), start)
         }
     }
 
@@ -81,62 +102,44 @@ impl<'a> Field<'a> {
         self.get(name).each()
     }
 
-    /// The keys and values of this map, spelt `[key]`.
+    /// The keys and values of this map, written `[key]`.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
-        self.children(Turn::Key)
+        self.children(Segment::Key)
     }
 
-    /// The names and values of this object's fields, spelt `.name`.
+    /// The names and values of this object's fields, written `.name`.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
-        self.children(Turn::Field)
+        self.children(Segment::Field)
     }
 
-    /// The key that leads here, as a string to check and to mark in place of the value.
+    /// The key that leads here, as a string to check and to mark instead of the value.
     pub fn as_key(self) -> Self {
-        self.holding(self.findings.keep(self.name(), self.key_span))
+        self.with_value(self.findings().key_node(self.name(), self.key_span))
     }
 
     /// The last key of the path; empty for an item of a list.
     pub fn name(self) -> &'a str {
-        match self.trail.map(|trail| trail.turn) {
-            Some(Turn::Field(key) | Turn::Key(key)) => key,
+        match self.path.map(|path| path.last) {
+            Some(Segment::Field(key) | Segment::Key(key)) => key,
             _ => "",
         }
     }
 
     /// This value and line under the path of `other`, for where the server's path is not the
     /// manifest's. `other` need not exist: `host.reported_as(spec.at("securityContext.hostPID"))`.
-    pub fn reported_as(self, other: Field<'a>) -> Self {
+    pub fn reported_as<const OTHER: bool>(self, other: Field<'a, OTHER>) -> Self {
         Self {
-            trail: other.trail,
+            path: other.path,
             ..self
         }
     }
 
     /// This place with another value in it, such as a copy with defaults applied.
-    pub fn holding(self, node: &'a Node) -> Self {
+    pub fn with_value(self, node: &'a Node) -> Self {
         Self {
             node: Some(node),
             ..self
         }
-    }
-
-    /// The same field, with issues at and below it coming from `origin`.
-    pub fn with_origin(self, origin: Origin) -> Self {
-        Self { origin, ..self }
-    }
-
-    /// The same field, with issues at and below it as warnings.
-    pub fn as_warning(self) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..self
-        }
-    }
-
-    /// The same field, with issues as warnings unless `condition` holds.
-    pub fn warning_unless(self, condition: bool) -> Self {
-        if condition { self } else { self.as_warning() }
     }
 
     /// Silences checks at and below this field unless `condition` holds.
@@ -174,7 +177,17 @@ impl<'a> Field<'a> {
 
     /// The release of the server to answer for.
     pub fn version(self) -> KubernetesVersion {
-        self.findings.version
+        self.findings().version
+    }
+
+    /// Whether a pod rule that the server relaxed in `1.minor` is relaxed here. It takes an option
+    /// of Kubernetes' validation, which a controller that calls that code leaves off.
+    pub fn is_relaxed_since(self, minor: u16) -> bool {
+        self.since(minor) && self.findings().origin == Origin::Server
+    }
+
+    fn findings(self) -> &'a Findings {
+        self.context.findings
     }
 
     fn entry(self, key: &str) -> Option<&'a Entry> {
@@ -183,18 +196,18 @@ impl<'a> Field<'a> {
 
     fn children(
         self,
-        turn: fn(&'a str) -> Turn<'a>,
+        segment: fn(&'a str) -> Segment<'a>,
     ) -> impl Iterator<Item = (&'a str, Self)> + Clone {
         let entries = self.node.map_or(&[][..], Node::entries);
         entries
             .iter()
-            .map(move |entry| (&*entry.key, self.enter(turn(&entry.key), Some(entry))))
+            .map(move |entry| (&*entry.key, self.enter(segment(&entry.key), Some(entry))))
     }
 
-    fn enter(self, turn: Turn<'a>, entry: Option<&'a Entry>) -> Self {
+    fn enter(self, segment: Segment<'a>, entry: Option<&'a Entry>) -> Self {
         Self {
             node: entry.map(|entry| &entry.value),
-            ..self.vacant(turn, entry.map_or(Span::NONE, |entry| entry.key_span))
+            ..self.empty_child(segment, entry.map_or(Span::NONE, |entry| entry.key_span))
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::Path;
 impl Field<'_> {
     /// Remembers where this field is written, before it is dropped.
     pub fn note_null(self) {
-        self.findings
+        self.findings()
             .nulls
             .borrow_mut()
             .insert(self.path(), self.key_span);

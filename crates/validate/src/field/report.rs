@@ -5,11 +5,9 @@ use std::fmt::Display;
 use kubemodel_document::{Span, Value};
 
 use super::Field;
-use crate::{Fix, Issue, Reason, Rule};
-
-/// A point in the search for issues.
-#[derive(Clone, Copy)]
-pub(crate) struct Mark(usize);
+use super::context::ReportAs;
+use crate::rules::Warning;
+use crate::{Fix, Issue, Reason, Rule, Severity};
 
 impl Field<'_> {
     /// Reports an issue. Pass `format_args!` as the message, so that silence costs nothing.
@@ -19,71 +17,78 @@ impl Field<'_> {
 
     pub fn report_with_fix(self, reason: Reason, message: impl Display, fix: Option<Fix>) -> Self {
         if !self.silent {
-            let path = self.path();
-            let null = self
-                .findings
-                .null_on(&path)
-                .filter(|_| self.node.is_none_or(|node| node.span == Span::NONE));
-            self.findings.push(Issue {
-                rule: Rule::refusal(reason),
-                severity: self.severity,
-                origin: self.origin,
-                path,
-                reason,
-                message: message.to_string(),
-                fix,
-                related: Vec::new(),
-                span: null.map_or(self.span(), |key| key.or(self.span())),
-            });
+            let issue = self.issue(reason, message.to_string(), fix);
+            self.findings().issues.borrow_mut().push(issue);
         }
         self.when(false)
     }
 
+    /// Reports `Invalid`.
     pub fn invalid(self, message: impl Display) -> Self {
         self.report(Reason::Invalid, message)
     }
 
+    /// Reports `Forbidden`.
     pub fn forbidden(self, message: impl Display) -> Self {
         self.report(Reason::Forbidden, message)
     }
 
-    /// Reports what the server accepts, but is unlikely to be what was meant.
-    pub fn warn(self, message: impl Display) -> Self {
-        self.as_warning().invalid(message);
-        self.when(false)
-    }
-
-    /// Reports `Required`, in words of the rule's own.
+    /// Reports `Required`.
     pub fn missing(self, message: impl Display) -> Self {
         self.report(Reason::Required, message)
     }
 
-    /// The present point in the search for issues.
-    pub fn mark(self) -> Mark {
-        Mark(self.findings.count())
+    /// Reports what the server accepts, but is unlikely to be what was meant.
+    pub fn warn(self, rule: Warning, message: impl Display) -> Self {
+        if !self.silent {
+            self.as_warning(rule).invalid(message);
+        }
+        self.when(false)
     }
 
-    /// Whether an error whose reason passes `test` was found after `mark`.
-    pub fn found_since(self, mark: Mark, test: impl Fn(Reason) -> bool) -> bool {
-        self.findings.any_error_since(mark.0, test)
+    /// The result of `search`, which looks for a fix among so many `candidates`. Once an object has
+    /// used up its budget for that, its further issues have no suggestion.
+    pub fn suggest(self, candidates: usize, search: impl FnOnce() -> Option<Fix>) -> Option<Fix> {
+        let budget = &self.findings().suggestion_budget;
+        if self.silent || budget.get() == 0 {
+            return None;
+        }
+        budget.set(budget.get().saturating_sub(candidates));
+        search()
     }
 
-    /// Runs `checks` and returns what they found, which stays out of the verdict.
-    pub fn trial(self, checks: impl FnOnce()) -> Vec<Issue> {
-        let before = self.findings.count();
-        checks();
-        self.findings.split_off(before)
-    }
-
-    /// Adds issues that a [`Field::trial`] found to the verdict after all.
-    pub fn adopt(self, issues: impl IntoIterator<Item = Issue>) {
-        for issue in issues {
-            self.findings.push(issue);
+    fn issue(self, reason: Reason, message: String, fix: Option<Fix>) -> Issue {
+        let (severity, rule) = match self.context.report_as {
+            ReportAs::Refusal => (Severity::Error, Rule::refusal(reason)),
+            ReportAs::Warning(rule) => (Severity::Warning, rule.into()),
+            ReportAs::ControllerError(rule) => (Severity::Error, rule.into()),
+        };
+        let path = self.path();
+        let own_span = self.node.map_or(Span::NONE, |node| node.span);
+        let null = (own_span == Span::NONE).then(|| self.findings().null_on(&path));
+        let span = null.flatten().unwrap_or(Span::NONE).or(self.span());
+        // A value that is not written, such as a default, is marked by a key that must stay.
+        let fix = fix.map(|fix| match fix {
+            Fix::Replace(_) | Fix::Quote(_) if span != own_span => Fix::Advice(fix.hint(None)),
+            fix => fix,
+        });
+        Issue {
+            rule,
+            severity,
+            origin: self.findings().origin,
+            path,
+            reason,
+            message,
+            fix,
+            span,
+            related: self.context.related().into_iter().collect(),
         }
     }
+}
 
-    /// A scalar is marked itself; a collection, which may run for pages, by its key.
-    fn span(self) -> Span {
+impl<const CAN_REPORT: bool> Field<'_, CAN_REPORT> {
+    /// The text to mark: a scalar itself, and a collection, which may run for pages, by its key.
+    pub fn span(self) -> Span {
         match self.node {
             Some(node) if !matches!(node.value, Value::List(_) | Value::Map(_)) => {
                 let written = node.span.start < node.span.end;

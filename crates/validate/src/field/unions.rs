@@ -2,7 +2,7 @@
 
 use super::Field;
 use crate::Reason;
-use crate::words::Choices;
+use crate::messages::Choices;
 
 impl<'a> Field<'a> {
     /// `Invalid` unless this object has exactly one of the fields `names`.

@@ -1,10 +1,11 @@
 //! Reading the value of a field. Absent, null and mistyped values all read as Go's zero value.
 
 use kubemodel_document::{Node, Value};
+use kubemodel_formats::quantity::Quantity;
 
 use super::Field;
 
-impl<'a> Field<'a> {
+impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
     /// The value, null included.
     pub fn node(self) -> Option<&'a Node> {
         self.node
@@ -47,6 +48,15 @@ impl<'a> Field<'a> {
 
     pub fn is_true(self) -> bool {
         self.node.and_then(Node::as_bool).unwrap_or_default()
+    }
+
+    /// The quantity, if this is one.
+    pub fn quantity(self) -> Option<Quantity> {
+        match &self.node?.value {
+            Value::String(text) => text.trim().parse().ok(),
+            Value::Int(_) | Value::Float(_) => self.node?.to_string().parse().ok(),
+            _ => None,
+        }
     }
 
     /// The bytes of a string, the items of a list or the entries of a map.

@@ -4,8 +4,8 @@ use kubemodel_document::Node;
 use kubemodel_formats::names::{label_value, qualified_name};
 
 use crate::Reason;
-use crate::field::Field;
-use crate::words::Quoted;
+use crate::field::{Field, MapIndex};
+use crate::messages::Quoted;
 
 const ANNOTATION_BYTES: usize = 256 * 1024;
 
@@ -32,7 +32,7 @@ pub(crate) fn check_annotations(annotations: Field<'_>) {
 
 /// Checks a `LabelSelector`, and says whether it is well formed.
 pub(crate) fn check_selector(selector: Field<'_>) -> bool {
-    let start = selector.mark();
+    let start = selector.issue_count();
     check_labels(selector.get("matchLabels"));
     for expression in selector.items("matchExpressions") {
         let (operator, values) = (expression.get("operator"), expression.get("values"));
@@ -54,18 +54,22 @@ pub(crate) fn check_selector(selector: Field<'_>) -> bool {
             value.format(label_value);
         }
     }
-    !selector.found_since(start, |_| true)
+    !selector.has_error_since(start)
 }
 
-pub(crate) fn selector_is_empty(selector: Field<'_>) -> bool {
+pub(crate) fn selector_is_empty<const R: bool>(selector: Field<'_, R>) -> bool {
     !selector.get("matchLabels").is_set() && !selector.get("matchExpressions").is_set()
 }
 
 /// Whether a well-formed selector selects `labels`. An empty one selects everything.
-pub(crate) fn selector_matches(selector: Field<'_>, labels: Field<'_>) -> bool {
-    let label = |key: &str| labels.node()?.get(key).and_then(Node::as_str);
-    let equal = |(key, value): (&str, Field<'_>)| label(key) == Some(value.str());
-    let holds = |expression: Field<'_>| {
+pub(crate) fn selector_matches<const R: bool>(
+    selector: Field<'_, R>,
+    labels: Field<'_, R>,
+) -> bool {
+    let labels = MapIndex::new(labels.node());
+    let label = |key: &str| labels.get(key).and_then(Node::as_str);
+    let equal = |(key, value): (&str, Field<'_, R>)| label(key) == Some(value.str());
+    let holds = |expression: Field<'_, R>| {
         let value = label(expression.get("key").str());
         let listed = expression
             .items("values")

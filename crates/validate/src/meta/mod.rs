@@ -4,6 +4,7 @@ mod labels;
 mod name;
 mod owners;
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{self, Fault};
 
 pub(crate) use self::labels::{
@@ -12,7 +13,7 @@ pub(crate) use self::labels::{
 pub(crate) use self::name::with_generated_name;
 use self::owners::check_owners;
 use crate::field::Field;
-use crate::words::Quoted;
+use crate::messages::Quoted;
 use crate::{Fix, Reason};
 
 /// What a kind's names must look like.
@@ -42,11 +43,7 @@ pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: Ba
         let text = finalizer.str();
         if is_bare_finalizer(text) {
             let refused = finalizers == BareFinalizers::Refused;
-            let finalizer = if refused {
-                finalizer
-            } else {
-                finalizer.as_warning()
-            };
+            let finalizer = finalizer.warning_unless(refused, Warning::FINALIZER_WITHOUT_DOMAIN);
             let hint = Fix::Advice("name it like `example.com/cleanup`".to_owned());
             let message = format_args!("{} has no domain", Quoted(text));
             finalizer.report_with_fix(Reason::Invalid, message, Some(hint));
@@ -59,7 +56,7 @@ pub(crate) fn is_bare_finalizer(name: &str) -> bool {
     !name.contains('/') && !["kubernetes", "orphan", "foregroundDeletion"].contains(&name)
 }
 
-/// The envelope of an object inside a custom resource.
+/// The `apiVersion`, `kind` and `metadata` of an object inside a custom resource.
 pub(crate) fn check_embedded(object: Field<'_>) {
     let [api_version, kind] = ["apiVersion", "kind"].map(|name| {
         let field = object.get(name);

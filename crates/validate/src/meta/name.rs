@@ -10,16 +10,16 @@ use crate::field::Field;
 const RANDOM_SUFFIX: &str = "x7k2p";
 const LONGEST_PREFIX: usize = 63 - RANDOM_SUFFIX.len();
 
-/// Runs `judge` on the object with the name that the server would make for it, if it needs one.
-pub(crate) fn with_generated_name(object: &mut Node, judge: impl FnOnce(&mut Node)) {
+/// Runs `check` on the object with the name that the server would make for it, if it needs one.
+pub(crate) fn with_generated_name(object: &mut Node, check: impl FnOnce(&mut Node)) {
     let generated = object.get("metadata").and_then(generated_name);
     let Some(name) = generated else {
-        return judge(object);
+        return check(object);
     };
     if let Some(metadata) = object.get_mut("metadata").and_then(Node::as_map_mut) {
         metadata.insert("name", name);
     }
-    judge(object);
+    check(object);
     if let Some(metadata) = object.get_mut("metadata").and_then(Node::as_map_mut) {
         metadata.remove("name");
     }
@@ -49,6 +49,6 @@ pub(super) fn check_names(metadata: Field<'_>, rule: NameRule) {
         .when(is_checked)
         .format(|prefix| prefix_of(prefix, rule));
     let is_generated = prefix.is_set() && name.str().ends_with(RANDOM_SUFFIX);
-    let already_said = is_generated && is_checked && !checked.passed();
-    name.if_set().when(!already_said).format(rule);
+    let is_reported = is_generated && is_checked && !checked.passed();
+    name.if_set().when(!is_reported).format(rule);
 }

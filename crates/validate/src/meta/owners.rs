@@ -1,11 +1,9 @@
 //! `ownerReferences`. The server leaves the index out of these paths.
 
-use kubemodel_document::Node;
-
 use crate::field::Field;
 
 pub(super) fn check_owners(owners: Field<'_>) {
-    let mut controller: Option<&Node> = None;
+    let mut controller: Option<Field<'_>> = None;
     for owner in owners.each().map(|owner| owner.reported_as(owners)) {
         let api_version = owner.get("apiVersion");
         let parts: Vec<&str> = api_version.str().split('/').collect();
@@ -19,10 +17,13 @@ pub(super) fn check_owners(owners: Field<'_>) {
         let is_event =
             matches!(api_version.str(), "v1" | "/v1") && owner.get("kind").str() == "Event";
         owner.ensure(!is_event, "an Event cannot own anything");
-        if let (true, Some(this)) = (owner.get("controller").is_true(), owner.node()) {
+        if owner.get("controller").is_true() {
             // An exact repeat is dropped before it is judged.
-            let first = *controller.get_or_insert(this);
-            owner.ensure(first == this, "only one owner can be the controller");
+            let first = *controller.get_or_insert(owner);
+            owner.see(first, "the first controller").ensure(
+                first.node() == owner.node(),
+                "only one owner can be the controller",
+            );
         }
     }
 }

@@ -1,9 +1,15 @@
 //! The stable id of each check, and the page that `kubemodel rules` shows for it.
 
-mod controllers;
+mod analysis;
+mod autoscalers;
 mod input;
+mod network;
+mod objects;
+mod pods;
+mod references;
 mod refusals;
-mod warnings;
+mod rollouts;
+mod storage;
 
 use std::fmt;
 
@@ -12,9 +18,24 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rule(&'static str);
 
+/// The rule of a warning.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Warning(Rule);
+
+/// The rule of an error that a controller or webhook finds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ControllerError(Rule);
+
 /// Declares rules. The doc comment of each is its page: a summary, a blank line, and then why it
-/// matters, with an example.
+/// matters, with an example. Inside `impl Warning` or `impl ControllerError`, they have that type.
 macro_rules! rules {
+    ($(impl $type:ident { $($(#[doc = $line:literal])+ $name:ident = $id:literal;)+ })+) => {
+        $(impl super::$type {
+            $($(#[doc = $line])+ pub const $name: Self = Self(super::Rule($id));)+
+        })+
+
+        pub(super) const PAGES: &[(super::Rule, &[&str])] = &[$($((super::Rule($id), &[$($line),+])),+),+];
+    };
     ($($(#[doc = $line:literal])+ $name:ident = $id:literal;)*) => {
         impl super::Rule {
             $($(#[doc = $line])+ pub const $name: Self = Self($id);)*
@@ -29,8 +50,14 @@ use rules;
 fn pages() -> impl Iterator<Item = &'static (Rule, &'static [&'static str])> {
     [
         refusals::PAGES,
-        warnings::PAGES,
-        controllers::PAGES,
+        objects::PAGES,
+        pods::PAGES,
+        network::PAGES,
+        storage::PAGES,
+        rollouts::PAGES,
+        references::PAGES,
+        analysis::PAGES,
+        autoscalers::PAGES,
         input::PAGES,
     ]
     .into_iter()
@@ -69,6 +96,18 @@ impl Rule {
         let lines = pages().filter(move |(rule, _)| *rule == self);
         let lines = lines.flat_map(|(_, lines)| *lines);
         lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
+    }
+}
+
+impl From<Warning> for Rule {
+    fn from(warning: Warning) -> Self {
+        warning.0
+    }
+}
+
+impl From<ControllerError> for Rule {
+    fn from(error: ControllerError) -> Self {
+        error.0
     }
 }
 

@@ -128,14 +128,14 @@ fn a_manifest_that_is_applied_again_keeps_what_the_server_added() {
 }
 
 #[test]
-fn a_fault_that_was_stored_is_only_a_warning() {
+fn an_error_that_was_stored_is_only_a_warning() {
     let mut deployment = workload("apps/v1", "Deployment", sparse_pod());
     let sysctls = json!({"sysctls": [{"name": "net.core.somaxconn", "value": "1"}]});
     deployment["spec"]["template"]["spec"]["securityContext"] = sysctls;
     assert_eq!(refused_paths(&deployment, &deployment).len(), 1);
     let issues = update(&deployment, &stored(&deployment));
     assert!(
-        matches!(&issues[..], [issue] if !issue.is_error()),
+        matches!(&issues[..], [issue] if !issue.is_error() && issue.rule.id() == "stored-invalid-value"),
         "{issues:?}"
     );
 }
@@ -151,7 +151,7 @@ fn a_gated_field_that_was_stored_is_kept_and_judged() {
 }
 
 #[test]
-fn a_fault_in_an_entry_is_marked_there_and_its_path_at_the_map() {
+fn an_error_in_an_entry_is_marked_there_and_its_path_at_the_map() {
     let mut pod = pod();
     pod["metadata"]["labels"]["tier"] = json!("a b");
     let (kind, mut node) = read(&pod);

@@ -133,7 +133,8 @@ impl Release<'_> {
 
     fn routed_pods(&self, experiment_weight: i64) -> Pods {
         let pods = |weight: i64| pods_for(self.replicas, weight, self.max_weight);
-        let floor = count(self.strategy.min_pods_per_replica_set.unwrap_or_default());
+        let floor =
+            count(self.strategy.min_pods_per_replica_set.unwrap_or_default()).min(self.replicas);
         let raised = |pods: u64| if pods == 0 { 0 } else { pods.max(floor) };
         let (canary, scale_weight) = match self.scale {
             Scale::Traffic => (raised(pods(self.weight.into())), self.weight),

@@ -1,4 +1,4 @@
-//! What a release will do, worked out as Argo Rollouts 1.9 does it.
+//! What a release will do, worked out as Argo Rollouts 1.10 does it.
 
 mod blue_green;
 mod canary;

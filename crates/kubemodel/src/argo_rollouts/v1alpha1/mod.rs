@@ -522,6 +522,8 @@ kubemodel::__v1::object! {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Authentication {
+    /// With a user name and password. Not in Argo Rollouts 1.9.
+    pub basic_auth: Option<BasicAuthConfig>,
     /// With OAuth 2 client credentials.
     pub oauth2: Option<OAuth2Config>,
     /// With AWS Signature Version 4.
@@ -532,6 +534,7 @@ pub struct Authentication {
 
 kubemodel::__v1::object! {
     Authentication;
+    "basicAuth" => basic_auth: optional one(BasicAuthConfig),
     "oauth2" => oauth2: optional one(OAuth2Config),
     "sigv4" => sigv4: optional one(Sigv4Config),
 }
@@ -555,6 +558,24 @@ kubemodel::__v1::object! {
     "arn" => arn: required one(String),
     "fullName" => full_name: optional one(String),
     "name" => name: required one(String),
+}
+
+/// The credentials for HTTP basic authentication.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BasicAuthConfig {
+    /// The user's password or token.
+    pub password: Option<String>,
+    /// The user's name.
+    pub username: Option<String>,
+    /// Fields that the schema does not declare.
+    pub unknown_fields: kubemodel::UnknownFields,
+}
+
+kubemodel::__v1::object! {
+    BasicAuthConfig;
+    "password" => password: optional one(String),
+    "username" => username: optional one(String),
 }
 
 /// The state of a blue-green release.
@@ -922,6 +943,36 @@ kubemodel::__v1::object! {
     "metadata" => metadata: optional one(kubemodel::k8s::meta::v1::ListMeta),
 }
 
+/// How a release ends.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CompletionStatus {
+    /// `"Promoted"`
+    Promoted,
+    /// `"FastPromoted"`
+    FastPromoted,
+    /// `"Aborted"`
+    Aborted,
+    /// `"Superseded"`
+    Superseded,
+    /// `"RolledBack"`
+    RolledBack,
+    /// `"FastRolledBack"`
+    FastRolledBack,
+    /// A value that the schema does not list.
+    Unlisted(String),
+}
+
+kubemodel::__v1::values! {
+    CompletionStatus;
+    "Promoted" => Promoted,
+    "FastPromoted" => FastPromoted,
+    "Aborted" => Aborted,
+    "Superseded" => Superseded,
+    "RolledBack" => RolledBack,
+    "FastRolledBack" => FastRolledBack,
+}
+
 /// A measurement from Datadog.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -942,6 +993,10 @@ pub struct DatadogMetric {
     pub queries: Option<BTreeMap<String, String>>,
     /// The query.
     pub query: Option<String>,
+    /// How long to wait for Datadog's answer. Not in Argo Rollouts 1.9.
+    ///
+    /// The server's default is `"10s"`.
+    pub request_timeout: Option<DurationString>,
     /// The Secret with the API keys.
     pub secret_ref: Option<SecretRef>,
     /// Fields that the schema does not declare.
@@ -956,6 +1011,7 @@ kubemodel::__v1::object! {
     "interval" => interval: optional one(DurationString),
     "queries" => queries: optional map(String),
     "query" => query: optional one(String),
+    "requestTimeout" => request_timeout: optional one(DurationString),
     "secretRef" => secret_ref: optional one(SecretRef),
 }
 
@@ -2169,6 +2225,33 @@ kubemodel::__v1::values! {
     "Healthy" => Healthy,
 }
 
+/// The times of one release, and how it ended.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RolloutDurationStatus {
+    /// How it ends, which may be known before it does.
+    pub completion_status: Option<CompletionStatus>,
+    /// When it ended. Absent while it goes on.
+    pub finished_at: Option<kubemodel::DateTime>,
+    /// When it began to wait for a promotion, if it is waiting now.
+    pub manual_pause_started_at: Option<kubemodel::DateTime>,
+    /// When the release began.
+    pub rollout_started_at: Option<kubemodel::DateTime>,
+    /// How long it has waited for promotions in all.
+    pub total_manual_pause_duration_seconds: Option<i64>,
+    /// Fields that the schema does not declare.
+    pub unknown_fields: kubemodel::UnknownFields,
+}
+
+kubemodel::__v1::object! {
+    RolloutDurationStatus;
+    "completionStatus" => completion_status: optional one(CompletionStatus),
+    "finishedAt" => finished_at: optional one(kubemodel::DateTime),
+    "manualPauseStartedAt" => manual_pause_started_at: optional one(kubemodel::DateTime),
+    "rolloutStartedAt" => rollout_started_at: optional one(kubemodel::DateTime),
+    "totalManualPauseDurationSeconds" => total_manual_pause_duration_seconds: optional one(i64),
+}
+
 /// An Experiment that a release runs and waits for.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -2405,6 +2488,8 @@ pub struct RolloutStatus {
     pub current_step_hash: Option<String>,
     /// The step in progress, from 0; the number of steps once all are done.
     pub current_step_index: Option<i32>,
+    /// How long the latest release has taken. Not in Argo Rollouts 1.9.
+    pub duration: Option<RolloutDurationStatus>,
     /// Why it is in that phase.
     pub message: Option<String>,
     /// The generation of the Rollout that this status describes.
@@ -2449,6 +2534,7 @@ kubemodel::__v1::object! {
     "currentPodHash" => current_pod_hash: optional one(String),
     "currentStepHash" => current_step_hash: optional one(String),
     "currentStepIndex" => current_step_index: optional one(i32),
+    "duration" => duration: optional one(RolloutDurationStatus),
     "message" => message: optional one(String),
     "observedGeneration" => observed_generation: optional one(String),
     "pauseConditions" => pause_conditions: optional list(PauseCondition),
@@ -3305,6 +3391,7 @@ kubemodel::__v1::models! {
     ArgumentValueFrom => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.ArgumentValueFrom"],
     Authentication => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.Authentication"],
     AwsResourceRef => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.AwsResourceRef"],
+    BasicAuthConfig => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.BasicAuthConfig"],
     BlueGreenStatus => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.BlueGreenStatus"],
     BlueGreenStrategy => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.BlueGreenStrategy"],
     CanaryStatus => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.CanaryStatus"],
@@ -3359,6 +3446,7 @@ kubemodel::__v1::models! {
     RolloutAnalysisBackground => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutAnalysisBackground"],
     RolloutAnalysisRunStatus => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutAnalysisRunStatus"],
     RolloutCondition => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutCondition"],
+    RolloutDurationStatus => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutDurationStatus"],
     RolloutExperimentStep => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutExperimentStep"],
     RolloutExperimentStepAnalysisTemplateRef => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutExperimentStepAnalysisTemplateRef"],
     RolloutExperimentTemplate => ["com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.RolloutExperimentTemplate"],

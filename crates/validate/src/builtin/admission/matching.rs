@@ -2,16 +2,15 @@
 
 use kubemodel_formats::names::{path_segment, qualified_name};
 
-use crate::builtin::Draft;
 use crate::builtin::expressions::{Environment, Outcome};
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Names, Seen};
+use crate::messages::Quoted;
 use crate::meta::check_selector;
-use crate::words::Quoted;
 
 /// A webhook has its rules in the first of these, a policy or a binding in the others.
 const RULE_LISTS: [&str; 3] = ["rules", "resourceRules", "excludeResourceRules"];
 
-pub(super) fn default_resources(mut resources: Draft<'_>) {
+pub(super) fn default_resources(mut resources: FieldMut<'_>) {
     resources.default("matchPolicy", "Equivalent");
     resources.make("namespaceSelector");
     resources.make("objectSelector");
@@ -44,7 +43,7 @@ fn check_rule(rule: Field<'_>) {
     }
     check_resource_patterns(rule.get("resources").required());
     rule.get("scope").one_of(&["Cluster", "Namespaced", "*"]);
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for name in rule.items("resourceNames") {
         name.format(path_segment).unique_in(&mut names);
     }
@@ -79,7 +78,7 @@ fn check_resource_patterns(patterns: Field<'_>) {
 }
 
 pub(super) fn check_conditions(conditions: Field<'_>, environment: &Environment) {
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for condition in conditions.max_items(64).each() {
         condition
             .get("name")

@@ -1,5 +1,6 @@
 //! ValidatingAdmissionPolicy and its binding.
 
+use crate::field::{Field, FieldMut, Seen};
 use kubemodel_formats::names::{
     c_identifier, dns_subdomain, dns1035_label, path_segment, qualified_name,
 };
@@ -7,15 +8,13 @@ use kubemodel_formats::names::{
 use super::FAILURE_POLICIES;
 use super::matching::{check_conditions, check_resources, default_resources};
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::expressions::{Environment, Outcome};
-use crate::field::{Field, Names};
 use crate::meta::check_selector;
 
 const RESERVED_WORDS: &str = "true false null in as break const continue else for function if \
     import let loop package namespace return var void while";
 
-pub(super) fn defaults(mut policy: Draft<'_>) {
+pub(super) fn defaults(mut policy: FieldMut<'_>) {
     policy.make("spec").default("failurePolicy", "Fail");
     default_resources(policy.at("spec.matchConstraints"));
 }
@@ -89,7 +88,7 @@ fn check_validation(validation: Field<'_>, environment: &Environment) {
 }
 
 fn check_audit_annotations(annotations: Field<'_>, policy_name: &str, environment: &Environment) {
-    let mut keys = Names::new();
+    let mut keys = Seen::new();
     for annotation in annotations
         .ensure(annotations.len() <= 20, "must have at most 20 entries")
         .each()
@@ -117,14 +116,14 @@ pub(super) fn check_shared_binding(spec: Field<'_>) {
     check_resources(spec.get("matchResources").if_present());
 }
 
-pub(super) fn default_binding(mut binding: Draft<'_>) {
+pub(super) fn default_binding(mut binding: FieldMut<'_>) {
     default_resources(binding.at("spec.matchResources"));
 }
 
 pub(super) fn check_binding(binding: Field<'_>) {
     let spec = binding.get("spec");
     check_shared_binding(spec);
-    let (actions, mut seen) = (spec.get("validationActions").required(), Names::new());
+    let (actions, mut seen) = (spec.get("validationActions").required(), Seen::new());
     for action in actions.each() {
         action
             .one_of(&["Deny", "Warn", "Audit"])

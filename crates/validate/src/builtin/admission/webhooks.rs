@@ -6,11 +6,10 @@ use kubemodel_formats::url;
 use super::FAILURE_POLICIES;
 use super::matching::{check_conditions, check_resources, default_resources};
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::expressions::Environment;
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Seen};
 
-pub(super) fn defaults(mut configuration: Draft<'_>) {
+pub(super) fn defaults(mut configuration: FieldMut<'_>) {
     for mut webhook in configuration.items("webhooks") {
         webhook
             .default("failurePolicy", "Fail")
@@ -20,7 +19,7 @@ pub(super) fn defaults(mut configuration: Draft<'_>) {
     }
 }
 
-pub(super) fn default_mutating(mut configuration: Draft<'_>) {
+pub(super) fn default_mutating(mut configuration: FieldMut<'_>) {
     for mut webhook in configuration.items("webhooks") {
         webhook.default("reinvocationPolicy", "Never");
     }
@@ -28,7 +27,7 @@ pub(super) fn default_mutating(mut configuration: Draft<'_>) {
 }
 
 pub(super) fn check(configuration: Field<'_>) {
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for webhook in configuration.items("webhooks") {
         webhook
             .get("name")
@@ -59,11 +58,14 @@ pub(in crate::builtin) fn check_review_versions(versions: Field<'_>) {
     versions
         .required()
         .ensure(is_understood, "must include `v1` or `v1beta1`");
-    let mut seen = Names::new();
+    let mut seen = Seen::new();
     for version in versions.each() {
-        version
-            .format(dns1035_label)
-            .ensure(seen.insert(version.str()), "is listed twice");
+        version.format(dns1035_label).unique_by(
+            version.str(),
+            &mut seen,
+            Reason::Invalid,
+            "is listed twice",
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use kubemodel_formats::names::{dns_subdomain, dns1035_label};
 
 use crate::Reason;
 use crate::field::Field;
-use crate::words::Quoted;
+use crate::messages::Quoted;
 
 pub(super) fn check(api: Field<'_>) {
     let spec = api.get("spec");

@@ -4,7 +4,7 @@ use kubemodel_formats::base64;
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 
 use crate::Reason;
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 
 const USAGES: &[&str] = &[
     "digital signature",
@@ -39,7 +39,7 @@ pub(super) fn check(request: Field<'_>) {
         .ensure(request_bytes(spec.get("request").str()).is_some(), message);
     check_signer(spec.get("signerName").required());
     spec.get("expirationSeconds").if_present().at_least(600);
-    let mut seen = Names::new();
+    let mut seen = Seen::new();
     for usage in spec.get("usages").required().each() {
         usage.one_of(USAGES).unique_in(&mut seen);
     }

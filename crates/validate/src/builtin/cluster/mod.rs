@@ -9,9 +9,9 @@ mod scheduling;
 use kubemodel_document::{Node, Value};
 use kubemodel_formats::names::{dns_label, path_segment, qualified_name};
 
+use super::KindRules;
 use super::gates::{Gate, NOT_YET, gate};
-use super::{Draft, KindRules};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 use crate::meta::is_bare_finalizer;
 
 const LEADER_ELECTION: Gate = gate(
@@ -68,13 +68,13 @@ pub(super) const KINDS: &[KindRules] = &[
 ];
 
 /// An update cannot reach the spec: the stored one stays.
-fn keep_spec(mut object: Draft<'_>, old: Option<&Node>) {
+fn keep_spec(mut object: FieldMut<'_>, old: Option<&Node>) {
     if let Some(spec) = old.and_then(|old| old.get("spec")) {
         object.set("spec", spec.detached());
     }
 }
 
-fn prepare_namespace(mut namespace: Draft<'_>, old: Option<&Node>) {
+fn prepare_namespace(mut namespace: FieldMut<'_>, old: Option<&Node>) {
     // The label of a name that is wrong, or yet to be generated, would only mislead.
     let name = namespace.str("metadata.name").to_owned();
     if dns_label(&name).is_ok() && namespace.get("metadata.generateName").is_none() {

@@ -1,17 +1,14 @@
 //! Node.
 
-use std::collections::BTreeSet;
-
 use kubemodel_document::Node;
 use kubemodel_formats::names::{label_value, qualified_name};
 
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::network::{check_one_range_per_family, check_range};
 use crate::builtin::pod::{TAINT_EFFECTS, check_resource_amount, round_resources};
-use crate::field::Field;
+use crate::field::{Field, FieldMut, Seen};
 
-pub(super) fn defaults(mut node: Draft<'_>) {
+pub(super) fn defaults(mut node: FieldMut<'_>) {
     let mut spec = node.at("spec");
     spec.remove("configSource");
     // Where the two disagree, the older field wins.
@@ -30,7 +27,7 @@ pub(super) fn defaults(mut node: Draft<'_>) {
 }
 
 pub(super) fn check(node: Field<'_>) {
-    let mut seen = BTreeSet::new();
+    let mut seen = Seen::new();
     for taint in node
         .at("spec.taints")
         .reported_as(node.at("metadata.taints"))
@@ -39,9 +36,9 @@ pub(super) fn check(node: Field<'_>) {
         let key = taint.get("key").format(qualified_name);
         taint.get("value").format(label_value);
         let effect = taint.get("effect").required().one_of(&TAINT_EFFECTS);
-        let is_new = seen.insert((key.str(), effect.str()));
-        taint.unless(
-            is_new,
+        taint.unique_by(
+            (key.str(), effect.str()),
+            &mut seen,
             Reason::Duplicate,
             "has the key and effect of an earlier taint",
         );
@@ -69,9 +66,10 @@ pub(super) fn check_update(node: Field<'_>, old: Field<'_>) {
     for name in ["podCIDRs", "providerID"] {
         spec.get(name)
             .when(before.get(name).is_set())
-            .frozen(before.get(name));
+            .immutable_else(Reason::Forbidden, before.get(name));
     }
-    spec.get("externalID").frozen(before.get("externalID"));
+    spec.get("externalID")
+        .immutable_else(Reason::Forbidden, before.get("externalID"));
     if !before.get("podCIDRs").is_set() {
         check_create(node);
     }

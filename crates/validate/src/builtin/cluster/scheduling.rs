@@ -1,13 +1,10 @@
-//! The kinds that steer where pods run and when they may go: budgets, priorities and runtimes.
-
-use std::collections::BTreeSet;
+//! PodDisruptionBudget, PriorityClass and RuntimeClass.
 
 use kubemodel_formats::names::dns_label;
 
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::pod::{check_overhead, check_tolerations, round_resources};
-use crate::field::Field;
+use crate::field::{Field, FieldMut, Seen};
 use crate::meta::{check_labels, check_selector};
 
 const HIGHEST_PRIORITY: i64 = 1_000_000_000;
@@ -38,11 +35,12 @@ pub(super) fn check_priority(class: Field<'_>) {
     if name.str().starts_with("system-") {
         let is_builtin = SYSTEM_PRIORITIES.contains(&(name.str(), value.int()))
             && !class.get("globalDefault").is_true();
-        let message = "cannot begin with `system-`, which is kept for Kubernetes' own two classes as they come";
+        let message = "cannot begin with `system-`, which is reserved for Kubernetes' own two classes, unchanged";
         name.unless(is_builtin, Reason::Forbidden, message);
     } else {
-        let message =
-            format_args!("must be at most {HIGHEST_PRIORITY}: higher ones are Kubernetes' own");
+        let message = format_args!(
+            "must be at most {HIGHEST_PRIORITY}: higher values are reserved for Kubernetes"
+        );
         value.unless(value.int() <= HIGHEST_PRIORITY, Reason::Forbidden, message);
     }
     class
@@ -52,13 +50,15 @@ pub(super) fn check_priority(class: Field<'_>) {
 }
 
 pub(super) fn check_priority_update(class: Field<'_>, old: Field<'_>) {
-    class.get("value").frozen(old.get("value"));
+    class
+        .get("value")
+        .immutable_else(Reason::Forbidden, old.get("value"));
     class
         .get("preemptionPolicy")
         .immutable(old.get("preemptionPolicy"));
 }
 
-pub(super) fn default_runtime(mut class: Draft<'_>) {
+pub(super) fn default_runtime(mut class: FieldMut<'_>) {
     round_resources(class.at("overhead.podFixed"));
 }
 
@@ -72,12 +72,13 @@ pub(super) fn check_runtime(class: Field<'_>) {
     check_labels(class.at("scheduling.nodeSelector"));
     let tolerations = class.at("scheduling.tolerations");
     check_tolerations(tolerations.reported_as(tolerations.get("tolerations")));
-    let mut seen = BTreeSet::new();
+    let mut seen = Seen::new();
     for toleration in tolerations.each() {
         let identity =
             ["key", "operator", "value", "effect"].map(|name| toleration.get(name).str());
-        toleration.unless(
-            seen.insert(identity),
+        toleration.unique_by(
+            identity,
+            &mut seen,
             Reason::Duplicate,
             "repeats an earlier toleration",
         );

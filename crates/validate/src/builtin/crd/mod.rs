@@ -10,8 +10,8 @@ mod versions;
 
 use kubemodel_document::{Map, Node};
 
-use super::{Draft, KindRules};
-use crate::field::Field;
+use super::KindRules;
+use crate::field::{Field, FieldMut};
 
 pub(super) const KINDS: &[KindRules] =
     &[
@@ -24,7 +24,7 @@ pub(super) const KINDS: &[KindRules] =
             .on_update(on_update),
     ];
 
-fn defaults(mut crd: Draft<'_>) {
+fn defaults(mut crd: FieldMut<'_>) {
     let mut spec = crd.make("spec");
     names::defaults(spec.at("names"));
     let mut none = Map::default();

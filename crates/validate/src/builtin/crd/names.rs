@@ -5,8 +5,7 @@ use std::mem::discriminant;
 use kubemodel_formats::names::{dns_subdomain, dns1035_label};
 use kubemodel_formats::url;
 
-use crate::builtin::Draft;
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
@@ -17,7 +16,7 @@ enum Approval {
     Malformed,
 }
 
-pub(super) fn defaults(mut names: Draft<'_>) {
+pub(super) fn defaults(mut names: FieldMut<'_>) {
     let kind = names.str("kind").to_owned();
     if !kind.is_empty() {
         names.default_if_empty("singular", kind.to_lowercase());

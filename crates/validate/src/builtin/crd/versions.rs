@@ -6,10 +6,9 @@ use kubemodel_schema::{Schema, Type};
 
 use super::schema;
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::custom::field_path;
-use crate::field::{Field, Names};
-use crate::words::{Choices, Quoted};
+use crate::field::{Field, FieldMut, Names, Seen};
+use crate::messages::{Choices, Quoted};
 
 const COLUMN_TYPES: &[&str] = &["boolean", "date", "integer", "number", "string"];
 const COLUMN_FORMATS: &[&str] = &[
@@ -33,14 +32,12 @@ pub(super) fn check(versions: Field<'_>) {
         stored == 1,
         format_args!("must have exactly one version with `storage: true`, not {stored}"),
     );
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for version in versions.each() {
         let name = version.get("name").format(dns1035_label);
-        let is_new = names.insert(name.str());
-        versions.when(name.passed()).ensure(
-            is_new,
-            format_args!("has the version {} twice", Quoted(name.str())),
-        );
+        let message = format_args!("has the version {} twice", Quoted(name.str()));
+        name.reported_as(versions)
+            .unique_by(name.str(), &mut names, Reason::Invalid, message);
         check_version(version);
     }
 }
@@ -107,17 +104,17 @@ fn check_column(column: Field<'_>) {
 }
 
 fn check_selectable(fields: Field<'_>, schema: &Schema) {
-    let mut paths = Names::new();
+    let mut paths = Seen::new();
     for field in fields.each() {
         let path = field.get("jsonPath").required();
-        let fault = selection_fault(path.str(), schema).err();
+        let fault = check_selectable_path(path.str(), schema).err();
         path.ensure(fault.is_none(), fault.unwrap_or_default())
             .unique_in(&mut paths);
     }
     fields.max_items(MOST_SELECTABLE_FIELDS);
 }
 
-fn selection_fault(path: &str, schema: &Schema) -> Result<(), String> {
+fn check_selectable_path(path: &str, schema: &Schema) -> Result<(), String> {
     if path.contains('[') {
         return Err("must name fields with dots only".into());
     }
@@ -137,7 +134,7 @@ fn selection_fault(path: &str, schema: &Schema) -> Result<(), String> {
 }
 
 /// Keeps the list of the versions in which objects may have been stored.
-pub(super) fn record_stored(mut crd: Draft<'_>, old: Option<&Node>) {
+pub(super) fn record_stored(mut crd: FieldMut<'_>, old: Option<&Node>) {
     let mut stored = crd
         .get("status.storedVersions")
         .map_or(&[][..], Node::items)
@@ -161,10 +158,12 @@ fn storage_version(versions: &Node) -> Option<&Node> {
 
 pub(super) fn check_stored(crd: Field<'_>) {
     let versions = crd.at("spec.versions");
+    let names: Names<'_> = versions
+        .each()
+        .map(|version| version.get("name").str())
+        .collect();
     for stored in crd.at("status.storedVersions").each() {
-        let is_kept = versions
-            .each()
-            .any(|version| version.get("name").str() == stored.str());
+        let is_kept = names.contains(stored.str());
         let name = Quoted(stored.str());
         let message = format_args!(
             "objects may be stored as {name}, so it must stay in `spec.versions` until they are migrated"

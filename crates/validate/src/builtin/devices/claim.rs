@@ -2,35 +2,37 @@
 
 use std::collections::BTreeSet;
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, dns_subdomain, label_value, qualified_name};
 
 use super::{MOST_ITEMS, check_attribute_name, check_configuration, check_selectors};
-use crate::builtin::Draft;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::field::{Field, FieldMut, Seen};
+use crate::messages::Quoted;
 
-pub(super) fn defaults(mut devices: Draft<'_>) {
+pub(super) fn defaults(mut devices: FieldMut<'_>) {
     for mut request in devices.items("requests") {
-        default_demand(request.at("exactly"));
-        request.items("firstAvailable").for_each(default_demand);
+        default_exact_request(request.at("exactly"));
+        request
+            .items("firstAvailable")
+            .for_each(default_exact_request);
     }
 }
 
-fn default_demand(mut demand: Draft<'_>) {
-    if demand
+fn default_exact_request(mut request: FieldMut<'_>) {
+    if request
         .default_if_empty("allocationMode", "ExactCount")
         .str("allocationMode")
         == "ExactCount"
     {
-        demand.default_if_empty("count", 1);
+        request.default_if_empty("count", 1);
     }
-    for mut toleration in demand.items("tolerations") {
+    for mut toleration in request.items("tolerations") {
         toleration.default_if_empty("operator", "Equal");
     }
 }
 
 pub(super) fn check(devices: Field<'_>) {
-    let (mut names, mut targets) = (Names::new(), BTreeSet::new());
+    let (mut names, mut targets) = (Seen::new(), BTreeSet::new());
     for request in devices.get("requests").max_items(MOST_ITEMS).each() {
         let name = request
             .get("name")
@@ -67,42 +69,45 @@ fn check_request(request: Field<'_>) {
     let options = request.get("firstAvailable");
     let choice = "needs exactly one of `exactly` and `firstAvailable`";
     match (request.has("exactly"), options.is_set()) {
-        (true, false) => check_demand(request.get("exactly")),
+        (true, false) => check_exact_request(request.get("exactly")),
         (true, true) => _ = request.invalid(choice),
         (false, false) => _ = request.missing(choice),
         (false, true) => {
-            let mut names = Names::new();
+            let mut names = Seen::new();
             for option in options.max_items(8).each() {
                 option.get("name").format(dns_label).unique_in(&mut names);
-                check_demand(option);
+                check_exact_request(option);
             }
         }
     }
 }
 
-fn check_demand(demand: Field<'_>) {
-    demand
+fn check_exact_request(request: Field<'_>) {
+    request
         .get("deviceClassName")
         .required()
         .format(dns_subdomain);
-    check_selectors(demand.get("selectors"));
-    match demand
+    check_selectors(request.get("selectors"));
+    match request
         .get("allocationMode")
         .one_of(&["ExactCount", "All"])
         .str()
     {
-        "ExactCount" => _ = demand.get("count").at_least(1),
+        "ExactCount" => _ = request.get("count").at_least(1),
         "All" => {
-            _ = demand
+            _ = request
                 .get("count")
                 .if_set()
                 .invalid("cannot be given with `allocationMode: All`")
         }
         _ => {}
     }
-    demand.items("tolerations").for_each(check_toleration);
+    request.items("tolerations").for_each(check_toleration);
     let message = "is refused unless the namespace has the label `resource.kubernetes.io/admin-access: \"true\"`";
-    demand.get("adminAccess").if_set().warn(message);
+    request
+        .get("adminAccess")
+        .if_set()
+        .warn(Warning::DEVICE_ADMIN_ACCESS, message);
 }
 
 fn check_toleration(toleration: Field<'_>) {
@@ -124,7 +129,7 @@ fn check_toleration(toleration: Field<'_>) {
 
 /// Each names a request, or one of its options as `request/option`.
 fn check_references(references: Field<'_>, targets: &BTreeSet<(&str, Option<&str>)>) {
-    let mut seen = Names::new();
+    let mut seen = Seen::new();
     for reference in references.max_items(MOST_ITEMS).each() {
         let text = reference.str();
         let target = text

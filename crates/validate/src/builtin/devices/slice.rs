@@ -5,7 +5,7 @@ use kubemodel_formats::names::{dns_label, dns_subdomain};
 
 use super::check_attribute_name;
 use crate::builtin::pod::{check_csi_driver_name, check_node_selector};
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 
 pub(super) fn check(slice: Field<'_>) {
     let spec = slice.get("spec");
@@ -21,7 +21,7 @@ pub(super) fn check(slice: Field<'_>) {
     pool.get("generation").non_negative();
     pool.get("resourceSliceCount").at_least(1);
     check_nodes(spec);
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for device in spec.get("devices").max_items(128).each() {
         device.get("name").format(dns_label).unique_in(&mut names);
         check_device(device);

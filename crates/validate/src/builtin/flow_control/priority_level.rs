@@ -1,12 +1,11 @@
 //! PriorityLevelConfiguration.
 
-use crate::builtin::Draft;
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 /// The bits of a request's hash that its hand of queues can be dealt from.
 const HASH_BITS: f64 = 60.0;
 
-pub(super) fn defaults(mut level: Draft<'_>) {
+pub(super) fn defaults(mut level: FieldMut<'_>) {
     for (name, shares) in [("spec.exempt", 0), ("spec.limited", 30)] {
         level
             .at(name)

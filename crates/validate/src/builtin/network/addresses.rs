@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use crate::rules::Warning;
 use kubemodel_formats::ip::{self, Cidr};
 use kubemodel_formats::names::{dns_subdomain, path_segment};
 
@@ -14,7 +15,7 @@ const STRICT_SINCE: u16 = 36;
 pub(in crate::builtin) fn check_address(address: Field<'_>) -> Option<IpAddr> {
     address
         .format(ip::parse_legacy)
-        .warning_unless(address.since(STRICT_SINCE))
+        .warning_unless(address.since(STRICT_SINCE), Warning::AMBIGUOUS_IP)
         .format(ip::parse_strict);
     ip::parse_legacy(address.str()).ok()
 }
@@ -28,7 +29,7 @@ pub(in crate::builtin) fn check_range(range: Field<'_>) -> Option<Cidr> {
 pub(super) fn check_written_range(field: Field<'_>, text: &str) -> Option<Cidr> {
     field
         .format(|_| Cidr::parse_legacy(text))
-        .warning_unless(field.since(STRICT_SINCE))
+        .warning_unless(field.since(STRICT_SINCE), Warning::AMBIGUOUS_IP)
         .format(|_| Cidr::parse_strict(text));
     Cidr::parse_legacy(text).ok()
 }

@@ -1,8 +1,8 @@
 //! The addresses of a Service, and their families.
 
 use super::addresses::{check_address, check_one_per_family};
-use super::service_draft::Exposure;
-use crate::field::{Field, Names};
+use super::service_defaults::Exposure;
+use crate::field::{Field, Seen};
 
 pub(super) fn is_headless(spec: Field<'_>) -> bool {
     spec.get("clusterIP").str() == "None"
@@ -23,7 +23,7 @@ pub(super) fn as_written(spec: Field<'_>) -> Field<'_> {
 
 pub(super) fn check(spec: Field<'_>, exposure: Exposure) {
     let (addresses, families) = (spec.get("clusterIPs"), spec.get("ipFamilies"));
-    let start = spec.mark();
+    let start = spec.issue_count();
     let primary = addresses.index(0);
     let agrees = spec.get("clusterIP").str() == primary.str() && primary.is_set();
     addresses.if_set().ensure(
@@ -37,7 +37,7 @@ pub(super) fn check(spec: Field<'_>, exposure: Exposure) {
     } else {
         check_addresses(addresses, families);
     }
-    let mut seen = Names::new();
+    let mut seen = Seen::new();
     for family in families.each() {
         family.one_of(&["IPv4", "IPv6"]).unique_in(&mut seen);
     }
@@ -45,12 +45,10 @@ pub(super) fn check(spec: Field<'_>, exposure: Exposure) {
         spec.get("ipFamilyPolicy")
             .one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"]);
     let is_dual = addresses.len() == 2 || families.len() == 2;
-    policy
-        .when(is_dual && !spec.found_since(start, |_| true))
-        .ensure(
-            policy.str() != "SingleStack",
-            "must be `PreferDualStack` or `RequireDualStack` for two addresses or families",
-        );
+    policy.when(is_dual && !spec.has_error_since(start)).ensure(
+        policy.str() != "SingleStack",
+        "must be `PreferDualStack` or `RequireDualStack` for two addresses or families",
+    );
 }
 
 fn check_addresses(addresses: Field<'_>, families: Field<'_>) {
@@ -67,7 +65,7 @@ fn check_addresses(addresses: Field<'_>, families: Field<'_>) {
 pub(super) fn check_update(spec: Field<'_>, before: Field<'_>) {
     let (addresses, held) = (spec.get("clusterIPs"), before.get("clusterIPs"));
     let (families, previous) = (spec.get("ipFamilies"), before.get("ipFamilies"));
-    let start = spec.mark();
+    let start = spec.issue_count();
     if is_headless(spec) {
         // An old manifest may not show the address that it was given, but it has one.
         let message = "cannot become `None`: delete the Service and create it again";
@@ -83,7 +81,7 @@ pub(super) fn check_update(spec: Field<'_>, before: Field<'_>) {
     let gives_up = shrinks(addresses, held) || shrinks(families, previous);
     let policy = spec
         .get("ipFamilyPolicy")
-        .when(gives_up && !spec.found_since(start, |_| true));
+        .when(gives_up && !spec.has_error_since(start));
     policy.ensure(
         policy.str() == "SingleStack",
         "must be `SingleStack` to give up the second address or family",

@@ -1,5 +1,6 @@
 //! Endpoints and EndpointSlice.
 
+use crate::rules::Warning;
 use kubemodel_formats::ip;
 use kubemodel_formats::names::{
     dns_label, dns_subdomain, fully_qualified_domain_name, label_value, qualified_name,
@@ -8,12 +9,11 @@ use kubemodel_formats::names::{
 use super::addresses::check_reachable_address;
 use super::service::check_port;
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::pod::PROTOCOLS;
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Seen};
 use crate::meta::NameRule;
 
-pub(super) fn defaults(mut endpoints: Draft<'_>) {
+pub(super) fn defaults(mut endpoints: FieldMut<'_>) {
     for mut subset in endpoints.items("subsets") {
         for mut port in subset.items("ports") {
             port.default_if_empty("protocol", "TCP");
@@ -41,7 +41,7 @@ pub(super) fn check(endpoints: Field<'_>) {
     }
 }
 
-pub(super) fn default_slice(mut slice: Draft<'_>) {
+pub(super) fn default_slice(mut slice: FieldMut<'_>) {
     for mut port in slice.items("ports") {
         port.default("name", "").default("protocol", "TCP");
     }
@@ -57,7 +57,7 @@ pub(super) fn check_slice(slice: Field<'_>) {
         .one_of(&["IPv4", "IPv6", "FQDN"]);
     address_type
         .when(address_type.str() == "FQDN")
-        .warn("`FQDN` is deprecated");
+        .warn(Warning::FQDN_ENDPOINT_SLICE, "`FQDN` is deprecated");
     for endpoint in slice.get("endpoints").max_items(1000).each() {
         check_slice_addresses(
             endpoint.get("addresses").required().max_items(100),
@@ -68,14 +68,15 @@ pub(super) fn check_slice(slice: Field<'_>) {
         check_hints(endpoint.at("hints.forZones"), label_value);
         check_hints(endpoint.at("hints.forNodes"), dns_subdomain);
     }
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for port in slice.get("ports").max_items(20_000).each() {
         let name = port.get("name");
         if name.is_set() {
             name.format(dns_label).unique_in(&mut names);
         } else {
-            name.unless(
-                names.insert(""),
+            name.unique_by(
+                "",
+                &mut names,
                 Reason::Duplicate,
                 "is required: only one port can go without",
             );
@@ -109,7 +110,7 @@ fn check_slice_addresses(addresses: Field<'_>, family: &str) {
 }
 
 fn check_hints(hints: Field<'_>, rule: NameRule) {
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for hint in hints.max_items(8).each() {
         hint.get("name").format(rule).unique_in(&mut names);
     }

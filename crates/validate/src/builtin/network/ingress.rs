@@ -1,5 +1,6 @@
 //! Ingress.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_subdomain, path_segment, port_name, wildcard_dns_subdomain};
 use kubemodel_formats::{Fault, ip};
 
@@ -45,13 +46,15 @@ pub(super) fn check_create(ingress: Field<'_>) {
     match ingress.at("spec.ingressClassName").present() {
         Some(class) => annotation
             .reported_as(ingress.get("annotations").get(CLASS_ANNOTATION))
+            .see(class, "the class is set here")
             .ensure(
                 annotation.str() == class.str(),
                 "must agree with `spec.ingressClassName`",
             ),
-        None => annotation
-            .as_key()
-            .warn("is deprecated: use `spec.ingressClassName`"),
+        None => annotation.as_key().warn(
+            Warning::INGRESS_CLASS_ANNOTATION,
+            "is deprecated: use `spec.ingressClassName`",
+        ),
     };
 }
 

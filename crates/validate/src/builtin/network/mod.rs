@@ -7,7 +7,7 @@ mod ingress;
 mod ingress_class;
 mod policy;
 mod service;
-mod service_draft;
+mod service_defaults;
 
 use kubemodel_formats::{ip, names};
 
@@ -25,8 +25,8 @@ const NODE_HINTS: Gate = gate(
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "Service")
         .name(names::dns_label)
-        .defaults(service_draft::defaults)
-        .prepare(service_draft::prepare)
+        .defaults(service_defaults::defaults)
+        .prepare(service_defaults::prepare)
         .check(service::check)
         .on_create(service::check_create)
         .on_update(service::check_update),

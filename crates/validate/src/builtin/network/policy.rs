@@ -3,15 +3,14 @@
 use kubemodel_document::Node;
 
 use super::addresses::check_range;
-use crate::builtin::Draft;
 use crate::builtin::pod::PROTOCOLS;
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 use crate::meta::check_selector;
 
 /// Each list of rules, and the field in which its rules name their peers.
 const DIRECTIONS: [(&str, &str); 2] = [("ingress", "from"), ("egress", "to")];
 
-pub(super) fn defaults(mut policy: Draft<'_>) {
+pub(super) fn defaults(mut policy: FieldMut<'_>) {
     let mut spec = policy.make("spec");
     let mut types = vec![Node::from("Ingress")];
     if spec

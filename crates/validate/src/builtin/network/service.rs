@@ -1,16 +1,17 @@
 //! Service.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use crate::rules::Warning;
 use kubemodel_formats::ip::Cidr;
 use kubemodel_formats::names::{dns_label, dns_subdomain, dns1035_label, qualified_name};
 
 use super::addresses::{check_reachable_address, check_written_range};
 use super::cluster_ips::{self, is_headless};
-use super::service_draft::Exposure;
+use super::service_defaults::Exposure;
 use crate::Reason;
 use crate::builtin::pod::PROTOCOLS;
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 use crate::meta::{NameRule, check_labels};
 
 const TRAFFIC_POLICIES: &[&str] = &["Cluster", "Local"];
@@ -28,9 +29,10 @@ pub(super) fn check(service: Field<'_>) {
     check_topology(spec, annotations);
     if exposure.cluster_ip {
         cluster_ips::check(spec, exposure);
-        spec.get("externalName")
-            .if_set()
-            .warn("is ignored unless `type` is `ExternalName`");
+        spec.get("externalName").if_set().warn(
+            Warning::EXTERNAL_NAME_IGNORED,
+            "is ignored unless `type` is `ExternalName`",
+        );
     } else {
         check_external_name(spec);
     }
@@ -71,7 +73,8 @@ pub(super) fn check_update(service: Field<'_>, old: Field<'_>) {
     }
     let held = before.get("healthCheckNodePort");
     if exposure.health_check && held.is_set() {
-        spec.get("healthCheckNodePort").frozen(held);
+        spec.get("healthCheckNodePort")
+            .immutable_else(Reason::Forbidden, held);
     }
 }
 
@@ -80,7 +83,7 @@ fn check_ports(spec: Field<'_>, exposure: Exposure) {
     ports
         .when(exposure.cluster_ip && !is_headless(spec))
         .required();
-    let (mut names, mut numbers) = (Names::new(), BTreeSet::new());
+    let (mut names, mut numbers) = (Seen::new(), Seen::new());
     for port in ports.each() {
         check_port(port, ports.len()).unique_in(&mut names);
         let (number, target) = (port.get("port").int(), port.get("targetPort"));
@@ -89,11 +92,7 @@ fn check_ports(spec: Field<'_>, exposure: Exposure) {
         target.when(!is_copy).port_or_name();
         let protocol = port.get("protocol").str();
         let message = format_args!("port {number}/{protocol} is listed twice");
-        port.unless(
-            numbers.insert((number, protocol)),
-            Reason::Duplicate,
-            message,
-        );
+        port.unique_by((number, protocol), &mut numbers, Reason::Duplicate, message);
     }
 }
 
@@ -114,26 +113,32 @@ pub(super) fn check_port(port: Field<'_>, count: usize) -> Field<'_> {
 }
 
 fn check_node_ports(spec: Field<'_>, exposure: Exposure) {
-    let (mut taken, mut owners) = (BTreeSet::new(), BTreeMap::new());
+    let (mut taken, mut owners) = (Seen::new(), BTreeMap::new());
     for port in spec.items("ports") {
         let node_port = port.get("nodePort").if_set();
         let (number, owner) = (node_port.int(), port.get("port").int());
-        let is_shared = *owners.entry(number).or_insert(owner) != owner;
-        let is_free = taken.insert((number, port.get("protocol").str()));
+        let (first_owner, first) = *owners.entry(number).or_insert((owner, node_port.span()));
+        let protocol = port.get("protocol").str();
         let repeated = format_args!("{number} is used twice");
         let is_allowed = spec.get("type").str() != "ClusterIP";
+        let node_port = node_port.unless(
+            is_allowed,
+            Reason::Forbidden,
+            "needs `type: NodePort` or `type: LoadBalancer`",
+        );
+        if first_owner != owner && exposure.node_ports {
+            node_port.repeats(first).invalid(repeated);
+            continue;
+        }
         node_port
-            .unless(
-                is_allowed,
-                Reason::Forbidden,
-                "needs `type: NodePort` or `type: LoadBalancer`",
-            )
-            .ensure(!(is_shared && exposure.node_ports), repeated)
-            .unless(is_free, Reason::Duplicate, repeated)
+            .unique_by((number, protocol), &mut taken, Reason::Duplicate, repeated)
             .when(exposure.node_ports && !(30000..=32767).contains(&number))
-            .warn(format_args!(
-                "{number} is outside 30000 to 32767, the range that a cluster allows by default"
-            ));
+            .warn(
+                Warning::NODE_PORT_RANGE,
+                format_args!(
+                    "{number} is outside 30000 to 32767, the range that a cluster allows by default"
+                ),
+            );
     }
     let health = spec
         .get("healthCheckNodePort")
@@ -171,9 +176,10 @@ fn check_topology(spec: Field<'_>, annotations: Field<'_>) {
         .key("service.kubernetes.io/topology-aware-hints")
         .present()
     {
-        hints
-            .as_key()
-            .warn("is deprecated: use `service.kubernetes.io/topology-mode`");
+        hints.as_key().warn(
+            Warning::TOPOLOGY_HINTS_ANNOTATION,
+            "is deprecated: use `service.kubernetes.io/topology-mode`",
+        );
         let message = "must agree with the annotation `service.kubernetes.io/topology-aware-hints`";
         mode.if_present().ensure(mode.str() == hints.str(), message);
     }
@@ -198,9 +204,10 @@ fn check_external_name(spec: Field<'_>) {
             "cannot be given with `type: ExternalName`, which has no address of its own",
         );
     }
-    spec.get("externalIPs")
-        .if_set()
-        .warn("is ignored with `type: ExternalName`");
+    spec.get("externalIPs").if_set().warn(
+        Warning::EXTERNAL_IPS_IGNORED,
+        "is ignored with `type: ExternalName`",
+    );
 }
 
 fn check_traffic_policies(spec: Field<'_>, exposure: Exposure) {

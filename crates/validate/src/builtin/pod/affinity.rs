@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, qualified_name};
 
 use super::label_keys::{check_label_keys, check_unmerged_label_keys};
-use super::nodes::{check_node_selector, check_node_term, warn_if_superseded};
+use super::nodes::{check_node_selector, check_node_term, warn_if_deprecated_label};
 use crate::Reason;
 use crate::field::Field;
 use crate::meta::check_selector;
@@ -46,7 +47,7 @@ fn check_pod_selector(term: Field<'_>) {
     let selector = term.get("labelSelector");
     selector
         .when(!selector.is_present())
-        .as_warning()
+        .as_warning(Warning::MISSING_LABEL_SELECTOR)
         .missing("is left out, so no pod is counted");
     check_selector(selector);
 }
@@ -56,14 +57,16 @@ pub(super) fn check_spread(constraints: Field<'_>) {
     for constraint in constraints.each() {
         constraint.get("maxSkew").at_least(1);
         let key = constraint.get("topologyKey").required();
-        warn_if_superseded(key);
+        warn_if_deprecated_label(key);
         let action = constraint
             .get("whenUnsatisfiable")
             .one_of(&["DoNotSchedule", "ScheduleAnyway"]);
         if let Some(earlier) = seen.insert((key.str(), action.str()), constraint) {
             let place = earlier.get("{topologyKey, whenUnsatisfiable}");
             let message = "an earlier constraint has the same topologyKey and whenUnsatisfiable";
-            key.reported_as(place).report(Reason::Duplicate, message);
+            key.reported_as(place)
+                .repeats(earlier.span())
+                .report(Reason::Duplicate, message);
         }
         let domains = constraint.get("minDomains").if_present().at_least(1);
         domains.ensure(

@@ -1,15 +1,24 @@
 //! The annotations of a pod that have rules of their own.
 
+use crate::rules::Warning;
+use std::cell::LazyCell;
+
 use kubemodel_document::Node;
 
-use super::{profiles, tolerations};
+use super::profiles::{self, APPARMOR_CONTAINER};
+use super::{all_containers, tolerations};
 use crate::field::Field;
 
 /// Marks the copy in the API of a pod that a kubelet runs from a file.
 pub(super) const MIRROR: &str = "kubernetes.io/config.mirror";
 
 pub(super) fn check_known_annotations(annotations: Field<'_>, spec: Field<'_>) {
-    for (key, value) in annotations.entries() {
+    let containers = LazyCell::new(|| {
+        all_containers(spec)
+            .map(|it| it.get("name").str())
+            .collect()
+    });
+    for ((key, value), (_, dotted)) in annotations.entries().zip(annotations.fields()) {
         match key {
             MIRROR => {
                 value.ensure(
@@ -20,9 +29,7 @@ pub(super) fn check_known_annotations(annotations: Field<'_>, spec: Field<'_>) {
             "controller.kubernetes.io/pod-deletion-cost" => {
                 value.format(deletion_cost);
             }
-            "scheduler.alpha.kubernetes.io/tolerations" => {
-                check_tolerations(annotations.get(key), annotations)
-            }
+            "scheduler.alpha.kubernetes.io/tolerations" => check_tolerations(dotted, annotations),
             "scheduler.alpha.kubernetes.io/critical-pod" => {
                 warn_if_ignored(value, "priorityClassName")
             }
@@ -30,7 +37,11 @@ pub(super) fn check_known_annotations(annotations: Field<'_>, spec: Field<'_>) {
             | "security.alpha.kubernetes.io/unsafe-sysctls" => {
                 warn_if_ignored(value, "securityContext.sysctls");
             }
-            _ => profiles::check_annotation(key, annotations, spec),
+            _ if profiles::is_seccomp_annotation(key) => profiles::check_seccomp_annotation(dotted),
+            _ if key.starts_with(APPARMOR_CONTAINER) => {
+                profiles::check_apparmor_annotation(value, &containers)
+            }
+            _ => {}
         }
     }
 }
@@ -64,7 +75,7 @@ fn check_tolerations(text: Field<'_>, annotations: Field<'_>) {
                 .iter()
                 .flat_map(Node::entries)
                 .any(|it| it.key.starts_with(char::is_uppercase)) => {}
-        Some(list) => tolerations::check_tolerations(text.holding(&list)),
+        Some(list) => tolerations::check_tolerations(text.with_value(&list)),
         None => {
             text.reported_as(annotations)
                 .invalid("must be a list of tolerations in JSON");
@@ -73,8 +84,8 @@ fn check_tolerations(text: Field<'_>, annotations: Field<'_>) {
 }
 
 fn warn_if_ignored(annotation: Field<'_>, successor: &str) {
-    annotation
-        .as_key()
-        .as_warning()
-        .invalid(format_args!("no longer has any effect; use {successor}"));
+    annotation.as_key().warn(
+        Warning::OBSOLETE_POD_ANNOTATION,
+        format_args!("no longer has any effect; use {successor}"),
+    );
 }

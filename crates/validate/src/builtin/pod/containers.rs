@@ -5,22 +5,22 @@ use kubemodel_formats::names::dns_label;
 use super::probes::{HOOK_FIELDS, check_probes_and_hooks};
 use super::volumes::Volumes;
 use super::{env, image, mounts, ports, resources, restarts, security};
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 
 /// What a container may refer to in the pod around it.
-pub(super) struct Surroundings<'a> {
+pub(super) struct PodDeclarations<'a> {
     pub spec: Field<'a>,
     pub volumes: Volumes<'a>,
     /// The names in `resourceClaims`.
-    pub claims: Names<'a>,
+    pub claims: Seen<&'a str>,
 }
 
-pub(super) fn check_containers<'a>(pod: &Surroundings<'a>) {
+pub(super) fn check_containers<'a>(pod: &PodDeclarations<'a>) {
     let containers = pod.spec.get("containers");
     containers
         .when(!containers.is_set())
         .missing("must have at least one container");
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for container in containers.each() {
         check_container(container, pod, &mut names);
         check_probes_and_hooks(container, pod.spec);
@@ -30,21 +30,21 @@ pub(super) fn check_containers<'a>(pod: &Surroundings<'a>) {
         check_container(container, pod, &mut names);
         check_init_container(container, pod.spec);
     }
-    let debuggers = pod.spec.get("ephemeralContainers");
-    for debugger in debuggers.each() {
-        debugger
+    let ephemeral = pod.spec.get("ephemeralContainers");
+    for container in ephemeral.each() {
+        container
             .get("targetContainerName")
             .if_set()
             .declared_in(&names, "container");
     }
-    for debugger in debuggers.each() {
-        check_container(debugger, pod, &mut names);
-        check_ephemeral_container(debugger);
+    for container in ephemeral.each() {
+        check_container(container, pod, &mut names);
+        check_ephemeral_container(container);
     }
     ports::check_across_containers(pod.spec);
 }
 
-fn check_container<'a>(container: Field<'a>, pod: &Surroundings<'_>, names: &mut Names<'a>) {
+fn check_container<'a>(container: Field<'a>, pod: &PodDeclarations<'_>, names: &mut Seen<&'a str>) {
     container
         .get("name")
         .required()
@@ -68,6 +68,8 @@ fn check_container<'a>(container: Field<'a>, pod: &Surroundings<'_>, names: &mut
 
 fn check_init_container(container: Field<'_>, spec: Field<'_>) {
     restarts::check_init_policy(container);
+    let resize = container.get("resizePolicy").if_set();
+    resize.ensure(resize.is_relaxed_since(33), "is not for an init container");
     if container.get("restartPolicy").str() == "Always" {
         return check_probes_and_hooks(container, spec);
     }

@@ -7,11 +7,11 @@ use super::image::default_pull_policy;
 use super::probes::{HOOKS, PROBES};
 use super::resources::round_resources;
 use super::totals::{default_pod_resources, request_limits};
-use crate::builtin::Draft;
 use crate::builtin::storage::default_claim_spec;
+use crate::field::FieldMut;
 
 /// The defaults of a `PodTemplateSpec`.
-pub(crate) fn default_template(mut template: Draft<'_>) {
+pub(crate) fn default_template(mut template: FieldMut<'_>) {
     let mut spec = template.make("spec");
     spec.default_if_empty("restartPolicy", "Always")
         .default_if_empty("dnsPolicy", "ClusterFirst")
@@ -29,7 +29,7 @@ pub(crate) fn default_template(mut template: Draft<'_>) {
 }
 
 /// A Pod gets more than a template does.
-pub(super) fn default_pod(mut pod: Draft<'_>) {
+pub(super) fn default_pod(mut pod: FieldMut<'_>) {
     default_template(pod.reborrow());
     let mut spec = pod.at("spec");
     spec.default("enableServiceLinks", true);
@@ -55,14 +55,14 @@ pub(super) fn default_pod(mut pod: Draft<'_>) {
     }
 }
 
-fn default_host_port(mut port: Draft<'_>) {
+fn default_host_port(mut port: FieldMut<'_>) {
     if let Some(number) = port.get("containerPort").cloned() {
         port.default_if_empty("hostPort", number);
     }
 }
 
 /// `serviceAccount` is the old name of `serviceAccountName`, and the two are kept equal.
-fn default_service_account(spec: &mut Draft<'_>) {
+fn default_service_account(spec: &mut FieldMut<'_>) {
     for (from, to) in [
         ("serviceAccountName", "serviceAccount"),
         ("serviceAccount", "serviceAccountName"),
@@ -78,7 +78,7 @@ fn default_service_account(spec: &mut Draft<'_>) {
     }
 }
 
-fn default_container(mut container: Draft<'_>) {
+fn default_container(mut container: FieldMut<'_>) {
     let policy = default_pull_policy(container.str("image"));
     container
         .default_if_empty("imagePullPolicy", policy)
@@ -115,7 +115,7 @@ fn default_container(mut container: Draft<'_>) {
     }
 }
 
-fn default_volume(mut volume: Draft<'_>) {
+fn default_volume(mut volume: FieldMut<'_>) {
     let Some(fields) = volume.node().map(|node| node.entries()) else {
         return;
     };
@@ -133,7 +133,7 @@ fn default_volume(mut volume: Draft<'_>) {
 }
 
 /// The defaults of a source that is in the field `name`, of a pod's volume or a persistent one.
-pub(crate) fn default_source(name: &str, mut source: Draft<'_>) {
+pub(crate) fn default_source(name: &str, mut source: FieldMut<'_>) {
     let texts: &[(&str, &str)] = match name {
         "hostPath" => &[("type", "")],
         "iscsi" => &[("iscsiInterface", "default")],
@@ -165,8 +165,8 @@ pub(crate) fn default_source(name: &str, mut source: Draft<'_>) {
     }
 }
 
-fn default_files(mut source: Draft<'_>) {
-    let default_item = |mut item: Draft<'_>| {
+fn default_files(mut source: FieldMut<'_>) {
+    let default_item = |mut item: FieldMut<'_>| {
         item.at("fieldRef").default_if_empty("apiVersion", "v1");
     };
     source.default("defaultMode", 0o644);

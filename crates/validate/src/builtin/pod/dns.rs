@@ -46,7 +46,7 @@ fn check_searches(searches: Field<'_>) {
         "must fit in 2048 characters, with a space between domains",
     );
     for domain in searches.each() {
-        let is_relaxed = domain.since(33);
+        let is_relaxed = domain.is_relaxed_since(33);
         let rule = if is_relaxed {
             dns_subdomain_with_underscore
         } else {
@@ -60,9 +60,9 @@ fn check_searches(searches: Field<'_>) {
 pub(super) fn check_hostname_override(spec: Field<'_>) {
     if let Some(name) = spec.get("hostnameOverride").present() {
         name.max_bytes(64).format(dns_subdomain);
-        for rival in ["setHostnameAsFQDN", "hostNetwork"] {
-            name.when(spec.get(rival).is_true())
-                .forbidden(format_args!("cannot be given with `{rival}: true`"));
+        for other in ["setHostnameAsFQDN", "hostNetwork"] {
+            name.when(spec.get(other).is_true())
+                .forbidden(format_args!("cannot be given with `{other}: true`"));
         }
     }
 }

@@ -3,7 +3,7 @@
 use kubemodel_formats::names::qualified_name;
 
 use crate::field::Field;
-use crate::words::{Choices, Quoted};
+use crate::messages::{Choices, Quoted};
 use crate::{Fix, Reason};
 
 pub(super) const ENV_FIELDS: [&str; 9] = [

@@ -1,5 +1,6 @@
 //! Environment variables.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{
     config_key, dns_subdomain, env_var_name, prefix_of, relaxed_env_var_name,
 };
@@ -8,8 +9,8 @@ use super::downward::{ENV_FIELDS, check_field_ref, check_resource_ref};
 use super::paths::no_backsteps;
 use super::volumes::Volumes;
 use crate::Reason;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::field::{Field, Seen};
+use crate::messages::Quoted;
 
 const VALUE_SOURCES: [&str; 5] = [
     "fieldRef",
@@ -20,17 +21,22 @@ const VALUE_SOURCES: [&str; 5] = [
 ];
 
 pub(super) fn check_env(variables: Field<'_>, volumes: &Volumes<'_>) {
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for variable in variables.each() {
         let (name, value) = (variable.get("name"), variable.get("value"));
         let name = check_variable_name(name.required());
-        if !names.insert(name.str()) && !value.str().contains(&format!("$({})", name.str())) {
+        if let Some(first) = names.span_of(name.str())
+            && !value.str().contains(&format!("$({})", name.str()))
+        {
             let message = format_args!(
                 "{} is set twice, and the later value wins",
                 Quoted(name.str())
             );
-            name.as_warning().report(Reason::Duplicate, message);
+            name.as_warning(Warning::DUPLICATE_ENV)
+                .repeats(first)
+                .report(Reason::Duplicate, message);
         }
+        names.insert(name.str(), name.span());
         if let Some(source) = variable.get("valueFrom").present() {
             let is_offered = source.since(35) || source.has("fileKeyRef");
             let offered = &VALUE_SOURCES[..if is_offered { 5 } else { 4 }];
@@ -56,7 +62,7 @@ pub(super) fn check_env_from(sources: Field<'_>) {
 }
 
 fn check_variable_name(name: Field<'_>) -> Field<'_> {
-    name.format(if name.since(32) {
+    name.format(if name.is_relaxed_since(32) {
         relaxed_env_var_name
     } else {
         env_var_name

@@ -1,11 +1,12 @@
 //! The fields of a pod that are behind feature gates.
 
+use std::collections::BTreeSet;
+
 use kubemodel_document::{Node, Text, Value};
 
 use super::CONTAINER_LISTS;
-use crate::builtin::Draft;
 use crate::builtin::gates::{Gate, NOT_YET, any_at, fields_at, first_list, gate, warn_of_gate};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 const GATES: [Gate; 14] = [
     gate("InPlacePodVerticalScaling", 33, &["*[].resizePolicy"]),
@@ -98,7 +99,7 @@ pub(in crate::builtin) fn warn_of_gated_fields(pod: Field<'_>, old: Option<&Node
     }
 }
 
-pub(in crate::builtin) fn drop_gated_fields(mut pod: Draft<'_>, old: Option<&Node>) {
+pub(in crate::builtin) fn drop_gated_fields(mut pod: FieldMut<'_>, old: Option<&Node>) {
     let old = old.and_then(|old| old.get("spec"));
     let found = pod
         .get("spec")
@@ -112,36 +113,36 @@ pub(in crate::builtin) fn drop_gated_fields(mut pod: Draft<'_>, old: Option<&Nod
 }
 
 /// Drops the fields at `rest`, which is what remains of `path`.
-fn drop_at(mut draft: Draft<'_>, rest: &str, path: &str) {
+fn drop_at(mut field: FieldMut<'_>, rest: &str, path: &str) {
     if let Some((lists, rest)) = first_list(rest) {
-        return lists.for_each(|list| draft.items(list).for_each(|item| drop_at(item, rest, path)));
+        return lists.for_each(|list| field.items(list).for_each(|item| drop_at(item, rest, path)));
     }
-    if !draft
+    if !field
         .get(rest)
-        .is_some_and(|value| is_gated(path, value, &|minor| draft.since(minor)))
+        .is_some_and(|value| is_gated(path, value, &|minor| field.since(minor)))
     {
         return;
     }
-    let is_alone = draft
+    let is_alone = field
         .get("lifecycle")
         .is_some_and(|hooks| hooks.entries().len() == 1);
     match rest.rsplit_once('.') {
-        Some((holder, _)) if path == STOP_SIGNAL && is_alone => draft.remove(holder),
+        Some((holder, _)) if path == STOP_SIGNAL && is_alone => field.remove(holder),
         Some((holder, name)) if path == PROC_MOUNT => {
-            draft.at(holder).set(name, "Default");
+            field.at(holder).set(name, "Default");
             None
         }
-        Some((holder, name)) => draft.at(holder).remove(name),
-        None => draft.remove(rest),
+        Some((holder, name)) => field.at(holder).remove(name),
+        None => field.remove(rest),
     };
 }
 
 /// An image volume goes whole, and its mounts with it.
-fn drop_image_volumes(mut spec: Draft<'_>) {
+fn drop_image_volumes(mut spec: FieldMut<'_>) {
     let name = |item: &Node| Text::from(item.str_at(&["name"]).unwrap_or_default());
     let is_image = |volume: &Node| volume.get("image").is_some();
     let volumes = spec.get("volumes").map_or(&[][..], Node::items);
-    let names: Vec<Text> = volumes.iter().filter(|it| is_image(it)).map(name).collect();
+    let names: BTreeSet<Text> = volumes.iter().filter(|it| is_image(it)).map(name).collect();
     retain(spec.at("volumes"), |volume| !is_image(volume));
     for list in CONTAINER_LISTS {
         for mut container in spec.items(list) {
@@ -152,7 +153,7 @@ fn drop_image_volumes(mut spec: Draft<'_>) {
     }
 }
 
-fn retain(mut list: Draft<'_>, keep: impl FnMut(&Node) -> bool) {
+fn retain(mut list: FieldMut<'_>, keep: impl FnMut(&Node) -> bool) {
     if let Some(Value::List(items)) = list.node().map(|node| &mut node.value) {
         items.retain(keep);
     }

@@ -10,20 +10,20 @@ use super::spec::check_spec;
 use super::{
     Owner, all_containers, check_template, drop_gated_fields, update, warn_of_gated_fields,
 };
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
+use crate::builtin::KindRules;
+use crate::field::{Field, FieldMut};
 
 pub(in crate::builtin) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "Pod")
         .defaults(default_pod)
-        .as_written(warn_of_gated_fields)
+        .warn_of_dropped(warn_of_gated_fields)
         .prepare(prepare_pod)
         .check(check_pod)
         .on_create(check_new_pod)
         .on_update(update::check_pod_update),
     KindRules::new("v1", "PodTemplate")
         .defaults(|mut object| default_template(object.make("template")))
-        .as_written(|object, old| {
+        .warn_of_dropped(|object, old| {
             warn_of_gated_fields(
                 object.get("template"),
                 old.and_then(|old| old.get("template")),
@@ -38,7 +38,7 @@ pub(in crate::builtin) const KINDS: &[KindRules] = &[
         .check(|object| check_template(object.get("template"))),
 ];
 
-fn prepare_pod(mut pod: Draft<'_>, old: Option<&Node>) {
+fn prepare_pod(mut pod: FieldMut<'_>, old: Option<&Node>) {
     drop_gated_fields(pod.reborrow(), old);
     // A copy of a stored pod has had these changes. A manifest that is applied again keeps them.
     if old.is_some() && pod.get("metadata.uid").is_some() {
@@ -81,8 +81,8 @@ fn check_pod(pod: Field<'_>) {
 fn check_new_pod(pod: Field<'_>) {
     let spec = pod.get("spec");
     check_annotations_agree(pod.at("metadata.annotations"), spec);
-    let debuggers = spec.get("ephemeralContainers").if_set();
-    debuggers.forbidden("cannot be in a new pod: add them once it runs, as `kubectl debug` does");
+    let ephemeral = spec.get("ephemeralContainers").if_set();
+    ephemeral.forbidden("cannot be in a new pod: add them once it runs, as `kubectl debug` does");
     let node = spec
         .get("nodeName")
         .if_set()

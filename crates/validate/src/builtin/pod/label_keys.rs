@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use crate::field::{Field, FieldMut, MapIndex, Names};
 use kubemodel_document::{Entry, Map, Node};
 use kubemodel_formats::names::qualified_name;
 
 use super::affinity::{POD_AFFINITIES, PREFERRED, REQUIRED};
-use crate::builtin::Draft;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::messages::Quoted;
 
 const LISTS: [(&str, &str); 2] = [("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")];
 
 /// Writes the keys into the selectors of a Pod, with the values that they have in `labels`.
-pub(super) fn merge_label_keys(spec: &mut Draft<'_>, labels: &Node) {
+pub(super) fn merge_label_keys(spec: &mut FieldMut<'_>, labels: &Node) {
+    let labels = &MapIndex::new(Some(labels));
     for name in POD_AFFINITIES {
         let mut affinity = spec.at("affinity");
         let mut rules = affinity.at(name);
@@ -28,7 +28,7 @@ pub(super) fn merge_label_keys(spec: &mut Draft<'_>, labels: &Node) {
     }
 }
 
-fn merge(mut term: Draft<'_>, labels: &Node) {
+fn merge(mut term: FieldMut<'_>, labels: &MapIndex<'_>) {
     let mut added = Vec::new();
     for (list, operator) in LISTS {
         let keys = term

@@ -77,8 +77,8 @@ pub(super) fn check_template_spec(template: Field<'_>, owner: Owner<'_>) {
     let spec = template.get("spec");
     spec::check_spec(spec, owner);
     profiles::check_annotations_agree(template.at("metadata.annotations"), spec);
-    let debuggers = spec.get("ephemeralContainers").if_set();
-    debuggers.forbidden("cannot be in a template: they are added to a running pod");
+    let ephemeral = spec.get("ephemeralContainers").if_set();
+    ephemeral.forbidden("cannot be in a template: they are added to a running pod");
 }
 
 /// The containers of all three sorts.

@@ -2,18 +2,19 @@
 
 use super::paths::{descending, no_backsteps};
 use super::volumes::Volumes;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::Reason;
+use crate::field::{Field, Seen};
+use crate::messages::Quoted;
 
 pub(super) fn check_mounts(container: Field<'_>, volumes: &Volumes<'_>) {
-    let (mut devices, mut paths) = (Names::new(), Names::new());
+    let (mut devices, mut paths) = (Seen::new(), Seen::new());
     for device in container.items("volumeDevices") {
         let name = device.get("name").required();
-        check_free(
+        check_unused(
             volumes.check_use(name, &["persistentVolumeClaim", "ephemeral"]),
             &mut devices,
         );
-        check_free(
+        check_unused(
             device.get("devicePath").required().format(no_backsteps),
             &mut paths,
         );
@@ -28,18 +29,18 @@ pub(super) fn check_mounts(container: Field<'_>, volumes: &Volumes<'_>) {
             !devices.contains(name.str()),
             "cannot be mounted, as it is in volumeDevices too",
         );
-        check_free(mount.get("mountPath").required(), &mut paths);
+        check_unused(mount.get("mountPath").required(), &mut paths);
         check_sub_path(mount, mounts);
         check_propagation(mount, mounts, container);
     }
 }
 
-fn check_free<'a>(field: Field<'a>, taken: &mut Names<'a>) {
+fn check_unused<'a>(field: Field<'a>, taken: &mut Seen<&'a str>) {
     let message = format_args!(
         "{} is taken by another mount or device of this container",
         Quoted(field.str())
     );
-    field.ensure(taken.insert(field.str()), message);
+    field.unique_by(field.str(), taken, Reason::Invalid, message);
 }
 
 /// The server leaves the mount's index out of most paths here and below.

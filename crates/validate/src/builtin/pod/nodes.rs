@@ -1,5 +1,6 @@
 //! Choosing nodes by their labels and names.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_subdomain, label_value, qualified_name};
 
 use crate::field::Field;
@@ -12,7 +13,7 @@ const OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt
 pub(super) fn check_node_labels(labels: Field<'_>) {
     check_labels(labels);
     for (_, label) in labels.entries() {
-        warn_if_superseded(label.as_key());
+        warn_if_deprecated_label(label.as_key());
     }
 }
 
@@ -30,10 +31,12 @@ pub(crate) fn check_node_selector(selector: Field<'_>) {
 /// A value that no label can have is only a warning unless `strict`.
 pub(super) fn check_node_term(term: Field<'_>, strict: bool) {
     for expression in term.items("matchExpressions") {
-        warn_if_superseded(expression.get("key").format(qualified_name));
+        warn_if_deprecated_label(expression.get("key").format(qualified_name));
         check_label_operator(expression);
         for value in expression.items("values") {
-            value.warning_unless(strict).format(label_value);
+            value
+                .warning_unless(strict, Warning::NODE_AFFINITY_VALUE)
+                .format(label_value);
         }
     }
     for expression in term.items("matchFields") {
@@ -75,7 +78,7 @@ fn check_label_operator(expression: Field<'_>) {
 }
 
 /// Warns of a label that nodes may no longer have.
-pub(super) fn warn_if_superseded(key: Field<'_>) {
+pub(super) fn warn_if_deprecated_label(key: Field<'_>) {
     let successor = match key.str() {
         "beta.kubernetes.io/arch" => "kubernetes.io/arch",
         "beta.kubernetes.io/os" => "kubernetes.io/os",
@@ -86,6 +89,6 @@ pub(super) fn warn_if_superseded(key: Field<'_>) {
         _ => return,
     };
     let hint = Fix::Advice(format!("use `{successor}`"));
-    key.as_warning()
+    key.as_warning(Warning::DEPRECATED_NODE_LABEL)
         .report_with_fix(Reason::Invalid, "is a deprecated node label", Some(hint));
 }

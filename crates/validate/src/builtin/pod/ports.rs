@@ -1,18 +1,17 @@
 //! The ports of containers.
 
-use std::collections::BTreeSet;
-
+use crate::rules::Warning;
 use kubemodel_formats::names::port_name;
 
 use super::all_containers;
 use crate::Reason;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::field::{Field, Seen};
+use crate::messages::Quoted;
 
 pub(crate) const PROTOCOLS: [&str; 3] = ["TCP", "UDP", "SCTP"];
 
 pub(super) fn check_ports(ports: Field<'_>) {
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for port in ports.each() {
         let (inside, outside) = (port.get("containerPort"), port.get("hostPort"));
         port.get("name")
@@ -25,8 +24,11 @@ pub(super) fn check_ports(ports: Field<'_>) {
         inside.if_set().port();
         outside.if_set().when(outside.int() != inside.int()).port();
         port.get("protocol").one_of(&PROTOCOLS);
-        let address = port.get("hostIP").if_set().as_warning();
-        address.ensure(outside.is_set(), "does nothing without hostPort");
+        let address = port.get("hostIP").if_set();
+        address.when(!outside.is_set()).warn(
+            Warning::HOST_IP_WITHOUT_PORT,
+            "does nothing without hostPort",
+        );
     }
 }
 
@@ -44,33 +46,32 @@ pub(super) fn check_across_containers(spec: Field<'_>) {
 }
 
 fn check_host_ports<'a>(ports: impl Iterator<Item = Field<'a>>) {
-    let mut taken = BTreeSet::new();
+    let mut taken = Seen::new();
     for port in ports.filter(|port| port.has("hostPort")) {
         let (number, protocol) = (port.get("hostPort").int(), port.get("protocol").str());
-        let is_free = taken.insert((number, protocol, port.get("hostIP").str()));
+        let socket = (number, protocol, port.get("hostIP").str());
         let message = format_args!("{protocol} port {number} of the host is taken twice");
         port.get("hostPort")
             .if_set()
-            .unless(is_free, Reason::Duplicate, message);
+            .unique_by(socket, &mut taken, Reason::Duplicate, message);
     }
 }
 
 fn warn_of_shared_names(spec: Field<'_>) {
-    let mut earlier = Names::new();
+    let mut earlier = Seen::new();
     for container in all_containers(spec) {
         let names = container.items("ports").map(|port| port.get("name"));
-        for name in names
-            .clone()
-            .filter(|name| name.is_set() && earlier.contains(name.str()))
-        {
-            name.as_warning().report(
-                Reason::Duplicate,
-                format_args!(
+        for name in names.clone().filter(|name| name.is_set()) {
+            if let Some(first) = earlier.span_of(name.str()) {
+                let message = format_args!(
                     "{} names a port of an earlier container, which Services will use",
                     Quoted(name.str())
-                ),
-            );
+                );
+                name.as_warning(Warning::DUPLICATE_PORT_NAME)
+                    .repeats(first)
+                    .report(Reason::Duplicate, message);
+            }
         }
-        earlier.extend(names.map(Field::str));
+        names.for_each(|name| earlier.insert(name.str(), name.span()));
     }
 }

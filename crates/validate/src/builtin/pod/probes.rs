@@ -85,7 +85,7 @@ fn check_sleep(sleep: Field<'_>, spec: Field<'_>) {
     let seconds = sleep.get("seconds").reported_as(sleep);
     let grace = spec.get("terminationGracePeriodSeconds").int();
     seconds
-        .at_least(if sleep.since(33) { 0 } else { 1 })
+        .at_least(if sleep.is_relaxed_since(33) { 0 } else { 1 })
         .ensure(
             seconds.int() <= grace,
             format_args!(

@@ -1,13 +1,13 @@
 //! Seccomp and AppArmor profiles, as fields and as the annotations that came before them.
 
+use crate::field::{Field, FieldMut, MapIndex, Names};
+use crate::rules::Warning;
 use kubemodel_document::{Entry, Map, Node};
 
 use super::paths::descending;
 use super::{CONTAINER_LISTS, all_containers};
 use crate::Reason;
-use crate::builtin::Draft;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::messages::Quoted;
 
 const SECCOMP_POD: &str = "seccomp.security.alpha.kubernetes.io/pod";
 /// These two are followed by the name of a container.
@@ -15,6 +15,7 @@ const SECCOMP_CONTAINER: &str = "container.seccomp.security.alpha.kubernetes.io/
 pub(super) const APPARMOR_CONTAINER: &str = "container.apparmor.security.beta.kubernetes.io/";
 
 const TYPES: [&str; 3] = ["RuntimeDefault", "Localhost", "Unconfined"];
+const UNKNOWN_PROFILE: &str = "must be `runtime/default`, `unconfined` or `localhost/NAME`";
 const LONGEST_APPARMOR_NAME: usize = 4095;
 
 /// The profiles of one security context.
@@ -60,27 +61,26 @@ fn seccomp_meaning(annotation: &str) -> Option<(&'static str, Option<&str>)> {
     })
 }
 
-/// Checks one annotation, if it chooses a profile.
-pub(super) fn check_annotation<'a>(key: &'a str, annotations: Field<'a>, spec: Field<'_>) {
-    const UNKNOWN: &str = "must be `runtime/default`, `unconfined` or `localhost/NAME`";
-    if key == SECCOMP_POD || key.starts_with(SECCOMP_CONTAINER) {
-        annotations.get(key).format(|value| {
-            let (_, file) = seccomp_meaning(value).ok_or(UNKNOWN)?;
-            file.map_or(Ok(()), descending)
-        });
-    } else if let Some(container) = key.strip_prefix(APPARMOR_CONTAINER) {
-        let annotation = annotations.key(key);
-        annotation
-            .if_set()
-            .format(|value| meaning(value).ok_or(UNKNOWN));
-        let names: Names<'_> = all_containers(spec)
-            .map(|it| it.get("name").str())
-            .collect();
-        let message = format_args!("there is no container named {}", Quoted(container));
-        annotation
-            .as_key()
-            .ensure(names.contains(container), message);
-    }
+pub(super) fn is_seccomp_annotation(key: &str) -> bool {
+    key == SECCOMP_POD || key.starts_with(SECCOMP_CONTAINER)
+}
+
+pub(super) fn check_seccomp_annotation(annotation: Field<'_>) {
+    annotation.format(|value| {
+        let (_, file) = seccomp_meaning(value).ok_or(UNKNOWN_PROFILE)?;
+        file.map_or(Ok(()), descending)
+    });
+}
+
+pub(super) fn check_apparmor_annotation(annotation: Field<'_>, containers: &Names<'_>) {
+    annotation
+        .if_set()
+        .format(|value| meaning(value).ok_or(UNKNOWN_PROFILE));
+    let container = &annotation.name()[APPARMOR_CONTAINER.len()..];
+    let message = format_args!("there is no container named {}", Quoted(container));
+    annotation
+        .as_key()
+        .ensure(containers.contains(container), message);
 }
 
 /// Where both an annotation and a field choose a profile, they must choose the same.
@@ -88,6 +88,7 @@ pub(super) fn check_annotations_agree(annotations: Field<'_>, spec: Field<'_>) {
     if !annotations.is_set() {
         return;
     }
+    let annotations = annotations.by_key();
     check_seccomp_agrees(annotations.key(SECCOMP_POD), spec);
     let pods = spec.at("securityContext.appArmorProfile");
     let has_apparmor = spec.at("os.name").str() != "windows";
@@ -109,14 +110,17 @@ pub(super) fn check_annotations_agree(annotations: Field<'_>, spec: Field<'_>) {
 fn check_seccomp_agrees(annotation: Field<'_>, holder: Field<'_>) {
     let profile = holder.at("securityContext.seccompProfile");
     if annotation.is_present() {
-        let unaided = annotation.as_key().when(!profile.is_present()).as_warning();
-        unaided
-            .invalid("has had no effect since Kubernetes 1.27; use securityContext.seccompProfile");
+        let without_field = annotation.as_key().when(!profile.is_present());
+        without_field.warn(
+            Warning::SECCOMP_ANNOTATION,
+            "has had no effect since Kubernetes 1.27; use securityContext.seccompProfile",
+        );
         check_agrees(profile, annotation, seccomp_meaning(annotation.str()));
     }
 }
 
 fn check_agrees(profile: Field<'_>, annotation: Field<'_>, meant: Option<(&str, Option<&str>)>) {
+    let profile = profile.see(annotation, "the annotation is here");
     let (ty, name) = (profile.get("type"), profile.get("localhostProfile"));
     let message = format_args!(
         "disagrees with the annotation {}: {}",
@@ -134,15 +138,19 @@ fn check_agrees(profile: Field<'_>, annotation: Field<'_>, meant: Option<(&str, 
 }
 
 /// Gives each container of a Pod the AppArmor profile that an annotation chooses for it.
-pub(super) fn adopt_apparmor_annotations(spec: &mut Draft<'_>, annotations: &Node) {
+pub(super) fn adopt_apparmor_annotations(spec: &mut FieldMut<'_>, annotations: &Node) {
     if spec.str("os.name") == "windows" {
         return;
     }
     let pods = spec.get("securityContext.appArmorProfile").cloned();
+    let annotations = MapIndex::new(Some(annotations));
     for list in CONTAINER_LISTS {
         for mut container in spec.items(list) {
             let key = format!("{APPARMOR_CONTAINER}{}", container.str("name"));
-            let profile = annotations.str_at(&[&key]).and_then(apparmor_profile);
+            let profile = annotations
+                .get(&key)
+                .and_then(Node::as_str)
+                .and_then(apparmor_profile);
             if let Some(profile) = profile.filter(|profile| Some(profile) != pods.as_ref()) {
                 container
                     .make("securityContext")
@@ -156,8 +164,8 @@ fn apparmor_profile(annotation: &str) -> Option<Node> {
     let (ty, name) = meaning(annotation)?;
     let mut entries = vec![Entry::new("type", ty)];
     entries.extend(name.map(|name| Entry::new("localhostProfile", name)));
-    let is_sound =
+    let is_valid =
         |name: &str| name.trim() == name && (1..=LONGEST_APPARMOR_NAME).contains(&name.len());
-    name.is_none_or(is_sound)
+    name.is_none_or(is_valid)
         .then(|| Map::from_unique(entries).into())
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use crate::field::{ByKey, Field, FieldMut, Seen};
+use crate::rules::Warning;
 use kubemodel_document::{Node, Span, Value};
 use kubemodel_formats::names::{dns_label, qualified_name};
 use kubemodel_formats::quantity::Quantity;
 
-use crate::builtin::Draft;
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::messages::Quoted;
 use crate::{Fix, Reason};
 
 const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
@@ -102,7 +102,7 @@ pub(crate) fn check_resource_amount<'a>(name: &str, entry: Field<'a>) -> Field<'
 }
 
 /// Rounds each amount up to a thousandth, and spells it as the server does.
-pub(crate) fn round_resources(mut list: Draft<'_>) {
+pub(crate) fn round_resources(mut list: FieldMut<'_>) {
     let Some(amounts) = list.node().and_then(Node::as_map_mut) else {
         return;
     };
@@ -117,7 +117,7 @@ pub(super) fn amount_of(node: &Node) -> Option<Quantity> {
     node.as_str()?.trim().parse().ok()
 }
 
-pub(super) fn check_container_resources(resources: Field<'_>, claims: &Names<'_>) {
+pub(super) fn check_container_resources(resources: Field<'_>, claims: &Seen<&str>) {
     if resources.is_set() {
         check_requests_and_limits(resources, check_container_resource_name);
         check_claims(resources.get("claims"), claims);
@@ -130,7 +130,7 @@ pub(crate) fn check_overhead(overhead: Field<'_>) {
         for (name, entry) in overhead.reported_as(overhead.get("limits")).entries() {
             check_entry(name, entry, check_container_resource_name);
         }
-        check_huge_pages_have_company(overhead, overhead.entries());
+        check_huge_pages_with_cpu_or_memory(overhead, overhead.entries());
     }
 }
 
@@ -141,15 +141,19 @@ pub(super) fn check_requests_and_limits(resources: Field<'_>, check_name: NameCh
     for (name, limit) in limits.entries() {
         check_entry(name, limit, check_name);
     }
+    let limits = limits.by_key();
     for (name, request) in requests.entries() {
         let limit = limits.key(name);
         let is_default = request.node().is_some_and(|node| node.span == Span::NONE);
         let is_copy = is_default && request.node() == limit.node();
         if !is_copy && check_entry(name, request, check_name) {
-            check_within_limit(name, request.reported_as(requests), limits);
+            check_within_limit(name, request.reported_as(requests), &limits);
         }
     }
-    check_huge_pages_have_company(resources, limits.entries().chain(requests.entries()));
+    check_huge_pages_with_cpu_or_memory(
+        resources,
+        limits.field.entries().chain(requests.entries()),
+    );
 }
 
 /// Says whether the entry is sound.
@@ -172,22 +176,25 @@ fn check_entry(name: &str, entry: Field<'_>, check_name: NameCheck) -> bool {
     if matches!(name, "memory" | "ephemeral-storage") && !amount.is_whole() {
         let message = format_args!("{amount} is not a whole number of bytes");
         let hint = Fix::Advice("`m` is a thousandth; megabytes are `M` or `Mi`".to_owned());
-        entry
-            .as_warning()
-            .report_with_fix(Reason::Invalid, message, Some(hint));
+        entry.as_warning(Warning::FRACTIONAL_BYTES).report_with_fix(
+            Reason::Invalid,
+            message,
+            Some(hint),
+        );
     }
     entry.passed()
 }
 
-fn check_within_limit(name: &str, request: Field<'_>, limits: Field<'_>) {
-    let limit = limits.key(name);
+fn check_within_limit(name: &str, request: Field<'_>, limits: &ByKey<'_>) {
+    let (limit, limits) = (limits.key(name), limits.field);
+    let limited = request.see(limit, "the limit is here");
     let asked = request.quantity().unwrap_or_default();
     match limit.quantity() {
-        Some(most) if can_overcommit(name) => request.ensure(
+        Some(most) if can_overcommit(name) => limited.ensure(
             asked <= most || most.is_negative(),
             format_args!("the request of {asked} for {name} is above its limit of {most}"),
         ),
-        Some(most) => request.ensure(
+        Some(most) => limited.ensure(
             asked == most,
             format_args!("the request of {asked} for {name} must equal its limit of {most}"),
         ),
@@ -199,7 +206,7 @@ fn check_within_limit(name: &str, request: Field<'_>, limits: Field<'_>) {
     };
 }
 
-fn check_huge_pages_have_company<'a>(
+fn check_huge_pages_with_cpu_or_memory<'a>(
     resources: Field<'_>,
     entries: impl Iterator<Item = (&'a str, Field<'a>)> + Clone,
 ) {
@@ -210,16 +217,18 @@ fn check_huge_pages_have_company<'a>(
 }
 
 /// A container may use a claim whole, or single requests of it, but nothing twice.
-fn check_claims(claims: Field<'_>, declared: &Names<'_>) {
+fn check_claims(claims: Field<'_>, declared: &Seen<&str>) {
     let mut used = BTreeSet::new();
-    let mut touched = Names::new();
+    let mut first_uses = Seen::new();
     for claim in claims.each() {
         let request = claim.get("request").if_set().format(dns_label).str();
         let name = claim.get("name").required_at(claim);
-        let is_first_use = touched.insert(name.str());
+        let first = first_uses.span_of(name.str());
+        first_uses.insert(name.str(), name.span());
         let overlaps = request.is_empty() || used.contains(&(name.str(), ""));
-        let is_new = used.insert((name.str(), request)) && (is_first_use || !overlaps);
+        let is_new = used.insert((name.str(), request)) && (first.is_none() || !overlaps);
         name.declared_in(declared, "entry of resourceClaims")
+            .repeats(first.unwrap_or(Span::NONE))
             .unless(
                 is_new,
                 Reason::Duplicate,

@@ -2,14 +2,14 @@
 
 use super::spec::RESTART_POLICIES;
 use crate::Reason;
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 
 /// The release from which any container may have a policy. It drops what its gate does not allow.
 const OWN_POLICIES: u16 = 34;
 
 pub(super) fn check_own_policy(container: Field<'_>) {
     let policy = container.get("restartPolicy");
-    if !container.since(OWN_POLICIES) {
+    if !container.is_relaxed_since(OWN_POLICIES) {
         policy
             .if_present()
             .forbidden("is only for init containers; set it on the pod");
@@ -28,7 +28,7 @@ pub(super) fn check_init_policy(container: Field<'_>) {
     let Some(policy) = container.get("restartPolicy").present() else {
         return;
     };
-    if !container.since(OWN_POLICIES) {
+    if !container.is_relaxed_since(OWN_POLICIES) {
         policy.one_of(&["Always"]);
     } else if policy.str() == "Always" && !container.since(36) {
         let rules = container.get("restartPolicyRules").if_set();
@@ -58,7 +58,7 @@ fn check_length(list: Field<'_>, most: usize) {
 
 /// Whether a container restarts when its resources change.
 pub(super) fn check_resize_policy(policies: Field<'_>, spec: Field<'_>) {
-    let mut resources = Names::new();
+    let mut resources = Seen::new();
     for policy in policies.each() {
         let resource = policy.get("resourceName");
         resource.required_at(policies).one_of(&["cpu", "memory"]);

@@ -2,7 +2,7 @@
 
 use super::host::has_own_users;
 use super::{profiles, windows};
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 
 pub(super) fn check_pod_security(context: Field<'_>) {
     if !context.is_set() {
@@ -28,7 +28,7 @@ pub(super) fn check_pod_security(context: Field<'_>) {
         .get("seLinuxChangePolicy")
         .if_present()
         .one_of(relabelling);
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for sysctl in context.items("sysctls") {
         sysctl
             .get("name")

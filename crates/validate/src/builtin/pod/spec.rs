@@ -1,17 +1,18 @@
 //! The pod spec as a whole, and its simple fields.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, dns_subdomain, qualified_name};
 
-use super::containers::{Surroundings, check_containers};
+use super::containers::{PodDeclarations, check_containers};
 use super::{
     Owner, affinity, dns, host, nodes, resources, security, tolerations, totals, volumes, windows,
 };
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
 
 pub(super) const RESTART_POLICIES: [&str; 3] = ["Always", "OnFailure", "Never"];
 
 pub(super) fn check_spec(spec: Field<'_>, owner: Owner<'_>) {
-    let pod = Surroundings {
+    let pod = PodDeclarations {
         spec,
         volumes: volumes::check_volumes(spec.get("volumes"), owner),
         claims: check_resource_claims(spec.get("resourceClaims")),
@@ -42,12 +43,13 @@ fn check_references(spec: Field<'_>) {
     spec.get("runtimeClassName")
         .if_present()
         .format(dns_subdomain);
-    let mut secrets = Names::new();
+    let mut secrets = Seen::new();
     for secret in spec.items("imagePullSecrets") {
-        secret
+        let name = secret
             .get("name")
-            .as_warning()
-            .required()
+            .as_warning(Warning::EMPTY_PULL_SECRET)
+            .required();
+        name.as_warning(Warning::DUPLICATE_PULL_SECRET)
             .unique_in(&mut secrets);
     }
 }
@@ -57,8 +59,11 @@ fn check_lifetime(spec: Field<'_>) {
     spec.get("activeDeadlineSeconds")
         .if_present()
         .within(1..=i32::MAX.into());
-    let grace = spec.get("terminationGracePeriodSeconds").as_warning();
-    grace.ensure(grace.int() >= 0, "is negative, and will be taken as 1");
+    let grace = spec.get("terminationGracePeriodSeconds");
+    grace.when(grace.int() < 0).warn(
+        Warning::NEGATIVE_GRACE_PERIOD,
+        "is negative, and will be taken as 1",
+    );
     for gate in spec.items("readinessGates") {
         gate.get("conditionType").format(qualified_name);
     }
@@ -73,7 +78,7 @@ fn check_scheduling(spec: Field<'_>) {
     preemption
         .required()
         .one_of(&["PreemptLowerPriority", "Never"]);
-    let mut gates = Names::new();
+    let mut gates = Seen::new();
     for gate in spec.items("schedulingGates") {
         gate.get("name")
             .reported_as(gate)
@@ -83,9 +88,9 @@ fn check_scheduling(spec: Field<'_>) {
 }
 
 /// Returns the names by which containers may refer to the claims.
-fn check_resource_claims(claims: Field<'_>) -> Names<'_> {
+fn check_resource_claims(claims: Field<'_>) -> Seen<&str> {
     const SOURCES: [&str; 2] = ["resourceClaimName", "resourceClaimTemplateName"];
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for claim in claims.each() {
         claim
             .get("name")

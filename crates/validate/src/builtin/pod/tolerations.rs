@@ -3,7 +3,7 @@
 use kubemodel_formats::names::{label_value, qualified_name};
 
 use crate::field::Field;
-use crate::words::Quoted;
+use crate::messages::Quoted;
 
 pub(crate) const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
@@ -13,15 +13,15 @@ pub(crate) fn check_tolerations(tolerations: Field<'_>) {
         let operator = toleration.get("operator");
         // The server blames the operator for a bad value, which is marked only if that is left out.
         let value = toleration.get("value");
-        let blamed = operator.present().unwrap_or(value.reported_as(operator));
+        let reported = operator.present().unwrap_or(value.reported_as(operator));
         match operator.str() {
-            "Exists" => blamed
+            "Exists" => reported
                 .when(value.is_set())
                 .invalid("`Exists` takes no value; use `Equal` to compare one"),
             "" | "Equal" if key.is_set() => match label_value(value.str()) {
-                Ok(()) => blamed,
+                Ok(()) => reported,
                 Err(fault) => {
-                    blamed.invalid(format_args!("the value {} {fault}", Quoted(value.str())))
+                    reported.invalid(format_args!("the value {} {fault}", Quoted(value.str())))
                 }
             },
             "" | "Equal" => {

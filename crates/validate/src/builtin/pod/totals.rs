@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use kubemodel_document::{Node, Text};
+use crate::field::{Field, FieldMut, MapIndex};
+use kubemodel_document::{Entry, Node, Text};
 use kubemodel_formats::quantity::Quantity;
 
 use super::resources::{amount_of, check_requests_and_limits, check_resource_name, is_huge_pages};
 use crate::Reason;
-use crate::builtin::Draft;
-use crate::field::Field;
 
 type Amounts = BTreeMap<Text, Quantity>;
 
@@ -44,8 +43,8 @@ fn peak(spec: Option<&Node>, side: &str) -> Amounts {
 }
 
 /// A Pod that has some resources of its own gets the rest from its containers, or from its limits.
-pub(super) fn default_pod_resources(spec: &mut Draft<'_>) {
-    let has_some = |spec: &Draft<'_>, side| {
+pub(super) fn default_pod_resources(spec: &mut FieldMut<'_>) {
+    let has_some = |spec: &FieldMut<'_>, side| {
         spec.get(side)
             .is_some_and(|list| !list.entries().is_empty())
     };
@@ -72,15 +71,22 @@ pub(super) fn default_pod_resources(spec: &mut Draft<'_>) {
 }
 
 /// Makes each limit whose name passes `test` a request too, unless there is one.
-pub(super) fn request_limits(mut resources: Draft<'_>, test: fn(&str) -> bool) {
+pub(super) fn request_limits(mut resources: FieldMut<'_>, test: fn(&str) -> bool) {
     let limits = resources
         .get("limits")
         .map(Node::detached)
         .unwrap_or_default();
-    for limit in limits.entries().iter().filter(|limit| test(&limit.key)) {
-        resources
-            .make("requests")
-            .default(&limit.key, limit.value.clone());
+    let requests = resources.get("requests");
+    let requested = MapIndex::new(requests);
+    let is_missing = |limit: &&Entry| test(&limit.key) && requested.get(&limit.key).is_none();
+    let added: Vec<Entry> = limits
+        .entries()
+        .iter()
+        .filter(is_missing)
+        .cloned()
+        .collect();
+    if !added.is_empty() {
+        resources.make("requests").append(added);
     }
 }
 
@@ -95,9 +101,11 @@ pub(super) fn check_pod_resources(spec: Field<'_>) {
     check_requests_and_limits(resources, check_pod_resource_name);
     check_covers(resources.get("requests"), spec, |_| true);
     check_covers(resources.get("limits"), spec, is_huge_pages);
+    let pod_limits = resources.get("limits").by_key();
     for (index, container) in spec.items("containers").enumerate() {
         for (name, limit) in container.at("resources.limits").entries() {
-            if let Some(most) = resources.get("limits").key(name).quantity() {
+            let pod_limit = pod_limits.key(name);
+            if let Some(most) = pod_limit.quantity() {
                 let place = resources
                     .get("containers")
                     .index(index)
@@ -106,6 +114,7 @@ pub(super) fn check_pod_resources(spec: Field<'_>) {
                 let message = format_args!("is above the whole pod's limit of {most}");
                 limit
                     .reported_as(place)
+                    .see(pod_limit, "the pod's limit is here")
                     .ensure(limit.quantity() <= Some(most), message);
             }
         }

@@ -1,10 +1,12 @@
 //! The little that may change in a Pod.
 
+use std::collections::HashSet;
+
 use super::affinity::REQUIRED;
 use super::annotations::MIRROR;
 use super::profiles::APPARMOR_CONTAINER;
 use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::messages::Quoted;
 use crate::{Fix, Reason};
 
 pub(super) fn check_pod_update(pod: Field<'_>, old: Field<'_>) {
@@ -59,6 +61,7 @@ fn check_annotations(annotations: Field<'_>, old: Field<'_>) {
         .chain(old.entries())
         .map(|(key, _)| key)
         .collect();
+    let (annotations, old) = (annotations.by_key(), old.by_key());
     for key in keys
         .into_iter()
         .filter(|key| *key == MIRROR || key.starts_with(APPARMOR_CONTAINER))
@@ -78,13 +81,8 @@ fn check_deadline(deadline: Field<'_>, old: Field<'_>) {
 }
 
 fn check_tolerations(tolerations: Field<'_>, old: Field<'_>) {
-    let is_kept = |old: &Field<'_>| {
-        tolerations.each().any(|new| {
-            new.first_change_except(*old, &["tolerationSeconds"])
-                .is_none()
-        })
-    };
-    if let Some(lost) = old.each().find(|old| !is_kept(old)) {
+    let kept: HashSet<_> = tolerations.each().map(identity).collect();
+    if let Some(lost) = old.each().find(|old| !kept.contains(&identity(*old))) {
         let key = Quoted(lost.get("key").str());
         tolerations.forbidden(format_args!(
             "must keep the toleration of {key}, in which only tolerationSeconds can change"
@@ -92,11 +90,17 @@ fn check_tolerations(tolerations: Field<'_>, old: Field<'_>) {
     }
 }
 
+/// All of a toleration except `tolerationSeconds`.
+fn identity(toleration: Field<'_>) -> [&str; 4] {
+    ["key", "operator", "value", "effect"].map(|name| toleration.get(name).str())
+}
+
 /// While gates hold a pod back, its choice of nodes may be narrowed.
 fn check_narrowed(spec: Field<'_>, old: Field<'_>) {
     const MESSAGE: &str = "can only be added to once the pod exists";
     let labels = spec.get("nodeSelector");
-    let is_kept = |(key, old): (&str, Field<'_>)| labels.key(key).node() == old.node();
+    let new_labels = labels.by_key();
+    let is_kept = |(key, old): (&str, Field<'_>)| new_labels.key(key).node() == old.node();
     labels.ensure(old.get("nodeSelector").entries().all(is_kept), MESSAGE);
     let [terms, old_terms] = [spec, old].map(|spec| {
         spec.at("affinity.nodeAffinity")

@@ -7,11 +7,10 @@ use kubemodel_formats::names::qualified_name;
 use kubemodel_formats::quantity::Quantity;
 
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::pod::{
     can_overcommit, check_container_resource_name, check_resource_name, round_resources,
 };
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Names, Seen};
 
 const LISTS: [&str; 5] = [
     "min",
@@ -21,7 +20,7 @@ const LISTS: [&str; 5] = [
     "maxLimitRequestRatio",
 ];
 
-pub(super) fn defaults(mut range: Draft<'_>) {
+pub(super) fn defaults(mut range: FieldMut<'_>) {
     for mut limit in range.items("spec.limits") {
         if limit.str("type") == "Container" {
             fill(&mut limit, "default", "max");
@@ -35,7 +34,7 @@ pub(super) fn defaults(mut range: Draft<'_>) {
 }
 
 /// Copies the resources that `list` lacks from `source`, with their places in the text.
-fn fill(limit: &mut Draft<'_>, list: &str, source: &str) {
+fn fill(limit: &mut FieldMut<'_>, list: &str, source: &str) {
     let entries = |name| limit.get(name).map_or(&[][..], Node::entries);
     let own: Names<'_> = entries(list).iter().map(|entry| &*entry.key).collect();
     let copied = entries(source)
@@ -48,7 +47,7 @@ fn fill(limit: &mut Draft<'_>, list: &str, source: &str) {
 }
 
 pub(super) fn check(range: Field<'_>) {
-    let mut types = Names::new();
+    let mut types = Seen::new();
     for limit in range.at("spec.limits").each() {
         let kind = limit.get("type").format(qualified_name);
         kind.when(!kind.str().contains('/')).one_of_else(

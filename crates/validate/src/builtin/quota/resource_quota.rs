@@ -35,13 +35,13 @@ pub(super) fn check(quota: Field<'_>) {
     // Names with a domain can be put under any scope.
     let mut standard = Vec::new();
     for (name, amount) in spec.get("hard").entries() {
-        let start = quota.mark();
+        let start = quota.issue_count();
         check_resource_name(amount);
         amount.as_key().ensure(
             name != "storage",
             "is not a resource of a quota: use `requests.storage`",
         );
-        if !name.contains('/') && !quota.found_since(start, |_| true) {
+        if !name.contains('/') && !quota.has_error_since(start) {
             standard.push(name);
         }
         check_resource_amount(name, amount);

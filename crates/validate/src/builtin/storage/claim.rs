@@ -1,18 +1,18 @@
 //! PersistentVolumeClaim, and the claim spec that pods and StatefulSets hold.
 
+use crate::rules::Warning;
 use kubemodel_document::{Node, Span};
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 
 use super::{VOLUME_MODES, check_access_modes};
-use crate::builtin::Draft;
 use crate::builtin::gates::warn_of_gate;
 use crate::builtin::pod::round_resources;
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 use crate::meta::check_selector;
 
 const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 
-pub(crate) fn default_claim_spec(mut spec: Draft<'_>) {
+pub(crate) fn default_claim_spec(mut spec: FieldMut<'_>) {
     spec.default("volumeMode", "Filesystem");
     round_resources(spec.at("resources.requests"));
     round_resources(spec.at("resources.limits"));
@@ -49,10 +49,10 @@ pub(super) fn warn_of_lost_sources(claim: Field<'_>, old: Option<&Node>) {
         .at("spec.dataSource")
         .if_present()
         .when(source)
-        .warn(message);
+        .warn(Warning::DATA_SOURCE_DROPPED, message);
 }
 
-pub(super) fn prepare(mut claim: Draft<'_>, old: Option<&Node>) {
+pub(super) fn prepare(mut claim: FieldMut<'_>, old: Option<&Node>) {
     let (reference, source) = lost_sources(claim.node().as_deref(), old);
     let mut spec = claim.at("spec");
     if reference {
@@ -65,7 +65,7 @@ pub(super) fn prepare(mut claim: Draft<'_>, old: Option<&Node>) {
 }
 
 /// Each of `dataSource` and `dataSourceRef` is filled from the other.
-fn mirror_data_source(mut spec: Draft<'_>) {
+fn mirror_data_source(mut spec: FieldMut<'_>) {
     if let Some(source) = spec.get("dataSource").map(Node::detached) {
         spec.default("dataSourceRef", source);
     } else if let Some(source) = spec.get("dataSourceRef").map(Node::detached)
@@ -79,9 +79,10 @@ fn mirror_data_source(mut spec: Draft<'_>) {
 pub(super) fn check(claim: Field<'_>) {
     check_claim_spec(claim.get("spec"));
     let annotation = claim.at("metadata.annotations").key(CLASS_ANNOTATION);
-    annotation
-        .if_present()
-        .warn("is deprecated: use `spec.storageClassName`");
+    annotation.if_present().warn(
+        Warning::STORAGE_CLASS_ANNOTATION,
+        "is deprecated: use `spec.storageClassName`",
+    );
 }
 
 pub(crate) fn check_claim_spec(spec: Field<'_>) {
@@ -103,7 +104,10 @@ fn check_size(resources: Field<'_>) {
         return;
     };
     if size.positive_quantity().passed() && !amount.is_whole() {
-        written.warn("is not a whole number of bytes (`m` means thousandths, `Mi` mebibytes)");
+        written.warn(
+            Warning::FRACTIONAL_BYTES,
+            "is not a whole number of bytes (`m` means thousandths, `Mi` mebibytes)",
+        );
     }
 }
 

@@ -1,14 +1,13 @@
 //! StorageClass and VolumeAttributesClass.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use kubemodel_formats::names::qualified_name;
 
 use crate::Reason;
-use crate::builtin::Draft;
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Names, Seen};
 
-pub(super) fn defaults(mut class: Draft<'_>) {
+pub(super) fn defaults(mut class: FieldMut<'_>) {
     class
         .default("reclaimPolicy", "Delete")
         .default("volumeBindingMode", "Immediate");
@@ -24,23 +23,30 @@ pub(super) fn check(class: Field<'_>) {
     class
         .get("volumeBindingMode")
         .one_of(&["Immediate", "WaitForFirstConsumer"]);
-    let mut seen = BTreeSet::new();
+    let mut seen = Seen::new();
     for topology in class.items("allowedTopologies") {
         let expressions = topology.get("matchLabelExpressions");
-        let is_new = seen.insert(check_topology(expressions));
+        let allowed = check_topology(expressions);
         expressions
             .unless(
                 expressions.is_set(),
                 Reason::Duplicate,
                 "must have at least one expression",
             )
-            .unless(is_new, Reason::Duplicate, "repeats an earlier topology");
+            .unique_by(
+                allowed,
+                &mut seen,
+                Reason::Duplicate,
+                "repeats an earlier topology",
+            );
     }
 }
 
 pub(super) fn check_update(class: Field<'_>, old: Field<'_>) {
     for name in ["provisioner", "parameters", "reclaimPolicy"] {
-        class.get(name).frozen(old.get(name));
+        class
+            .get(name)
+            .immutable_else(Reason::Forbidden, old.get(name));
     }
     class
         .get("volumeBindingMode")
@@ -54,7 +60,9 @@ pub(super) fn check_attributes(class: Field<'_>) {
 
 pub(super) fn check_attributes_update(class: Field<'_>, old: Field<'_>) {
     for name in ["driverName", "parameters"] {
-        class.get(name).frozen(old.get(name));
+        class
+            .get(name)
+            .immutable_else(Reason::Forbidden, old.get(name));
     }
 }
 
@@ -85,17 +93,17 @@ fn check_parameters(parameters: Field<'_>) {
 
 /// Returns the values allowed for each label.
 fn check_topology(expressions: Field<'_>) -> BTreeMap<&str, Names<'_>> {
-    let (mut keys, mut allowed) = (Names::new(), BTreeMap::new());
+    let (mut keys, mut allowed) = (Seen::new(), BTreeMap::new());
     for expression in expressions.each() {
         let key = expression
             .get("key")
             .format(qualified_name)
             .unique_in(&mut keys);
-        let mut values = Names::new();
+        let mut values = Seen::new();
         for value in expression.get("values").required().each() {
             value.unique_in(&mut values);
         }
-        allowed.insert(key.str(), values);
+        allowed.insert(key.str(), values.names().collect());
     }
     allowed
 }

@@ -6,12 +6,11 @@ use kubemodel_document::Node;
 use kubemodel_formats::names::{dns_subdomain, qualified_name};
 
 use super::volume::check_inline_spec;
-use crate::builtin::Draft;
 use crate::builtin::pod::check_csi_driver_name;
-use crate::field::{Field, Names};
+use crate::field::{Field, FieldMut, Seen};
 use crate::meta::check_selector;
 
-pub(super) fn default_driver(mut driver: Draft<'_>) {
+pub(super) fn default_driver(mut driver: FieldMut<'_>) {
     let mut spec = driver.make("spec");
     spec.default("attachRequired", true)
         .default("fsGroupPolicy", "ReadWriteOnceWithFSType")
@@ -37,7 +36,7 @@ pub(super) fn check_driver(driver: Field<'_>) {
     for mode in modes.each() {
         mode.reported_as(modes).one_of(&["Persistent", "Ephemeral"]);
     }
-    let mut audiences = Names::new();
+    let mut audiences = Seen::new();
     for request in spec.items("tokenRequests") {
         request.get("audience").unique_in(&mut audiences);
         request
@@ -58,13 +57,13 @@ pub(super) fn check_driver_update(driver: Field<'_>, old: Field<'_>) {
 }
 
 pub(super) fn check_node(node: Field<'_>) {
-    let mut names = Names::new();
+    let mut names = Seen::new();
     for driver in node.at("spec.drivers").each() {
         check_csi_driver_name(driver.get("name"));
         driver.get("name").if_set().unique_in(&mut names);
         driver.get("nodeID").required().no_longer_than(256);
         driver.at("allocatable.count").non_negative();
-        let mut keys = Names::new();
+        let mut keys = Seen::new();
         for key in driver.items("topologyKeys") {
             key.reported_as(driver)
                 .required()

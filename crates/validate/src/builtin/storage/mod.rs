@@ -28,7 +28,7 @@ pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "PersistentVolumeClaim")
         .defaults(|mut claim| default_claim_spec(claim.make("spec")))
         .gates(&[ATTRIBUTES_CLASS])
-        .as_written(claim::warn_of_lost_sources)
+        .warn_of_dropped(claim::warn_of_lost_sources)
         .prepare(claim::prepare)
         .check(claim::check)
         .on_update(claim::check_update),

@@ -1,13 +1,13 @@
 //! PersistentVolume.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::dns_subdomain;
 
 use super::volume_source::{SOURCES, check_source};
 use super::{VOLUME_MODES, check_access_modes};
 use crate::Reason;
-use crate::builtin::Draft;
 use crate::builtin::pod::{check_node_selector, default_source, round_resources};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 const RECLAIM_POLICY: &str = "persistentVolumeReclaimPolicy";
 
@@ -29,7 +29,7 @@ const RENAMED_LABELS: [(&str, &str); 5] = [
     ),
 ];
 
-pub(super) fn defaults(mut volume: Draft<'_>) {
+pub(super) fn defaults(mut volume: FieldMut<'_>) {
     let mut spec = volume.make("spec");
     spec.default_if_empty(RECLAIM_POLICY, "Retain")
         .default("volumeMode", "Filesystem");
@@ -117,7 +117,10 @@ fn check_reclaim_policy(spec: Field<'_>) {
             Reason::Forbidden,
             "cannot be `Recycle` for the host's `/`, which it would erase",
         )
-        .warn("`Recycle` is deprecated: provision volumes with a StorageClass");
+        .warn(
+            Warning::RECYCLE_POLICY,
+            "`Recycle` is deprecated: provision volumes with a StorageClass",
+        );
 }
 
 pub(super) fn check_update(volume: Field<'_>, old: Field<'_>) {

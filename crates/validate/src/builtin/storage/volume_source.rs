@@ -1,5 +1,6 @@
 //! Where a PersistentVolume's data lives, so far as its rules differ from those of a pod's volume.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 
 use crate::builtin::pod::{check_csi_driver_name, check_shared_source, no_backsteps};
@@ -67,7 +68,10 @@ pub(super) fn check_source(spec: Field<'_>, volume_name: &str) {
 fn check_one<'a>(spec: Field<'a>, name: &'a str, volume_name: &str) {
     let source = spec.get(name);
     let removed = source.when(REMOVED.contains(&name));
-    removed.warn("no longer works: Kubernetes has removed its driver, so use a CSI driver");
+    removed.warn(
+        Warning::REMOVED_VOLUME_PLUGIN,
+        "no longer works: Kubernetes has removed its driver, so use a CSI driver",
+    );
     match name {
         "csi" => return check_csi(source),
         "local" => return check_local(spec),

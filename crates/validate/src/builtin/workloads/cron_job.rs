@@ -7,12 +7,14 @@ use super::job::{check_job_spec, default_job_spec};
 use super::schedule::schedule;
 use super::{check_non_negative, prepare_template, warn_of_template};
 use crate::Reason;
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
+use crate::builtin::KindRules;
+use crate::field::{Field, FieldMut};
 
 pub(super) const RULES: KindRules = KindRules::new("batch/v1", "CronJob")
     .defaults(defaults)
-    .as_written(|object, old| warn_of_template(object.at("spec.jobTemplate"), job_template(old)))
+    .warn_of_dropped(|object, old| {
+        warn_of_template(object.at("spec.jobTemplate"), job_template(old))
+    })
     .prepare(|mut object, old| prepare_template(object.at("spec.jobTemplate"), job_template(old)))
     .check(check)
     .on_create(check_new)
@@ -25,7 +27,7 @@ fn job_template(cron_job: Option<&Node>) -> Option<&Node> {
     cron_job?.at(&["spec", "jobTemplate"])
 }
 
-fn defaults(mut cron_job: Draft<'_>) {
+fn defaults(mut cron_job: FieldMut<'_>) {
     let mut spec = cron_job.make("spec");
     spec.default_if_empty("concurrencyPolicy", "Allow")
         .default("suspend", false)

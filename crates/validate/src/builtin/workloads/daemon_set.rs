@@ -1,23 +1,23 @@
 //! DaemonSet.
 
 use super::{
-    check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
-    check_selects_own_pods, check_strategy_type, default_pace, integer, workload,
+    check_non_negative, check_replicated_template, check_rolling_limits, check_selector_is_kept,
+    check_selects_own_pods, check_strategy_type, default_rolling_update, integer, workload,
 };
 use crate::Reason;
+use crate::builtin::KindRules;
 use crate::builtin::pod::default_template;
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 pub(super) const RULES: KindRules = workload("apps/v1", "DaemonSet")
     .defaults(defaults)
     .check(check)
     .on_update(check_selector_is_kept);
 
-fn defaults(mut set: Draft<'_>) {
+fn defaults(mut set: FieldMut<'_>) {
     let mut spec = set.make("spec");
     spec.default("revisionHistoryLimit", 10);
-    default_pace(spec.make("updateStrategy"), 1, 0);
+    default_rolling_update(spec.make("updateStrategy"), 1, 0);
     default_template(spec.make("template"));
 }
 
@@ -44,7 +44,7 @@ fn check(set: Field<'_>) {
 
 fn check_rolling_update(rolling: Field<'_>) {
     let (unavailable, surge) = (rolling.get("maxUnavailable"), rolling.get("maxSurge"));
-    match check_pace(unavailable, surge) {
+    match check_rolling_limits(unavailable, surge) {
         Some([true, true]) => {
             surge.invalid("needs `maxUnavailable: 0`: only one of them can be above 0")
         }

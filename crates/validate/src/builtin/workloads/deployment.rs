@@ -1,26 +1,26 @@
 //! Deployment.
 
 use super::{
-    check_non_negative, check_pace, check_replicated_template, check_selector_is_kept,
-    check_selects_own_pods, check_strategy_type, default_pace, integer, stray_rolling_update,
-    workload,
+    check_non_negative, check_replicated_template, check_rolling_limits, check_selector_is_kept,
+    check_selects_own_pods, check_strategy_type, default_rolling_update, integer,
+    unused_rolling_update, workload,
 };
 use crate::Reason;
+use crate::builtin::KindRules;
 use crate::builtin::pod::default_template;
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 pub(super) const RULES: KindRules = workload("apps/v1", "Deployment")
     .defaults(defaults)
     .check(check)
     .on_update(check_selector_is_kept);
 
-fn defaults(mut deployment: Draft<'_>) {
+fn defaults(mut deployment: FieldMut<'_>) {
     let mut spec = deployment.make("spec");
     spec.default("replicas", 1)
         .default("revisionHistoryLimit", 10)
         .default("progressDeadlineSeconds", 600);
-    default_pace(spec.make("strategy"), "25%", "25%");
+    default_rolling_update(spec.make("strategy"), "25%", "25%");
     default_template(spec.make("template"));
 }
 
@@ -60,10 +60,11 @@ fn check_rollback(deployment: Field<'_>) {
 }
 
 fn check_strategy(strategy: Field<'_>) {
-    stray_rolling_update(strategy, "Recreate").forbidden("must be left out with `type: Recreate`");
+    unused_rolling_update(strategy, "Recreate").forbidden("must be left out with `type: Recreate`");
     if let Some(rolling) = check_strategy_type(strategy, Reason::NotSupported, "Recreate") {
         let unavailable = rolling.get("maxUnavailable");
-        let is_stuck = check_pace(unavailable, rolling.get("maxSurge")) == Some([false, false]);
+        let is_stuck =
+            check_rolling_limits(unavailable, rolling.get("maxSurge")) == Some([false, false]);
         unavailable.ensure(
             !is_stuck,
             "cannot be 0 while maxSurge is 0: no pod could be replaced",

@@ -6,16 +6,16 @@ use kubemodel_formats::names::{dns_label, domain_prefixed_path};
 use super::job_labels::{check_selection, keep_generated_labels};
 use super::job_policies::{check_failure_policy, check_success_policy};
 use super::{check_non_negative, inherit_labels, prepare_template, warn_of_template};
+use crate::builtin::KindRules;
 use crate::builtin::gates::warn_of_gate;
 use crate::builtin::pod::{check_template, default_template};
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
-use crate::words::Quoted;
+use crate::field::{Field, FieldMut};
+use crate::messages::Quoted;
 use crate::{Fix, Reason};
 
 pub(super) const RULES: KindRules = KindRules::new("batch/v1", "Job")
     .defaults(defaults)
-    .as_written(warn_of_gates)
+    .warn_of_dropped(warn_of_gates)
     .prepare(prepare)
     .check(check)
     .on_create(|job| check_selection(job, None))
@@ -26,7 +26,7 @@ const MANAGED_BY_SINCE: u16 = 32;
 /// The server bounds what it must list, index by index, in a Job's status.
 const MOST_INDEXES: i64 = 100_000;
 
-fn defaults(mut job: Draft<'_>) {
+fn defaults(mut job: FieldMut<'_>) {
     inherit_labels(&mut job);
     let mut spec = job.make("spec");
     if spec.get("parallelism").is_none() {
@@ -51,7 +51,7 @@ fn defaults(mut job: Draft<'_>) {
 }
 
 /// The defaults that a CronJob's template gets too.
-pub(super) fn default_job_spec(mut spec: Draft<'_>) {
+pub(super) fn default_job_spec(mut spec: FieldMut<'_>) {
     for mut rule in spec.items("podFailurePolicy.rules") {
         for mut condition in rule.items("onPodConditions") {
             condition.default_if_empty("status", "True");
@@ -66,7 +66,7 @@ fn warn_of_gates(job: Field<'_>, old: Option<&Node>) {
     warn_of_gate(job.at("spec.managedBy").when(is_dropped), "JobManagedBy");
 }
 
-fn prepare(mut job: Draft<'_>, old: Option<&Node>) {
+fn prepare(mut job: FieldMut<'_>, old: Option<&Node>) {
     match old {
         Some(old) => keep_generated_labels(&mut job, old),
         None if !job.since(MANAGED_BY_SINCE) => {
@@ -203,7 +203,7 @@ fn check_update(job: Field<'_>, old_job: Field<'_>) {
     if let Some(change) = template.first_change_except(old.get("template"), &free_fields(old_job)) {
         let message = format_args!("{} cannot be changed once the job exists", change.path());
         let hint =
-            Fix::Advice("delete the job and create it anew, or give it another name".to_owned());
+            Fix::Advice("delete the job and create it again, or give it another name".to_owned());
         change
             .reported_as(template)
             .report_with_fix(Reason::Invalid, message, Some(hint));

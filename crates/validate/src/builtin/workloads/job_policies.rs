@@ -1,12 +1,12 @@
 //! When a job has failed, and when it has succeeded.
 
-use std::collections::BTreeSet;
+use crate::field::{Field, Names, Seen};
+use std::cell::LazyCell;
 
 use kubemodel_formats::names::qualified_name;
 
 use crate::Reason;
-use crate::field::Field;
-use crate::words::Quoted;
+use crate::messages::Quoted;
 
 const MOST_RULES: usize = 20;
 
@@ -21,6 +21,9 @@ pub(super) fn check_failure_policy(spec: Field<'_>) {
             "must be `Failed` with a podFailurePolicy",
         );
     policy.get("rules").max_items(MOST_RULES);
+    let pod = spec.at("template.spec");
+    let containers = pod.items("containers").chain(pod.items("initContainers"));
+    let containers = LazyCell::new(|| containers.map(|it| it.get("name").str()).collect());
     for rule in policy.items("rules") {
         let action =
             rule.get("action")
@@ -34,7 +37,7 @@ pub(super) fn check_failure_policy(spec: Field<'_>) {
             has_one,
             "must have either `onExitCodes` or `onPodConditions`",
         );
-        check_exit_codes(codes.if_present(), spec.at("template.spec"));
+        check_exit_codes(codes.if_present(), &containers);
         conditions.max_items(MOST_RULES);
         for condition in conditions.each() {
             condition.get("type").format(qualified_name);
@@ -45,13 +48,11 @@ pub(super) fn check_failure_policy(spec: Field<'_>) {
     }
 }
 
-fn check_exit_codes(codes: Field<'_>, pod: Field<'_>) {
+fn check_exit_codes(codes: Field<'_>, containers: &Names<'_>) {
     let operator = codes.get("operator").required().one_of(&["In", "NotIn"]);
     let name = codes.get("containerName").if_present();
-    let mut containers = pod.items("containers").chain(pod.items("initContainers"));
-    let exists = containers.any(|container| container.get("name").str() == name.str());
     name.ensure(
-        exists,
+        containers.contains(name.str()),
         format_args!("the template has no container named {}", Quoted(name.str())),
     );
     let values = codes.get("values");
@@ -62,7 +63,7 @@ fn check_exit_codes(codes: Field<'_>, pod: Field<'_>) {
             values.each().map(Field::int).is_sorted(),
             "must be in rising order",
         );
-    let mut seen = BTreeSet::new();
+    let mut seen = Seen::new();
     for value in values.each() {
         let code = value.int();
         value
@@ -70,8 +71,9 @@ fn check_exit_codes(codes: Field<'_>, pod: Field<'_>) {
                 code != 0 || operator.str() != "In",
                 "cannot be 0 with `In`, as 0 is success",
             )
-            .unless(
-                seen.insert(code),
+            .unique_by(
+                code,
+                &mut seen,
                 Reason::Duplicate,
                 format_args!("{code} is listed twice"),
             );

@@ -14,11 +14,11 @@ mod stateful_set;
 use kubemodel_document::Node;
 use kubemodel_formats::names::{label_value, qualified_name};
 
+use super::KindRules;
 use super::pod::{check_template, drop_gated_fields, warn_of_gated_fields};
-use super::{Draft, KindRules};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
+use crate::messages::Quoted;
 use crate::meta::{check_selector, selector_is_empty, selector_matches};
-use crate::words::Quoted;
 use crate::{Fix, Reason};
 
 pub(super) const KINDS: &[KindRules] = &[
@@ -35,7 +35,7 @@ pub(super) const KINDS: &[KindRules] = &[
 /// The start of the rules for a kind with a `spec.template`.
 const fn workload(api_version: &'static str, kind: &'static str) -> KindRules {
     KindRules::new(api_version, kind)
-        .as_written(warn_of_template)
+        .warn_of_dropped(warn_of_template)
         .prepare(prepare_template)
 }
 
@@ -47,7 +47,7 @@ fn warn_of_template(object: Field<'_>, old: Option<&Node>) {
     warn_of_gated_fields(object.at("spec.template"), template_of(old));
 }
 
-fn prepare_template(mut object: Draft<'_>, old: Option<&Node>) {
+fn prepare_template(mut object: FieldMut<'_>, old: Option<&Node>) {
     drop_gated_fields(object.at("spec.template"), template_of(old));
 }
 
@@ -81,13 +81,17 @@ fn check_selects_own_pods(spec: Field<'_>) {
 fn check_labels_match(selector: Field<'_>, labels: Field<'_>) {
     if check_labels_include(selector.get("matchLabels"), labels) {
         let message = "must satisfy the matchExpressions of spec.selector";
-        labels.ensure(selector_matches(selector, labels), message);
+        let expressions = selector.get("matchExpressions");
+        labels
+            .see(expressions, "the selector is here")
+            .ensure(selector_matches(selector, labels), message);
     }
 }
 
 /// Says whether `labels` has all that are `wanted`, and reports the first that it lacks.
 fn check_labels_include(wanted: Field<'_>, labels: Field<'_>) -> bool {
-    let differs = |(key, value): &(&str, Field<'_>)| labels.key(key).node() != value.node();
+    let written = labels.by_key();
+    let differs = |(key, value): &(&str, Field<'_>)| written.key(key).node() != value.node();
     let Some((key, value)) = wanted.entries().find(differs) else {
         return true;
     };
@@ -95,7 +99,9 @@ fn check_labels_include(wanted: Field<'_>, labels: Field<'_>) -> bool {
     let message = format_args!("must match spec.selector, which asks for {name} to be {asked}");
     let hint = labels.key(key).present();
     let hint = hint.map(|label| Fix::Advice(format!("here it is {}", Quoted(label.str()))));
-    labels.report_with_fix(Reason::Invalid, message, hint);
+    labels
+        .see(value, "the selector asks for this")
+        .report_with_fix(Reason::Invalid, message, hint);
     false
 }
 
@@ -115,8 +121,8 @@ fn check_non_negative<'a>(spec: Field<'a>, names: &[&'a str]) {
     }
 }
 
-/// A strategy rolls, at this pace, unless it says otherwise.
-fn default_pace<T: Into<Node>>(mut strategy: Draft<'_>, unavailable: T, surge: T) {
+/// A strategy is a rolling update with these limits, unless it says otherwise.
+fn default_rolling_update<T: Into<Node>>(mut strategy: FieldMut<'_>, unavailable: T, surge: T) {
     strategy.default_if_empty("type", "RollingUpdate");
     if strategy.str("type") == "RollingUpdate" {
         let mut rolling = strategy.make("rollingUpdate");
@@ -139,7 +145,7 @@ fn check_strategy_type<'a>(strategy: Field<'a>, reason: Reason, other: &str) -> 
 }
 
 /// The `rollingUpdate` of a strategy whose type is `other`, which has no use for one.
-fn stray_rolling_update<'a>(strategy: Field<'a>, other: &str) -> Field<'a> {
+fn unused_rolling_update<'a>(strategy: Field<'a>, other: &str) -> Field<'a> {
     strategy
         .get("rollingUpdate")
         .if_present()
@@ -147,17 +153,17 @@ fn stray_rolling_update<'a>(strategy: Field<'a>, other: &str) -> Field<'a> {
 }
 
 /// Checks `maxUnavailable` and `maxSurge`, and says whether each is above zero, if both are sound.
-fn check_pace(unavailable: Field<'_>, surge: Field<'_>) -> Option<[bool; 2]> {
+fn check_rolling_limits(unavailable: Field<'_>, surge: Field<'_>) -> Option<[bool; 2]> {
     let amounts = [
         unavailable.count_or_percent().at_most_100_percent(),
         surge.count_or_percent(),
     ];
-    let is_sound = amounts.iter().all(|amount| amount.passed());
-    is_sound.then(|| amounts.map(|amount| amount.count_or_percent_value() > 0))
+    let is_valid = amounts.iter().all(|amount| amount.passed());
+    is_valid.then(|| amounts.map(|amount| amount.count_or_percent_value() > 0))
 }
 
 /// An object without labels gets those of its template. A bad one is reported only where written.
-fn inherit_labels(object: &mut Draft<'_>) {
+fn inherit_labels(object: &mut FieldMut<'_>) {
     let has_labels = object
         .get("metadata.labels")
         .is_some_and(|it| !it.entries().is_empty());

@@ -4,9 +4,9 @@ use super::{
     check_labels_include, check_non_negative, check_replicated_template, check_selector_is_kept,
     check_selects_own_pods, inherit_labels, workload,
 };
+use crate::builtin::KindRules;
 use crate::builtin::pod::default_template;
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
+use crate::field::{Field, FieldMut};
 
 pub(super) const RULES: KindRules = workload("apps/v1", "ReplicaSet")
     .defaults(default_set)
@@ -17,7 +17,7 @@ pub(super) const CONTROLLER_RULES: KindRules = workload("v1", "ReplicationContro
     .defaults(default_controller)
     .check(check_controller);
 
-fn default_set(mut set: Draft<'_>) {
+fn default_set(mut set: FieldMut<'_>) {
     default_template(set.make("spec").default("replicas", 1).make("template"));
 }
 
@@ -28,7 +28,7 @@ fn check_set(set: Field<'_>) {
     check_replicated_template(spec.get("template"));
 }
 
-fn default_controller(mut controller: Draft<'_>) {
+fn default_controller(mut controller: FieldMut<'_>) {
     inherit_labels(&mut controller);
     let mut spec = controller.make("spec");
     let has_selector = spec

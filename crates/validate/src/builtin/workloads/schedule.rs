@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use kubemodel_formats::duration;
 
-use crate::words::{Choices, Quoted};
+use crate::messages::{Choices, Quoted};
 
 const MACROS: [&str; 7] = [
     "@hourly",

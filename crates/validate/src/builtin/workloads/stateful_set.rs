@@ -1,17 +1,18 @@
 //! StatefulSet.
 
+use crate::rules::Warning;
 use kubemodel_formats::names::dns_label;
 
 use super::{
     check_keeps_running, check_non_negative, check_selects_own_pods, check_strategy_type,
-    stray_rolling_update, workload,
+    unused_rolling_update, workload,
 };
+use crate::builtin::KindRules;
 use crate::builtin::gates::gate;
 use crate::builtin::pod::{Owner, check_template_labels, check_template_spec, default_template};
 use crate::builtin::storage::{check_claim_spec, default_claim_spec};
-use crate::builtin::{Draft, KindRules};
-use crate::field::Field;
-use crate::words::Choices;
+use crate::field::{Field, FieldMut};
+use crate::messages::Choices;
 use crate::{Fix, Reason};
 
 pub(super) const RULES: KindRules = workload("apps/v1", "StatefulSet")
@@ -40,7 +41,7 @@ const RETENTION_EVENTS: [&str; 2] = ["whenDeleted", "whenScaled"];
 /// The first release that keeps `maxUnavailable` by default.
 const MAX_UNAVAILABLE_SINCE: u16 = 37;
 
-fn defaults(mut set: Draft<'_>) {
+fn defaults(mut set: FieldMut<'_>) {
     let mut spec = set.make("spec");
     spec.default("replicas", 1)
         .default("revisionHistoryLimit", 10)
@@ -60,7 +61,7 @@ fn defaults(mut set: Draft<'_>) {
     default_template(spec.make("template"));
 }
 
-fn default_strategy(mut strategy: Draft<'_>) {
+fn default_strategy(mut strategy: FieldMut<'_>) {
     if strategy.str("type").is_empty() {
         strategy.set("type", "RollingUpdate").make("rollingUpdate");
     }
@@ -88,7 +89,7 @@ fn check(set: Field<'_>) {
 }
 
 fn check_strategy(strategy: Field<'_>) {
-    stray_rolling_update(strategy, "OnDelete").invalid("must be left out with `type: OnDelete`");
+    unused_rolling_update(strategy, "OnDelete").invalid("must be left out with `type: OnDelete`");
     if let Some(rolling) = check_strategy_type(strategy, Reason::Invalid, "OnDelete") {
         rolling.get("partition").non_negative();
         let unavailable = rolling
@@ -108,7 +109,11 @@ fn check_new(set: Field<'_>) {
         .when(set.since(33))
         .format(dns_label);
     for claim in spec.items("volumeClaimTemplates") {
-        check_claim_spec(claim.get("spec").warning_unless(set.since(34)));
+        check_claim_spec(
+            claim
+                .get("spec")
+                .warning_unless(set.since(34), Warning::STATEFULSET_CLAIM_TEMPLATE),
+        );
     }
     check_pods(spec, true);
 }
@@ -116,7 +121,10 @@ fn check_new(set: Field<'_>) {
 /// Where the server accepts a set whose pods or claims it will then refuse, that is a warning.
 fn check_pods(spec: Field<'_>, is_enforced: bool) {
     check_template_labels(spec.get("template"));
-    let spec = spec.warning_unless(is_enforced && spec.since(34));
+    let spec = spec.warning_unless(
+        is_enforced && spec.since(34),
+        Warning::STATEFULSET_POD_TEMPLATE,
+    );
     check_template_spec(
         spec.get("template"),
         Owner::StatefulSet(spec.get("volumeClaimTemplates")),
@@ -125,11 +133,11 @@ fn check_pods(spec: Field<'_>, is_enforced: bool) {
 
 fn check_update(set: Field<'_>, old: Field<'_>) {
     let (spec, old) = (set.get("spec"), old.get("spec"));
-    let was_sound = old
-        .trial(|| check_pods(old, true))
+    let was_valid = old
+        .collect_issues(|| check_pods(old, true))
         .iter()
         .all(|issue| !issue.is_error());
-    check_pods(spec, was_sound);
+    check_pods(spec, was_valid);
     let mutable = &MUTABLE_FIELDS[..if spec.since(33) { 7 } else { 6 }];
     if let Some(change) = spec.first_change_except(old, mutable) {
         let message = format_args!(

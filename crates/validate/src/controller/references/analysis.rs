@@ -1,265 +1,211 @@
 //! The analysis templates that a Rollout combines into one run.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use kubemodel_document::{Node, Value};
+use kubemodel_document::{Span, Text};
 
-use super::Input;
 use super::key::{CLUSTER_TEMPLATE, TEMPLATE};
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use super::templates::{Argument, MetricNames, NAME_LISTS};
+use super::{Lookup, Neighbour};
+use crate::field::{Names, ReadOnly};
+use crate::messages::Quoted;
+use crate::rules::ControllerError;
 
-/// The lists that may not name a metric twice, and the field of an entry that names it.
-const NAME_LISTS: [(&str, &str); 3] = [
-    ("metrics", "name"),
-    ("dryRun", "metricName"),
-    ("measurementRetention", "metricName"),
-];
-
-/// The templates of one analysis that could be found.
-struct Gathered {
-    templates: Vec<Node>,
+/// One analysis of a Rollout, with those of its templates that were found.
+struct Analysis<'a> {
+    field: ReadOnly<'a>,
+    templates: Vec<Arc<Neighbour>>,
     /// Whether that is all of them. If not, a missing one might give any argument its value.
-    complete: bool,
+    is_complete: bool,
 }
 
-pub(super) fn check(strategy: Field<'_>, input: &mut Input<'_>) {
+pub(super) fn check(strategy: ReadOnly<'_>, lookup: &mut Lookup<'_>) {
     let steps = strategy.at("canary.steps").each();
-    let steps: Vec<_> = steps
-        .filter_map(|step| step.get("analysis").present())
-        .collect();
+    let steps = steps.filter_map(|step| step.get("analysis").present());
+    let step_names = NAME_LISTS.map(|(list, key)| names_in_steps(steps.clone(), list, key));
     let promotions = [
         "blueGreen.prePromotionAnalysis",
         "blueGreen.postPromotionAnalysis",
     ];
-    let foreground = steps
-        .iter()
-        .copied()
-        .chain(promotions.map(|path| strategy.at(path)));
+    let foreground = steps.chain(promotions.map(|path| strategy.at(path)));
     let background = strategy.at("canary.analysis");
-    for (analysis, in_background) in foreground
+    for (field, in_background) in foreground
         .map(|one| (one, false))
         .chain([(background, true)])
     {
-        let gathered = gather(analysis, input);
-        let templates: Vec<_> = gathered
-            .templates
-            .iter()
-            .map(|one| strategy.holding(one))
-            .collect();
-        let blamed = analysis.get("templates");
-        check_names(blamed, &templates, &steps);
-        check_argument_values(blamed, &templates);
+        let analysis = Analysis::resolve(field, lookup);
+        if analysis.templates.is_empty() {
+            continue;
+        }
+        for (index, steps) in step_names.iter().enumerate() {
+            analysis.check_names(index, steps);
+        }
+        analysis.check_argument_values();
         if in_background {
-            check_supplied(
-                analysis,
-                templates.iter().flat_map(|&one| bare_arguments(one)),
-            );
-            continue;
-        }
-        if gathered.complete {
-            check_supplied(analysis, unresolved_arguments(&templates));
-        }
-        for &template in &templates {
-            check_foreground(blamed, template);
-        }
-    }
-}
-
-/// Follows `templates`, and the `templates` of those, each once.
-fn gather(analysis: Field<'_>, input: &mut Input<'_>) -> Gathered {
-    let references = |owner: Field<'_>| -> Vec<(bool, String)> {
-        let name = |one: Field<'_>| {
-            (
-                one.get("clusterScope").is_true(),
-                one.get("templateName").str().to_owned(),
-            )
-        };
-        owner.items("templates").map(name).collect()
-    };
-    let mut queue = references(analysis);
-    let mut seen = BTreeSet::new();
-    let mut gathered = Gathered {
-        templates: Vec::new(),
-        complete: true,
-    };
-    queue.reverse();
-    while let Some((cluster_wide, name)) = queue.pop() {
-        if !seen.insert((cluster_wide, name.clone())) {
-            continue;
-        }
-        let ty = if cluster_wide {
-            CLUSTER_TEMPLATE
+            // Here the default of one template does not serve another.
+            analysis.check_supplied(Names::new());
         } else {
-            TEMPLATE
-        };
-        match input.get_in(input.namespace, ty, &name) {
-            Some(template) => {
-                queue.extend(references(analysis.holding(&template).get("spec")));
-                gathered.templates.push(template);
-            }
-            None => gathered.complete = false,
+            analysis.check_foreground();
         }
     }
-    gathered
 }
 
-fn name_of(template: Field<'_>) -> Quoted<'_> {
-    Quoted(template.at("metadata.name").str())
+/// The metrics that the steps name in `list`. A name is repeated if one step has it twice.
+fn names_in_steps<'a>(
+    steps: impl Iterator<Item = ReadOnly<'a>>,
+    list: &'a str,
+    key: &'a str,
+) -> MetricNames {
+    let mut all = MetricNames::default();
+    for step in steps {
+        let own: MetricNames = step.items(list).map(|entry| entry.get(key)).collect();
+        all.first.extend(own.first);
+        all.repeated.extend(own.repeated);
+    }
+    all
 }
 
-fn check_names(blamed: Field<'_>, templates: &[Field<'_>], steps: &[Field<'_>]) {
-    for (list, key) in NAME_LISTS {
-        let mut seen = Names::new();
-        let mut repeated = Names::new();
-        for entry in templates
-            .iter()
-            .flat_map(|template| template.get("spec").items(list))
-        {
-            let name = entry.get(key).str();
-            repeated.extend(seen.replace(name));
+impl<'a> Analysis<'a> {
+    /// Follows `templates`, and the `templates` of those, each once.
+    fn resolve(field: ReadOnly<'a>, lookup: &mut Lookup<'_>) -> Self {
+        let references = |owner: ReadOnly<'_>| -> Vec<(bool, Text)> {
+            let name = |one: ReadOnly<'_>| {
+                (
+                    one.get("clusterScope").is_true(),
+                    one.get("templateName").str().into(),
+                )
+            };
+            owner.items("templates").map(name).collect()
+        };
+        let (mut queue, mut seen) = (references(field), BTreeSet::new());
+        let mut analysis = Self {
+            field,
+            templates: Vec::new(),
+            is_complete: true,
+        };
+        queue.reverse();
+        while let Some((cluster_wide, name)) = queue.pop() {
+            if !seen.insert((cluster_wide, name.clone())) {
+                continue;
+            }
+            let ty = if cluster_wide {
+                CLUSTER_TEMPLATE
+            } else {
+                TEMPLATE
+            };
+            match lookup.get_in(lookup.namespace, ty, &name) {
+                Some(template) => {
+                    queue.extend(references(template.root(field).get("spec")));
+                    analysis.templates.push(template);
+                }
+                None => analysis.is_complete = false,
+            }
         }
-        // The controller tries the templates against every analysis step, not only their own.
-        for step in steps.iter().filter(|_| !templates.is_empty()) {
-            let mut own = Names::new();
-            let names = step.items(list).map(|entry| entry.get(key).str());
-            repeated.extend(names.filter(|name| seen.contains(name) || !own.insert(name)));
-        }
-        for name in repeated {
-            blamed.invalid(format_args!(
-                "together have {} twice in `{list}`",
-                Quoted(name)
+        analysis
+    }
+
+    /// No metric may be twice in the list at `index` of [`NAME_LISTS`]. The controller tries the
+    /// templates with the names of all `steps`, not only of their own.
+    fn check_names(&self, index: usize, steps: &MetricNames) {
+        let mut lists: Vec<(Option<&Neighbour>, &MetricNames)> = vec![(None, steps)];
+        for template in &self.templates {
+            lists.push((
+                Some(template),
+                &template.as_template(self.field).names[index],
             ));
         }
-    }
-}
-
-fn arguments(template: Field<'_>) -> impl Iterator<Item = (&str, Field<'_>)> {
-    let all = template.at("spec.args").each();
-    all.map(|argument| (argument.get("name").str(), argument))
-}
-
-fn has_value(argument: Field<'_>) -> bool {
-    argument.has("value") || argument.has("valueFrom")
-}
-
-fn bare_arguments(template: Field<'_>) -> impl Iterator<Item = &str> {
-    arguments(template)
-        .filter(|&(_, argument)| !has_value(argument))
-        .map(|(name, _)| name)
-}
-
-/// The arguments to which no template gives a value.
-fn unresolved_arguments<'a>(templates: &[Field<'a>]) -> Names<'a> {
-    let mut bare: Names<'a> = templates
-        .iter()
-        .flat_map(|&one| bare_arguments(one))
-        .collect();
-    for (name, argument) in templates.iter().flat_map(|&one| arguments(one)) {
-        if has_value(argument) {
-            bare.remove(name);
-        }
-    }
-    bare
-}
-
-fn check_supplied<'a>(analysis: Field<'_>, needed: impl IntoIterator<Item = &'a str>) {
-    let supplied: Names<'_> = analysis
-        .items("args")
-        .map(|one| one.get("name").str())
-        .collect();
-    for name in needed
-        .into_iter()
-        .filter(|name| !supplied.contains(name))
-        .collect::<Names<'_>>()
-    {
-        let message = format_args!(
-            "need a value for the argument {}: give one in `args`",
-            Quoted(name)
-        );
-        analysis.get("templates").invalid(message);
-    }
-}
-
-fn check_argument_values(blamed: Field<'_>, templates: &[Field<'_>]) {
-    let mut values = BTreeMap::new();
-    for (name, argument) in templates.iter().flat_map(|&one| arguments(one)) {
-        if let Some(value) = argument.get("value").present().map(Field::str) {
-            let agrees = *values.entry(name).or_insert(value) == value;
-            blamed.ensure(
-                agrees,
-                format_args!("give the argument {} different values", Quoted(name)),
+        // The longest list is only searched, so that one which many Rollouts share is not scanned.
+        lists.sort_by_key(|(_, names)| names.first.len());
+        let longest = &lists[lists.len() - 1].1.first;
+        let mut seen = BTreeSet::new();
+        let mut repeated = BTreeMap::<&Text, (Option<&Neighbour>, Span)>::new();
+        for (position, &(object, names)) in lists.iter().enumerate() {
+            let scanned = names
+                .first
+                .iter()
+                .take_while(|_| position + 1 < lists.len());
+            let clashes =
+                scanned.filter(|(name, _)| !seen.insert(*name) || longest.contains_key(*name));
+            repeated.extend(
+                clashes
+                    .chain(&names.repeated)
+                    .map(|(name, span)| (name, (object, *span))),
             );
         }
-    }
-}
-
-/// A template that the release waits for must make sense on its own, and come to an end.
-fn check_foreground(blamed: Field<'_>, template: Field<'_>) {
-    let title = name_of(template);
-    for (name, argument) in arguments(template) {
-        let message = format_args!(
-            "{title} gives its argument {} both `value` and `valueFrom`",
-            Quoted(name)
-        );
-        blamed.ensure(
-            !(argument.has("value") && argument.has("valueFrom")),
-            message,
-        );
-    }
-    let values: BTreeMap<_, _> = arguments(template)
-        .map(|(name, one)| (name, one.get("value").str()))
-        .collect();
-    let value_of = |tag: &str| values.get(tag.strip_prefix("args.")?).copied();
-    for metric in template.at("spec.metrics").each() {
-        let name = Quoted(metric.get("name").str());
-        let mut tags = Names::new();
-        metric
-            .node()
-            .into_iter()
-            .for_each(|metric| collect_tags(metric, &mut tags));
-        for tag in tags.into_iter().filter(|tag| value_of(tag).is_none()) {
-            blamed.invalid(format_args!(
-                "metric {name} of {title} uses {}, which is none of its arguments",
-                Quoted(tag)
-            ));
+        let list = NAME_LISTS[index].0;
+        for (name, (object, span)) in repeated {
+            let templates = self.field.get("templates");
+            templates
+                .as_error(ControllerError::ROLLOUT_DUPLICATE_METRIC)
+                .see_span(object.map(Neighbour::key), span, "one of them is here")
+                .invalid(format_args!(
+                    "together have {} twice in `{list}`",
+                    Quoted(name)
+                ));
         }
-        let count = metric.get("count");
-        let counted = count.count() != 0
-            || fill_in(count.str(), value_of)
-                .parse::<i64>()
-                .is_ok_and(|n| n != 0);
-        let message = format_args!(
-            "metric {name} of {title} would never end: it has an `interval`, and no `count` that the template itself gives"
-        );
-        blamed.ensure(counted || !metric.get("interval").is_set(), message);
     }
-}
 
-/// Splits text at each `{{tag}}`, into the plain text before it and the tag.
-fn placeholders(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-    text.split_inclusive("}}").map(|piece| {
-        let parts = piece
-            .strip_suffix("}}")
-            .and_then(|piece| piece.split_once("{{"));
-        parts.map_or((piece, None), |(plain, tag)| (plain, Some(tag.trim())))
-    })
-}
+    fn arguments(&self) -> impl Iterator<Item = (&Neighbour, &Argument)> {
+        self.templates.iter().flat_map(|template| {
+            let arguments = &template.as_template(self.field).arguments;
+            arguments.iter().map(|argument| (&**template, argument))
+        })
+    }
 
-fn fill_in<'a>(text: &'a str, value_of: impl Fn(&str) -> Option<&'a str>) -> String {
-    let pieces =
-        placeholders(text).map(|(plain, tag)| [plain, tag.and_then(&value_of).unwrap_or_default()]);
-    pieces.flatten().collect()
-}
+    fn check_argument_values(&self) {
+        let templates = self
+            .field
+            .get("templates")
+            .as_error(ControllerError::ROLLOUT_ARGUMENT_CONFLICT);
+        let mut values = BTreeMap::new();
+        for (
+            template,
+            Argument {
+                name, value, span, ..
+            },
+        ) in self.arguments()
+        {
+            if value.is_some() && *values.entry(name).or_insert(value) != value {
+                template
+                    .point_at(templates, *span, "the second value is here")
+                    .invalid(format_args!(
+                        "give the argument {} different values",
+                        Quoted(name)
+                    ));
+            }
+        }
+    }
 
-fn collect_tags<'a>(node: &'a Node, tags: &mut Names<'a>) {
-    match &node.value {
-        Value::String(text) => tags.extend(placeholders(text).filter_map(|(_, tag)| tag)),
-        Value::List(items) => items.iter().for_each(|item| collect_tags(item, tags)),
-        Value::Map(map) => map
-            .entries()
-            .iter()
-            .for_each(|entry| collect_tags(&entry.value, tags)),
-        _ => {}
+    /// Each argument without a default must be in `args`, or among `supplied`.
+    fn check_supplied<'s>(&'s self, mut supplied: Names<'s>) {
+        supplied.extend(self.field.items("args").map(|one| one.get("name").str()));
+        let templates = self
+            .field
+            .get("templates")
+            .as_error(ControllerError::ROLLOUT_ARGUMENT_MISSING);
+        for (template, argument) in self.arguments() {
+            if !argument.has_default && supplied.insert(&argument.name) {
+                let name = Quoted(&argument.name);
+                template
+                    .point_at(templates, argument.span, "the argument is declared here")
+                    .invalid(format_args!(
+                        "need a value for the argument {name}: give one in `args`"
+                    ));
+            }
+        }
+    }
+
+    fn check_foreground(&self) {
+        if self.is_complete {
+            let defaults = self
+                .arguments()
+                .filter(|(_, argument)| argument.has_default);
+            self.check_supplied(defaults.map(|(_, argument)| &*argument.name).collect());
+        }
+        for template in &self.templates {
+            let defects = &template.as_template(self.field).foreground_defects;
+            template.report(defects, self.field.get("templates"));
+        }
     }
 }

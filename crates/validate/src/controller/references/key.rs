@@ -38,7 +38,7 @@ const WANTED: [ObjectType; 14] = [
 
 /// What tells apart the objects that rules can refer to.
 ///
-/// An object without a namespace is taken to be beside the others that have none, and no other.
+/// An object without a namespace can refer only to others that have none.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectKey {
     ty: ObjectType,

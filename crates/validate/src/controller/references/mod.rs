@@ -1,25 +1,30 @@
-//! Rules that need the objects which an object refers to. One that cannot be found proves nothing.
+//! Rules that need the objects which an object refers to. One that is not found is no error.
 //!
 //! The other objects are only read: every issue is reported at the reference, in the first object.
 
 mod analysis;
 mod istio;
 mod key;
+mod neighbour;
 mod routers;
+mod templates;
 mod workload;
+
+use std::sync::Arc;
 
 use kubemodel_document::Node;
 
 pub(super) use self::key::type_of;
 pub use self::key::{Neighbours, ObjectKey};
+pub use self::neighbour::Neighbour;
 use super::{ARGO, GKE, multidim};
 use crate::Issue;
-use crate::field::Field;
+use crate::field::ReadOnly;
 
 const ROLLOUT: (&str, &str) = (ARGO, "Rollout");
 const MULTIDIM: (&str, &str) = (GKE, "MultidimPodAutoscaler");
 
-/// Whether [`check_references`] has rules for objects of this one's kind.
+/// Whether [`check_against_neighbours`] has rules for objects of this one's kind.
 pub fn has_references(object: &Node) -> bool {
     matches!(type_of(object), ROLLOUT | MULTIDIM)
 }
@@ -27,55 +32,65 @@ pub fn has_references(object: &Node) -> bool {
 /// What the controller would say of `object` once it had looked up the objects that it names.
 ///
 /// `find` gives the object with a key, or `None` if the input has none or more than one.
-pub fn check_references(
+pub fn check_against_neighbours(
     object: &Node,
-    mut find: impl FnMut(&ObjectKey) -> Option<Node>,
+    mut find: impl FnMut(&ObjectKey) -> Option<Arc<Neighbour>>,
 ) -> Vec<Issue> {
-    let mut input = Input {
+    let mut lookup = Lookup {
         namespace: object
             .str_at(&["metadata", "namespace"])
             .unwrap_or_default(),
         find: &mut find,
     };
     super::run(object, |root| match type_of(object) {
-        ROLLOUT => check_rollout(root, &mut input),
-        MULTIDIM => check_multidim(root.get("spec"), &mut input),
+        ROLLOUT => check_rollout(root, &mut lookup),
+        MULTIDIM => check_multidim(root.get("spec"), &mut lookup),
         _ => {}
     })
 }
 
-/// The rest of the input, as seen from one namespace.
-struct Input<'a> {
-    namespace: &'a str,
-    find: &'a mut dyn FnMut(&ObjectKey) -> Option<Node>,
+/// The same, for a caller that keeps no [`Neighbour`]s.
+pub fn check_references(
+    object: &Node,
+    mut find: impl FnMut(&ObjectKey) -> Option<Node>,
+) -> Vec<Issue> {
+    check_against_neighbours(object, |key| {
+        Some(Arc::new(Neighbour::with_key(key.clone(), find(key)?)))
+    })
 }
 
-impl Input<'_> {
-    fn get(&mut self, ty: (&str, &str), name: Field<'_>) -> Option<Node> {
+/// Finds other objects, by default in one namespace.
+struct Lookup<'a> {
+    namespace: &'a str,
+    find: &'a mut dyn FnMut(&ObjectKey) -> Option<Arc<Neighbour>>,
+}
+
+impl Lookup<'_> {
+    fn get(&mut self, ty: (&str, &str), name: ReadOnly<'_>) -> Option<Arc<Neighbour>> {
         self.get_in(self.namespace, ty, name.str())
     }
 
-    fn get_in(&mut self, namespace: &str, ty: (&str, &str), name: &str) -> Option<Node> {
+    fn get_in(&mut self, namespace: &str, ty: (&str, &str), name: &str) -> Option<Arc<Neighbour>> {
         (self.find)(&ObjectKey::new(ty, namespace, name)?)
     }
 
     /// The object that a reference with `apiVersion`, `kind` and `name` stands for.
-    fn follow(&mut self, reference: Field<'_>) -> Option<Node> {
+    fn follow(&mut self, reference: ReadOnly<'_>) -> Option<Arc<Neighbour>> {
         self.get(type_of(reference.node()?), reference.get("name"))
     }
 }
 
-fn check_rollout(rollout: Field<'_>, input: &mut Input<'_>) {
-    workload::check(rollout, input);
+fn check_rollout(rollout: ReadOnly<'_>, lookup: &mut Lookup<'_>) {
+    workload::check(rollout, lookup);
     let strategy = rollout.at("spec.strategy");
-    analysis::check(strategy, input);
-    routers::check(strategy.get("canary"), input);
-    istio::check(strategy.get("canary"), input);
+    analysis::check(strategy, lookup);
+    routers::check(strategy.get("canary"), lookup);
+    istio::check(strategy.get("canary"), lookup);
 }
 
-fn check_multidim(spec: Field<'_>, input: &mut Input<'_>) {
-    if let Some(workload) = input.follow(spec.get("scaleTargetRef")) {
-        let pod = spec.holding(&workload).at("spec.template.spec");
+fn check_multidim(spec: ReadOnly<'_>, lookup: &mut Lookup<'_>) {
+    if let Some(workload) = lookup.follow(spec.get("scaleTargetRef")) {
+        let pod = workload.root(spec).at("spec.template.spec");
         if pod.get("containers").is_set() {
             multidim::check_against_pod(spec, pod);
         }

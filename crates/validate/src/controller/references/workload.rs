@@ -1,11 +1,13 @@
-//! The workload that lends a Rollout its template, and the Services that select its pods.
+//! The workload that a Rollout takes its template from, and the Services that select its pods.
 
-use super::Input;
 use super::key::{SERVICE, type_of};
+use super::neighbour::Defect;
+use super::{Lookup, Neighbour};
 use crate::controller::rollouts::{WORKLOADS, check_pod_template, has_own_template};
-use crate::field::Field;
+use crate::field::ReadOnly;
+use crate::messages::Quoted;
 use crate::meta::{check_selector, selector_matches};
-use crate::words::Quoted;
+use crate::rules::ControllerError;
 
 /// The fields of a strategy that name a Service.
 const SERVICES: [&str; 6] = [
@@ -19,27 +21,27 @@ const SERVICES: [&str; 6] = [
 const HASH_LABEL: &str = "rollouts-pod-template-hash";
 const MANAGER_ANNOTATION: &str = "argo-rollouts.argoproj.io/managed-by-rollouts";
 
-pub(super) fn check(rollout: Field<'_>, input: &mut Input<'_>) {
+pub(super) fn check(rollout: ReadOnly<'_>, lookup: &mut Lookup<'_>) {
     let spec = rollout.get("spec");
     let reference = spec.get("workloadRef");
     // The controller does not follow the reference of a Rollout that has a template too.
-    let workload = input.follow(reference).filter(|_| !has_own_template(spec));
+    let workload = lookup.follow(reference).filter(|_| !has_own_template(spec));
     let template = match &workload {
         None if reference.is_present() => None,
         None => spec.get("template").present(),
         Some(workload) => {
             let known = WORKLOADS
                 .iter()
-                .find(|known| (known.0, known.1) == type_of(workload));
-            known.and_then(|known| rollout.holding(workload).at(known.2).present())
+                .find(|known| (known.0, known.1) == type_of(workload.object()));
+            known.and_then(|known| workload.root(rollout).at(known.2).present())
         }
     };
-    if let (Some(template), Some(_)) = (template, &workload) {
-        check_borrowed(spec, template);
+    if let (Some(template), Some(workload)) = (template, &workload) {
+        check_referenced_template(spec, workload, template);
     }
     for name in SERVICES.map(|path| spec.get("strategy").at(path)) {
-        if let Some(service) = input.get(SERVICE, name) {
-            let service = rollout.holding(&service);
+        if let Some(service) = lookup.get(SERVICE, name) {
+            let service = service.root(rollout);
             check_manager(name, service, rollout.at("metadata.name").str());
             if let Some(template) = template {
                 check_service_selector(name, service, template.at("metadata.labels"));
@@ -48,45 +50,57 @@ pub(super) fn check(rollout: Field<'_>, input: &mut Input<'_>) {
     }
 }
 
-fn check_borrowed(spec: Field<'_>, template: Field<'_>) {
+fn check_referenced_template(spec: ReadOnly<'_>, workload: &Neighbour, template: ReadOnly<'_>) {
     let (reference, selector) = (spec.get("workloadRef"), spec.get("selector"));
     let (kind, name) = (
         reference.get("kind").str(),
         Quoted(reference.get("name").str()),
     );
-    let well_formed = spec.trial(|| _ = check_selector(selector)).is_empty();
-    let selects = selector_matches(selector, template.at("metadata.labels"));
+    let labels = template.at("metadata.labels");
+    let selects = selector_matches(selector, labels);
+    let selector = selector.as_error(ControllerError::ROLLOUT_TEMPLATE_LABELS);
+    let well_formed = spec
+        .collect_issues(|| _ = check_selector(selector))
+        .is_empty();
     let message = format_args!("does not match the labels in the template of {kind} {name}");
-    selector.when(well_formed).ensure(selects, message);
-    for fault in spec
-        .trial(|| check_pod_template(template))
-        .iter()
-        .filter(|fault| fault.is_error())
-    {
-        let (path, message) = (&fault.path, &fault.message);
-        reference.report(
-            fault.reason,
-            format_args!("in {kind} {name}, `{path}`: {message}"),
-        );
-    }
+    selector
+        .when(well_formed)
+        .see(labels, "the labels are here")
+        .ensure(selects, message);
+    let defects = workload.defects.get_or_init(|| {
+        let issues = spec.collect_issues(|| check_pod_template(template));
+        let errors = issues.iter().filter(|issue| issue.is_error());
+        errors
+            .map(|issue| Defect {
+                rule: ControllerError::ROLLOUT_POD_TEMPLATE,
+                reason: issue.reason,
+                message: format!("in {kind} {name}, `{}`: {}", issue.path, issue.message),
+                span: issue.span,
+            })
+            .collect()
+    });
+    workload.report(defects, reference);
 }
 
-fn check_manager(name: Field<'_>, service: Field<'_>, rollout: &str) {
+fn check_manager(name: ReadOnly<'_>, service: ReadOnly<'_>, rollout: &str) {
     let manager = service.at("metadata.annotations").key(MANAGER_ANNOTATION);
     let message = format_args!(
         "the Service is managed by another Rollout, {}",
         Quoted(manager.str())
     );
     name.when(manager.is_present())
+        .as_error(ControllerError::ROLLOUT_SERVICE_MANAGED)
+        .see(manager, "the other Rollout is named here")
         .ensure(manager.str() == rollout, message);
 }
 
-fn check_service_selector(name: Field<'_>, service: Field<'_>, labels: Field<'_>) {
+fn check_service_selector(name: ReadOnly<'_>, service: ReadOnly<'_>, labels: ReadOnly<'_>) {
+    let labels = labels.by_key();
     let mut selector = service.at("spec.selector").entries();
     let unmet =
         selector.find(|&(key, value)| key != HASH_LABEL && labels.key(key).node() != value.node());
     if let Some((key, value)) = unmet {
-        name.invalid(format_args!(
+        name.as_error(ControllerError::ROLLOUT_SERVICE_SELECTOR).see(value, "the Service asks for this").invalid(format_args!(
             "the Service selects pods with the label {} set to {}, which the Rollout's pods lack",
             Quoted(key),
             Quoted(value.str())

@@ -1,6 +1,7 @@
-//! Argo Rollouts 1.9. Errors are what makes its controller set `InvalidSpec`; warnings are what it
+//! Argo Rollouts 1.10. Errors are what makes its controller set `InvalidSpec`; warnings are what it
 //! accepts at first and then cannot do.
 
+mod arguments;
 mod canary;
 mod experiment;
 mod metrics;
@@ -10,11 +11,12 @@ mod steps;
 mod strategy;
 mod template;
 
+pub(super) use self::arguments::{fill_in, placeholders_in};
 pub(super) use self::spec::{WORKLOADS, has_own_template};
 pub(super) use self::template::check_pod_template;
-use super::Rule;
+use super::Check;
 
-pub(super) const RULES: &[(&str, Rule)] = &[
+pub(super) const CHECKS: &[(&str, Check)] = &[
     ("Rollout", |rollout| spec::check(rollout.get("spec"))),
     ("RolloutSpec", spec::check),
     ("RolloutStrategy", |strategy| {

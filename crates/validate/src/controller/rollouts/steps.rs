@@ -4,8 +4,9 @@ use kubemodel_formats::{argo, names};
 
 use super::experiment;
 use super::routing::Routing;
-use crate::field::{Field, Names};
-use crate::words::{Choices, Quoted};
+use crate::field::{Field, ReadOnly};
+use crate::messages::{Choices, Quoted};
+use crate::rules::{ControllerError, Warning};
 use crate::{Fix, Reason};
 
 /// What a step can do. It may do only one of the first four.
@@ -21,10 +22,11 @@ const ACTIONS: [&str; 8] = [
 ];
 const STRING_TESTS: [&str; 3] = ["exact", "prefix", "regex"];
 
-pub(super) fn check(step: Field<'_>, routing: Option<Routing<'_>>) {
-    check_actions(step);
+pub(super) fn check(step: ReadOnly<'_>, routing: Option<&Routing<'_>>) {
+    check_actions(step.as_error(ControllerError::ROLLOUT_STEP_ACTION));
     step.get("setWeight")
         .if_present()
+        .as_error(ControllerError::ROLLOUT_STEP_WEIGHT)
         .within(0..=Routing::max_weight(routing));
     check_pause(step.get("pause"));
     check_scale(step.get("setCanaryScale").if_present(), routing);
@@ -46,8 +48,10 @@ fn check_actions(step: Field<'_>) {
     }
 }
 
-pub(super) fn check_pause(pause: Field<'_>) {
-    let duration = pause.get("duration");
+pub(super) fn check_pause(pause: ReadOnly<'_>) {
+    let duration = pause
+        .get("duration")
+        .as_error(ControllerError::ROLLOUT_PAUSE_DURATION);
     match duration
         .node()
         .and_then(|node| node.as_str())
@@ -62,30 +66,34 @@ pub(super) fn check_pause(pause: Field<'_>) {
     };
 }
 
-pub(super) fn check_scale(scale: Field<'_>, routing: Option<Routing<'_>>) {
-    let unrouted = routing.is_some_and(|routing| !routing.0.is_present());
+pub(super) fn check_scale(scale: ReadOnly<'_>, routing: Option<&Routing<'_>>) {
+    let unrouted = routing.is_some_and(|routing| !routing.field.is_present());
     scale
         .when(unrouted)
+        .as_error(ControllerError::ROLLOUT_ROUTER_FEATURE)
         .forbidden("needs `trafficRouting`: without it, traffic follows the pods");
-    scale.get("replicas").as_warning().non_negative();
+    scale
+        .get("replicas")
+        .as_warning(Warning::ROLLOUT_CANARY_SCALE)
+        .non_negative();
     scale
         .get("weight")
         .if_present()
-        .as_warning()
+        .as_warning(Warning::ROLLOUT_CANARY_SCALE)
         .within(0..=Routing::max_weight(routing));
 }
 
-pub(super) fn check_header_route(mut route: Field<'_>, routing: Option<Routing<'_>>) {
+pub(super) fn check_header_route(mut route: ReadOnly<'_>, routing: Option<&Routing<'_>>) {
     if let Some(routing) = routing {
         check_managed(route, routing);
-        route = routing.must_offer(route, &["istio", "alb", "apisix", "plugins"]);
+        route = routing.must_support(route, &["istio", "alb", "apisix", "plugins"]);
     }
     let exact_only = routing.is_some_and(|routing| routing.has_any(&["alb"]));
     for header in route.items("match") {
         let value = header.get("headerValue").reported_as(header);
         if exact_only {
             let is_exact = value.given(&STRING_TESTS) == ["exact"];
-            value.ensure(
+            value.as_error(ControllerError::ROLLOUT_ROUTE_MATCH).ensure(
                 is_exact,
                 "`headerValue` must have only `exact`, which is all that `alb` can match",
             );
@@ -95,10 +103,10 @@ pub(super) fn check_header_route(mut route: Field<'_>, routing: Option<Routing<'
     }
 }
 
-pub(super) fn check_mirror_route(route: Field<'_>, routing: Option<Routing<'_>>) {
+pub(super) fn check_mirror_route(route: ReadOnly<'_>, routing: Option<&Routing<'_>>) {
     if let Some(routing) = routing {
         check_managed(route, routing);
-        routing.must_offer(route, &["istio"]);
+        routing.must_support(route, &["istio", "plugins"]);
     }
     for request in route.items("match") {
         for part in ["method", "path"] {
@@ -107,41 +115,42 @@ pub(super) fn check_mirror_route(route: Field<'_>, routing: Option<Routing<'_>>)
     }
 }
 
-fn check_string_test(test: Field<'_>, name: &str) {
+fn check_string_test(test: ReadOnly<'_>, name: &str) {
     let message = format_args!(
         "`{name}` must have exactly one of {}",
         Choices(&STRING_TESTS)
     );
-    test.ensure(test.given(&STRING_TESTS).len() == 1, message);
+    let count = test.given(&STRING_TESTS).len();
+    test.as_error(ControllerError::ROLLOUT_ROUTE_MATCH)
+        .ensure(count == 1, message);
 }
 
-fn check_managed(route: Field<'_>, routing: Routing<'_>) {
-    if !route.is_present() || !routing.0.is_present() {
+fn check_managed(route: ReadOnly<'_>, routing: &Routing<'_>) {
+    if !route.is_present() || !routing.field.is_present() {
         return;
     }
-    let managed = routing.0.get("managedRoutes");
-    let names: Names<'_> = managed
-        .each()
-        .map(|route| route.get("name").str())
-        .collect();
+    let managed = routing.field.get("managedRoutes");
+    let route = route.as_error(ControllerError::ROLLOUT_MANAGED_ROUTE);
     if managed.is_present() {
         route
             .get("name")
             .reported_as(route)
-            .declared_in(&names, "entry in `managedRoutes`");
+            .see(managed, "the managed routes are here")
+            .declared_in(&routing.managed_routes, "entry in `managedRoutes`");
     } else {
         route.invalid("needs its name to be listed in `trafficRouting.managedRoutes`");
     }
 }
 
 /// The `args` of an analysis step, or of an analysis in an experiment step.
-pub(super) fn check_arguments(analysis: Field<'_>) {
+pub(super) fn check_arguments(analysis: ReadOnly<'_>) {
     let arguments = analysis.get("args");
     for argument in arguments.each() {
         let path = argument
             .at("valueFrom.fieldRef.fieldPath")
             .reported_as(arguments);
         path.when(path.str().starts_with("metadata"))
+            .as_error(ControllerError::ROLLOUT_ARGUMENT_FIELD)
             .format(metadata_path);
     }
 }

@@ -1,42 +1,45 @@
-//! A Rollout's pod template, which the CRD hardly looks at and the controller holds to pod rules.
+//! A Rollout's pod template, which the controller checks with Kubernetes' pod rules.
+
+use crate::field::{FieldMut, ReadOnly};
+use std::collections::HashSet;
 
 use kubemodel_document::Node;
 use kubemodel_schema::builtin;
 
-use crate::builtin::{Draft, pod, workloads};
+use crate::builtin::{pod, workloads};
 use crate::decode::{Decoded, decode};
-use crate::field::Field;
-use crate::{Path, Reason, Severity, Step};
+use crate::rules::{ControllerError, Warning};
+use crate::{Path, Reason, Step};
 
-pub(in crate::controller) fn check_pod_template(template: Field<'_>) {
+pub(in crate::controller) fn check_pod_template(template: ReadOnly<'_>) {
+    let template = template.as_error(ControllerError::ROLLOUT_POD_TEMPLATE);
     let schema = builtin::definition("io.k8s.api.core.v1.PodTemplateSpec");
     let (Some(schema), Some(mut copy)) = (schema, template.node().cloned()) else {
         return;
     };
-    let mut decoded = Decoded::Garbled;
-    let mut faults = template.trial(|| decoded = decode(template, &mut copy, &schema));
-    // The controller passes over fields that it does not know, such as a misspelt one in a volume.
-    for fault in faults
-        .iter_mut()
-        .filter(|fault| fault.reason == Reason::UnknownField)
-    {
-        fault.severity = Severity::Warning;
+    let mut decoded = Decoded::Malformed;
+    let mut decoding = template.collect_issues(|| decoded = decode(template, &mut copy, &schema));
+    // The controller ignores fields that it does not know, such as a misspelt one in a volume.
+    for issue in &mut decoding {
+        issue.downgrade_if(
+            issue.reason == Reason::UnknownField,
+            Warning::ROLLOUT_UNKNOWN_FIELD,
+        );
     }
-    let mut broken = Vec::new();
+    let mut found = Vec::new();
     if decoded == Decoded::Usable {
-        pod::default_template(Draft::new(&mut copy, template.version()));
-        disregard_privilege(Draft::new(&mut copy, template.version()));
-        broken = template.trial(|| workloads::check_replicated_template(template.holding(&copy)));
+        pod::default_template(FieldMut::new(&mut copy, template.version()));
+        remove_privileged(FieldMut::new(&mut copy, template.version()));
+        found = template
+            .collect_issues(|| workloads::check_replicated_template(template.with_value(&copy)));
     }
-    broken.retain(|issue| {
-        !faults
-            .iter()
-            .any(|fault| fault.is_error() && fault.span == issue.span)
-    });
-    for issue in &mut broken {
-        restore_metadata(&mut issue.path, template.depth());
+    let errors = decoding.iter().filter(|issue| issue.is_error());
+    let malformed: HashSet<_> = errors.map(|issue| issue.span).collect();
+    found.retain(|issue| !malformed.contains(&issue.span));
+    for issue in &mut found {
+        restore_metadata(issue.path_mut(), template.depth());
     }
-    template.adopt(faults.into_iter().chain(broken));
+    template.report_all(decoding.into_iter().chain(found));
 }
 
 /// The server's path for a template's labels and annotations leaves out their `metadata`.
@@ -48,7 +51,7 @@ fn restore_metadata(path: &mut Path, depth: usize) {
 }
 
 /// The controller cannot know whether the cluster allows privileged containers, so it hides them.
-fn disregard_privilege(mut template: Draft<'_>) {
+fn remove_privileged(mut template: FieldMut<'_>) {
     for containers in ["spec.containers", "spec.initContainers"] {
         for mut container in template.items(containers) {
             let mut context = container.at("securityContext");

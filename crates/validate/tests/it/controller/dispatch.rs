@@ -1,7 +1,7 @@
 use kubemodel_schema::{Kind, Schema, bundled};
 use kubemodel_validate::{Issue, Options, Origin, validate, validate_part};
 
-use super::{errors, parse};
+use super::parse;
 
 /// Validates under a schema that allows anything, so that only the controller can object.
 fn under_an_open_schema(
@@ -21,7 +21,10 @@ fn under_an_open_schema(
             .iter()
             .all(|issue| issue.origin == Origin::Controller)
     );
-    let mut paths = errors(&issues);
+    let errors = issues.iter().filter(|issue| issue.is_error());
+    let mut paths: Vec<_> = errors
+        .map(|issue| format!("{} {}", issue.rule, issue.path))
+        .collect();
     paths.sort();
     paths
 }
@@ -41,10 +44,10 @@ fn rules_go_by_group_and_kind_and_can_be_turned_off() {
         under_an_open_schema(api_version, "Rollout", "{replicas: -1}", &options)
     };
     let all = [
-        "spec.replicas",
-        "spec.selector",
-        "spec.strategy",
-        "spec.template",
+        "rollout-negative-value spec.replicas",
+        "rollout-pod-template spec.template",
+        "rollout-selector spec.selector",
+        "rollout-strategy spec.strategy",
     ];
     assert_eq!(check("argoproj.io/v1alpha1", Options::default()), all);
     assert!(check("example.com/v1alpha1", Options::default()).is_empty());
@@ -66,13 +69,13 @@ fn the_webhook_repeats_what_the_vpa_crd_would_refuse() {
         resourcePolicy: {containerPolicies: [{containerName: a, mode: Half, memoryAggregationIntervalCount: 0,
         startupBoost: {cpu: {type: Quantity}}}]}}";
     let expected = [
-        "spec.resourcePolicy.containerPolicies[0].memoryAggregationIntervalCount",
-        "spec.resourcePolicy.containerPolicies[0].mode",
-        "spec.resourcePolicy.containerPolicies[0].startupBoost.cpu.quantity",
-        "spec.startupBoost.cpu.type",
-        "spec.targetRef",
-        "spec.updatePolicy.evictAfterOOMSeconds",
-        "spec.updatePolicy.updateMode",
+        "vpa-container-policy spec.resourcePolicy.containerPolicies[0].mode",
+        "vpa-eviction-limits spec.updatePolicy.evictAfterOOMSeconds",
+        "vpa-recommender-setting spec.resourcePolicy.containerPolicies[0].memoryAggregationIntervalCount",
+        "vpa-startup-boost spec.resourcePolicy.containerPolicies[0].startupBoost.cpu.quantity",
+        "vpa-startup-boost spec.startupBoost.cpu.type",
+        "vpa-target spec.targetRef",
+        "vpa-update-mode spec.updatePolicy.updateMode",
     ];
     let found = under_an_open_schema(
         "autoscaling.k8s.io/v1",
@@ -88,15 +91,15 @@ fn a_multidim_autoscaler_is_held_to_its_own_crd_under_any_schema() {
     let spec = "{goals: {metrics: [{type: Pods, resource: {name: memory, target: {type: Most, averageUtilization: 101}}}]},
         constraints: {containerControlledResources: [cpu], global: {minReplicas: -1, maxReplicas: -1}}, policy: {updateMode: ''}}";
     let expected = [
-        "spec.constraints.containerControlledResources[0]",
-        "spec.constraints.global.maxReplicas",
-        "spec.constraints.global.minReplicas",
-        "spec.goals.metrics[0].resource.name",
-        "spec.goals.metrics[0].resource.target.averageUtilization",
-        "spec.goals.metrics[0].resource.target.type",
-        "spec.goals.metrics[0].type",
-        "spec.policy.updateMode",
-        "spec.scaleTargetRef",
+        "multidim-constraints spec.constraints.containerControlledResources[0]",
+        "multidim-constraints spec.constraints.global.maxReplicas",
+        "multidim-constraints spec.constraints.global.minReplicas",
+        "multidim-goal spec.goals.metrics[0].resource.name",
+        "multidim-goal spec.goals.metrics[0].resource.target.averageUtilization",
+        "multidim-goal spec.goals.metrics[0].resource.target.type",
+        "multidim-goal spec.goals.metrics[0].type",
+        "multidim-target spec.scaleTargetRef",
+        "multidim-update-mode spec.policy.updateMode",
     ];
     let found = under_an_open_schema(
         "autoscaling.gke.io/v1beta1",

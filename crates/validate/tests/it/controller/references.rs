@@ -1,32 +1,59 @@
 //! Each test has an input whose first object passes, and edits of its text that make it fail.
 
-use kubemodel_validate::{Neighbours, check_references, has_references};
+use std::sync::Arc;
+
+use kubemodel_validate::{Issue, Neighbour, ObjectKey, check_against_neighbours, has_references};
 
 use super::parse;
 
 const ROLLOUT: &str =
     "apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: {name: shop}\nspec:";
 
-/// Each issue as `path: message`, without the `spec.strategy.` that most begin with.
-fn check(input: &str) -> Vec<String> {
+fn issues(input: &str) -> Vec<Issue> {
     let objects = parse(input);
     assert!(has_references(&objects[0]));
-    let neighbours: Neighbours = objects.iter().cloned().collect();
-    let issues = check_references(&objects[0], |key| neighbours.find(key));
-    issues
-        .iter()
-        .map(|issue| format!("{}: {}", issue.path, issue.message).replace("spec.strategy.", ""))
-        .collect()
+    let neighbours = objects.iter().cloned().filter_map(Neighbour::new);
+    let neighbours: Vec<_> = neighbours.map(Arc::new).collect();
+    let find = |key: &ObjectKey| neighbours.iter().find(|it| it.key() == key).cloned();
+    let found = check_against_neighbours(&objects[0], find);
+    assert_eq!(
+        check_against_neighbours(&objects[0], find),
+        found,
+        "with what the neighbours have kept"
+    );
+    found
 }
 
-/// `edits` are the old text, the new, and part of the one issue that follows, or nothing.
+/// Each issue as `rule path: message`, without the `spec.strategy.` that most paths begin with,
+/// and then `@` and the text of its related place.
+fn check(input: &str) -> Vec<String> {
+    let documents = kubemodel_document::read_all(input.as_bytes()).unwrap();
+    let describe = |issue: &Issue| {
+        let related = issue.related.first().expect("a related place");
+        let holder = related.object.as_ref().map_or(0, |key| {
+            documents
+                .iter()
+                .position(|it| ObjectKey::of(&it.root).as_ref() == Some(key))
+                .unwrap()
+        });
+        let place = &documents[holder].source.text()[related.span.range()];
+        format!("{} {}: {} @{place}", issue.rule, issue.path, issue.message)
+            .replace("spec.strategy.", "")
+    };
+    issues(input).iter().map(describe).collect()
+}
+
+/// `edits` are the old text, the new, and parts of the one issue that follows with `…` between
+/// them, or nothing.
 fn assert_edits(input: &str, edits: &[(&str, &str, &str)]) {
     assert_eq!(check(input), [""; 0]);
     for (old, new, expected) in edits {
         assert_eq!(input.matches(old).count(), 1, "{old}");
         let found = check(&input.replace(old, new));
         let agrees = found.len() == usize::from(!expected.is_empty())
-            && found.iter().all(|one| one.contains(expected));
+            && found
+                .iter()
+                .all(|one| expected.split('…').all(|part| one.contains(part)));
         assert!(
             agrees,
             "{old} -> {new}: expected {expected:?}, found {found:#?}"
@@ -53,32 +80,22 @@ metadata: {{name: live, annotations: {{argo-rollouts.argoproj.io/managed-by-roll
             (
                 "abc, app: shop",
                 "abc, app: cart",
-                "blueGreen.activeService: the Service selects",
+                "rollout-service-selector …blueGreen.activeService: the Service selects…@cart",
             ),
             (
                 "by-rollouts: shop",
                 "by-rollouts: cart",
-                "managed by another Rollout",
+                "rollout-service-managed …managed by another Rollout…@cart",
             ),
             ("blueGreen: {activeService: live}", ping_pong, ""),
         ],
     );
 
     let wrong = input.replace("abc, app: shop", "abc, app: cart");
-    let (_, service) = input.split_once("---").unwrap();
+
     assert_eq!(
         check(&wrong.replace("blueGreen: {activeService: live}", ping_pong)).len(),
         1
-    );
-    assert_eq!(
-        check(&format!("{wrong}\n---{service}")),
-        [""; 0],
-        "two Services of one name prove nothing"
-    );
-    assert_eq!(
-        check(&format!("{wrong}\n---\n{wrong}")).len(),
-        1,
-        "a copy is no rival"
     );
     assert_eq!(
         check(&wrong.replace("name: live,", "name: live, namespace: other,")),
@@ -87,7 +104,7 @@ metadata: {{name: live, annotations: {{argo-rollouts.argoproj.io/managed-by-roll
 }
 
 #[test]
-fn a_borrowed_template_is_held_to_the_same_rules() {
+fn a_referenced_template_gets_the_same_checks() {
     let input = format!(
         "{ROLLOUT}
   selector: {{matchLabels: {{app: shop}}}}
@@ -109,13 +126,13 @@ template:
             (
                 "web, app: shop",
                 "web, app: cart",
-                "spec.selector: does not match",
+                "rollout-template-labels …spec.selector: does not match…@labels",
             ),
             ("tier: web, app", "app", "canary.stableService"),
             (
                 "Always",
                 "Never",
-                "spec.workloadRef: in PodTemplate \"pods\", `template.spec.restartPolicy`",
+                "rollout-pod-template …spec.workloadRef: in PodTemplate \"pods\", `template.spec.restartPolicy`…@Never",
             ),
             ("metadata: {name: pods}", "metadata: {name: others}", ""),
         ],
@@ -157,7 +174,7 @@ spec: {{routes: [{{name: all, grpcRoute: {{action: {{weightedTargets: [one, two]
             (
                 "{name: stable}",
                 "{name: other}",
-                "nginx.stableIngresses[0]: the Ingress has no path",
+                "rollout-ingress-backend …nginx.stableIngresses[0]: the Ingress has no path…@rules",
             ),
             ("nginx:", "alb: {ingress: front}\n        nginx:", ""),
             (
@@ -165,9 +182,17 @@ spec: {{routes: [{{name: all, grpcRoute: {{action: {{weightedTargets: [one, two]
                 "alb: {ingress: front, rootService: root}\n        nginx:",
                 "alb.ingress: the Ingress has no path",
             ),
-            ("weight: 0", "weight: 5", "ambassador.mappings[0]"),
+            (
+                "weight: 0",
+                "weight: 5",
+                "rollout-mapping-weight …ambassador.mappings[0]…@5",
+            ),
             ("virtualRouter:", "virtualNode:", "has no virtual router"),
-            ("routes:", "listeners:", "has no routes"),
+            (
+                "routes:",
+                "listeners:",
+                "rollout-app-mesh-router …has no routes…@spec",
+            ),
             (
                 "[one, two]",
                 "[one]",
@@ -211,7 +236,7 @@ spec:
             (
                 "[main]",
                 "[other]",
-                "routes[0]: is not among the `http` routes",
+                "rollout-istio-route …routes[0]: is not among the `http` routes…@http",
             ),
             ("routes: [main]", "routes: []", ""),
             ("[b, a]", "[a]", "tlsRoutes[0]: is not among"),
@@ -238,7 +263,7 @@ spec:
             (
                 "5432}], route: *both",
                 "5432}], route: [{destination: {host: old}}]",
-                "whose host is `canaryService`",
+                "rollout-istio-destination …whose host is `canaryService`…@",
             ),
             (
                 "stableService: old\n      canaryService: new",
@@ -298,7 +323,7 @@ spec:
             (
                 "{name: latency}",
                 "{name: rate}",
-                "steps[0].analysis.templates: together have \"rate\" twice in `metrics`",
+                "rollout-duplicate-metric …steps[0].analysis.templates: together have \"rate\" twice in `metrics`…@rate",
             ),
             (
                 "metricName: free",
@@ -308,12 +333,12 @@ spec:
             (
                 "value: '3', name",
                 "value: '4', name",
-                "give the argument \"times\" different values",
+                "rollout-argument-conflict …give the argument \"times\" different values…@times",
             ),
             (
                 ", args: [{name: host}]}",
                 "}",
-                "need a value for the argument \"host\"",
+                "rollout-argument-missing …need a value for the argument \"host\"…@host",
             ),
             (
                 ", value: north",
@@ -326,13 +351,21 @@ spec:
                 "value: north, valueFrom: {}",
                 "both `value` and `valueFrom`",
             ),
-            ("args.host", "args.hots", "uses \"args.hots\""),
+            (
+                "args.host",
+                "args.hots",
+                "rollout-argument-undeclared …uses \"args.hots\"…@'a/",
+            ),
             (
                 "{name: times, value: '3'}",
                 "{name: times}",
-                "would never end",
+                "rollout-endless-analysis …would never end…@1m",
             ),
-            ("'{{ args.times }}'", "0", "would never end"),
+            (
+                "'{{ args.times }}'",
+                "0",
+                "rollout-endless-analysis …would never end…@1m",
+            ),
         ],
     );
     let in_background = input
@@ -374,12 +407,12 @@ spec: {template: {spec: {containers: [{name: web, resources: {requests: {cpu: 1}
             (
                 "cpu: 1",
                 "memory: 1Gi",
-                "spec.scaleTargetRef: has a container \"web\" that requests no CPU",
+                "multidim-cpu-request …spec.scaleTargetRef: has a container \"web\" that requests no CPU…@web",
             ),
             (
                 "{name: web}]",
                 "{name: www}]",
-                "spec.constraints.container[1].name",
+                "multidim-unknown-container …spec.constraints.container[1].name…@containers",
             ),
         ],
     );

@@ -97,8 +97,9 @@ fn check_mentions(branch: Field<'_>, declared: Field<'_>) {
         return;
     }
     check_declared(branch, declared);
+    let declared_properties = declared.get("properties").by_key();
     for (name, property) in properties(branch) {
-        check_mentions(property, declared.get("properties").key(name));
+        check_mentions(property, declared_properties.key(name));
     }
     if let Some(items) = subschema(branch, "items") {
         check_mentions(items, declared.get("items"));

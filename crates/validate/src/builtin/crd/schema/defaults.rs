@@ -3,21 +3,22 @@
 use kubemodel_document::{Map, Node};
 use kubemodel_schema::{Additional, Schema, Type};
 
-use super::{ENVELOPE, properties, subschema};
-use crate::field::Field;
-use crate::{Issue, Reason, Severity, custom, decode, meta};
+use super::{RESOURCE_FIELDS, properties, subschema};
+use crate::field::{Field, PendingIssue};
+use crate::{Path, Reason, Step, custom, decode, meta};
 
-/// The way down from an embedded resource into its envelope: keys, and none for an item.
-type Route<'a> = Vec<Option<&'a str>>;
+/// The steps from an embedded resource into its `apiVersion`, `kind` or `metadata`: keys, and
+/// none for an item.
+type Steps<'a> = Vec<Option<&'a str>>;
 
 pub(super) fn check(root: Field<'_>, schema: &Schema) {
-    walk(root, schema, &Route::new());
+    walk(root, schema, &Steps::new());
 }
 
 /// The server does not look at the defaults inside the values of a map.
-fn walk<'a>(field: Field<'a>, schema: &Schema, route: &Route<'a>) {
+fn walk<'a>(field: Field<'a>, schema: &Schema, steps: &Steps<'a>) {
     if let Some(default) = field.get("default").present() {
-        check_default(default, schema, route);
+        check_default(default, schema, steps);
     }
     let fields = properties(field)
         .filter_map(|(name, child)| Some((Some(name), child, schema.child(name)?)));
@@ -25,12 +26,13 @@ fn walk<'a>(field: Field<'a>, schema: &Schema, route: &Route<'a>) {
         .zip(schema.items.as_deref())
         .map(|(child, items)| (None, child, items));
     for (step, child, child_schema) in fields.chain(items) {
-        let enters = schema.embedded_resource && step.is_some_and(|name| ENVELOPE.contains(&name));
-        let is_inside = enters || !route.is_empty();
+        let enters =
+            schema.embedded_resource && step.is_some_and(|name| RESOURCE_FIELDS.contains(&name));
+        let is_inside = enters || !steps.is_empty();
         walk(
             child,
             child_schema,
-            &route
+            &steps
                 .iter()
                 .copied()
                 .chain(is_inside.then_some(step))
@@ -39,30 +41,30 @@ fn walk<'a>(field: Field<'a>, schema: &Schema, route: &Route<'a>) {
     }
 }
 
-fn check_default(default: Field<'_>, schema: &Schema, route: &Route<'_>) {
+fn check_default(default: Field<'_>, schema: &Schema, steps: &Steps<'_>) {
     let Some(value) = default.node() else { return };
-    let start = default.mark();
-    let is_sound = || !default.found_since(start, |_| true);
-    if route.is_empty() {
+    let start = default.issue_count();
+    let is_valid = || !default.has_error_since(start);
+    if steps.is_empty() {
         check_known(default, value, schema);
     } else {
-        check_in_envelope(default, value, route);
+        check_in_resource_field(default, value, steps);
     }
     // Transition rules are tried too, as if the default were left unchanged by an update.
     for old in [None, Some(default)] {
-        if is_sound() {
+        if is_valid() {
             let found = errors(default, || custom::check(default, schema, old, false));
             // The server does not hold a default to its list types.
-            default.adopt(found.filter(|issue| issue.reason != Reason::Duplicate));
+            default.report_all(found.filter(|issue| issue.reason != Reason::Duplicate));
         }
     }
 }
 
-fn errors(field: Field<'_>, checks: impl FnOnce()) -> impl Iterator<Item = Issue> {
+fn errors(field: Field<'_>, checks: impl FnOnce()) -> impl Iterator<Item = PendingIssue> {
     field
-        .trial(checks)
+        .collect_issues(checks)
         .into_iter()
-        .filter(|issue| issue.severity == Severity::Error)
+        .filter(|issue| issue.is_error())
 }
 
 fn check_known(default: Field<'_>, value: &Node, schema: &Schema) {
@@ -73,23 +75,20 @@ fn check_known(default: Field<'_>, value: &Node, schema: &Schema) {
     default
         .when(is_bare && !schema.preserve_unknown_fields)
         .ensure(value.entries().is_empty(), "must not have fields");
-    let path = default.path();
+    let (path, has_resource) = (default.path(), has_resource(schema));
     for issue in errors(default, || {
         decode::prune(default, &mut value.clone(), schema, false)
     }) {
-        let inside = issue.path.to_string().split_off(path.to_string().len());
+        let steps = &issue.path.0[path.0.len()..];
         // The server lets unknown keys through in the metadata of an embedded resource.
-        if issue.reason != Reason::UnknownField
-            || !inside.contains(".metadata.")
-            || !has_resource(schema)
-        {
-            let message = format!("has `{inside}`, which {}", issue.message);
-            default.adopt([Issue {
-                path: path.clone(),
-                reason: Reason::Invalid,
-                message,
-                ..issue
-            }]);
+        let in_metadata = steps
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|step| matches!(step, Step::Field(name) if name == "metadata"));
+        if !(issue.reason == Reason::UnknownField && in_metadata && has_resource) {
+            let message = format!("has `{}`, which {}", Path(steps.to_vec()), issue.message);
+            default.report_all([issue.into_invalid(path.clone(), message)]);
         }
     }
 }
@@ -105,7 +104,7 @@ fn has_resource(schema: &Schema) -> bool {
         || schema.values().is_some_and(has_resource)
 }
 
-fn check_in_envelope(default: Field<'_>, value: &Node, route: &Route<'_>) {
+fn check_in_resource_field(default: Field<'_>, value: &Node, steps: &Steps<'_>) {
     let wrap = |inner: Node, step: &Option<&str>| match step {
         Some(key) => {
             let mut map = Map::default();
@@ -114,14 +113,14 @@ fn check_in_envelope(default: Field<'_>, value: &Node, route: &Route<'_>) {
         }
         None => vec![inner].into(),
     };
-    let mut resource = route.iter().rfold(value.clone(), wrap);
+    let mut resource = steps.iter().rfold(value.clone(), wrap);
     if let Some(fields) = resource.as_map_mut() {
         fields.get_or_insert_with("apiVersion", || "v1".into());
         fields.get_or_insert_with("kind", || "Resource".into());
     }
     let mut found = errors(default, || {
         decode::prune(default, &mut resource, &Schema::default(), true);
-        meta::check_embedded(default.holding(&resource));
+        meta::check_embedded(default.with_value(&resource));
     });
     if let Some(issue) = found.find(|issue| issue.reason != Reason::UnknownField) {
         default.invalid(format_args!(

@@ -1,8 +1,9 @@
 //! List types and map types.
 
 use super::{LIST_KEYS, LIST_TYPE, MAP_TYPE, require_type, require_value, subschema};
-use crate::field::{Field, Names};
-use crate::words::Quoted;
+use crate::Reason;
+use crate::field::{Field, Names, Seen};
+use crate::messages::Quoted;
 
 pub(super) fn check(schema: Field<'_>) {
     if schema.has(MAP_TYPE) {
@@ -57,20 +58,24 @@ fn check_map(keys: Field<'_>, items: Field<'_>) {
     {
         return;
     }
-    let mut seen = Names::new();
+    let mut seen = Seen::new();
+    let properties = items.get("properties").by_key();
+    let required: Names<'_> = items.items("required").map(Field::str).collect();
     for key in keys.each() {
-        let (name, field) = (Quoted(key.str()), items.get("properties").key(key.str()));
+        let (name, field) = (Quoted(key.str()), properties.key(key.str()));
         let key = key
             .reported_as(keys)
             .ensure(
                 field.is_present(),
                 format_args!("names {name}, which is not a property of the items"),
             )
-            .ensure(seen.insert(key.str()), format_args!("names {name} twice"));
-        check_key(
-            field.when(key.passed()),
-            items.get("required").lists(key.str()),
-        );
+            .unique_by(
+                key.str(),
+                &mut seen,
+                Reason::Invalid,
+                format_args!("names {name} twice"),
+            );
+        check_key(field.when(key.passed()), required.contains(key.str()));
     }
 }
 

@@ -23,20 +23,20 @@ const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 const RULES: &str = "x-kubernetes-validations";
 
 /// The fields that every resource has.
-const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// Checks `root`, and gives what it declares if it is well formed.
 pub(super) fn check(root: Field<'_>, has_status: bool) -> Option<Schema> {
-    let start = root.mark();
-    let is_sound = || !root.found_since(start, |_| true);
+    let start = root.issue_count();
+    let is_valid = || !root.has_error_since(start);
     structural::check_root(root, has_status);
-    if !is_sound() {
+    if !is_valid() {
         return None;
     }
     let schema = model::for_rules(root)?;
     rules::check(root, &schema);
     // Defaults are put to the rules, which must compile first.
-    if is_sound() {
+    if is_valid() {
         defaults::check(root, &model::for_defaults(root)?);
     }
     Some(schema)

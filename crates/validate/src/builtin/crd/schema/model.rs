@@ -1,5 +1,6 @@
 //! What a well-formed schema declares, read as leniently as the server reads it.
 
+use crate::rules::Warning;
 use kubemodel_document::Node;
 use kubemodel_schema::Schema;
 
@@ -29,34 +30,35 @@ pub(super) fn for_defaults(root: Field<'_>) -> Option<Schema> {
 
 fn read(root: Field<'_>, ignored: &[&str]) -> Option<Schema> {
     let mut copy = root.node()?.clone();
-    tidy(&mut copy, ignored);
+    remove_unreadable(&mut copy, ignored);
     let unreadable = |fault| {
-        root.warn(format_args!(
-            "its rules and defaults are not checked: {fault}"
-        ))
+        root.warn(
+            Warning::CRD_SCHEMA_UNCHECKED,
+            format_args!("its rules and defaults are not checked: {fault}"),
+        )
     };
     Schema::from_node(&copy).map_err(unreadable).ok()
 }
 
-/// Takes out the nonsense that the server lets through and our reader would not.
-fn tidy(schema: &mut Node, ignored: &[&str]) {
+/// Removes the meaningless values that the server allows and our schema reader refuses.
+fn remove_unreadable(schema: &mut Node, ignored: &[&str]) {
     let Some(keywords) = schema.as_map_mut() else {
         return;
     };
     keywords.retain(|keyword, _, value| {
         match keyword {
             "items" if value.as_map().is_none() => return false,
-            "additionalProperties" | "items" | "not" => tidy(value, ignored),
+            "additionalProperties" | "items" | "not" => remove_unreadable(value, ignored),
             "allOf" | "anyOf" | "oneOf" => value
                 .items_mut()
                 .iter_mut()
-                .for_each(|branch| tidy(branch, ignored)),
+                .for_each(|branch| remove_unreadable(branch, ignored)),
             "properties" => {
                 let properties = value
                     .as_map_mut()
                     .into_iter()
                     .flat_map(|map| map.iter_mut());
-                properties.for_each(|(_, property)| tidy(property, ignored));
+                properties.for_each(|(_, property)| remove_unreadable(property, ignored));
             }
             _ if COUNTS.contains(&keyword) && value.as_int().is_some_and(i64::is_negative) => {
                 *value = 0.into()

@@ -27,7 +27,7 @@ struct Position {
     /// How many values one object can have here, if all that is above has a limit.
     count: Option<u64>,
     /// Why a value here has no old value.
-    no_past: Option<&'static str>,
+    uncorrelated_in: Option<&'static str>,
 }
 
 /// What can be checked without reading the schema.
@@ -60,7 +60,7 @@ pub(super) fn check(root: Field<'_>, schema: &Schema) {
         Position {
             is_root: true,
             count: Some(1),
-            no_past: None,
+            uncorrelated_in: None,
         },
     );
     let message = format_args!(
@@ -81,7 +81,7 @@ fn walk(field: Field<'_>, schema: &Schema, position: Position) -> u64 {
         ..position
     };
     let unpaired = |applies: bool, why| Position {
-        no_past: position.no_past.or(applies.then_some(why)),
+        uncorrelated_in: position.uncorrelated_in.or(applies.then_some(why)),
         ..each
     };
     let in_object = unpaired(schema.atomic_map, "an atomic object");
@@ -135,7 +135,7 @@ fn check_rule(entry: Field<'_>, schema: &Schema, position: Position) -> u64 {
     optional
         .if_present()
         .ensure(is_transition, "is only for a rule that uses `oldSelf`");
-    if let Some(container) = position.no_past.filter(|_| is_transition) {
+    if let Some(container) = position.uncorrelated_in.filter(|_| is_transition) {
         rule.invalid(format_args!(
             "cannot use `oldSelf` inside {container}, where values have no old counterpart"
         ));

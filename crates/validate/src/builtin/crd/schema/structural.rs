@@ -1,8 +1,8 @@
 //! A schema must be structural: it declares the type of each value, outside any branch.
 
 use super::{
-    EMBEDDED, ENVELOPE, INT_OR_STRING, PRESERVE, RULES, branches, keywords, lists, properties,
-    require_type, significant, stated, subschema,
+    EMBEDDED, INT_OR_STRING, PRESERVE, RESOURCE_FIELDS, RULES, branches, keywords, lists,
+    properties, require_type, significant, stated, subschema,
 };
 use crate::field::Field;
 
@@ -37,7 +37,7 @@ const SEPARABLE: &[&str] = &[
 struct Position {
     is_root: bool,
     /// Inside the `apiVersion`, `kind` or `metadata` of a resource.
-    in_envelope: bool,
+    in_resource_field: bool,
     /// Why no default may stand here.
     no_defaults: Option<&'static str>,
 }
@@ -99,8 +99,8 @@ fn check(schema: Field<'_>, position: Position) {
         ..position
     };
     for (name, property) in properties(schema) {
-        if (position.is_root || is_embedded) && ENVELOPE.contains(&name) {
-            check_envelope(name, property, position);
+        if (position.is_root || is_embedded) && RESOURCE_FIELDS.contains(&name) {
+            check_resource_field(name, property, position);
         } else {
             check(property, inner);
         }
@@ -110,7 +110,7 @@ fn check(schema: Field<'_>, position: Position) {
     }
     if let Some(values) = subschema(schema, "additionalProperties") {
         let in_metadata = position
-            .in_envelope
+            .in_resource_field
             .then_some("in the values of a map in `metadata`");
         check(
             values,
@@ -152,7 +152,7 @@ fn check_embedded(schema: Field<'_>, position: Position) {
     require_type(schema, "object", "for an embedded resource");
     schema
         .get(EMBEDDED)
-        .when(position.in_envelope)
+        .when(position.in_resource_field)
         .forbidden("cannot stand inside `metadata`");
     schema
         .get("additionalProperties")
@@ -165,7 +165,7 @@ fn check_embedded(schema: Field<'_>, position: Position) {
     ));
 }
 
-fn check_envelope(name: &str, property: Field<'_>, resource: Position) {
+fn check_resource_field(name: &str, property: Field<'_>, resource: Position) {
     let (ty, wanted) = (
         property.get("type"),
         if name == "metadata" {
@@ -185,7 +185,7 @@ fn check_envelope(name: &str, property: Field<'_>, resource: Position) {
         property,
         Position {
             is_root: false,
-            in_envelope: true,
+            in_resource_field: true,
             no_defaults: resource.no_defaults.or(at_root),
         },
     );

@@ -5,9 +5,9 @@ use kubemodel_formats::names::{dns_subdomain, domain_prefixed_path};
 use crate::Reason;
 use crate::builtin::pod::downward::{FILE_FIELDS, check_field_ref, check_resource_ref};
 use crate::builtin::pod::paths::volume_file;
-use crate::field::{Field, Names};
+use crate::field::{Field, Seen};
+use crate::messages::{Choices, Quoted};
 use crate::meta::check_selector;
-use crate::words::{Choices, Quoted};
 
 const CERTIFICATE_PATHS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
 
@@ -58,7 +58,7 @@ pub(super) fn check_downward_volume(source: Field<'_>) {
 
 pub(super) fn check_projected(projected: Field<'_>) {
     check_mode(projected.get("defaultMode"));
-    let mut paths = Names::new();
+    let mut paths = Seen::new();
     for entry in projected.items("sources") {
         entry.unless(
             entry.len() <= 1,
@@ -76,8 +76,12 @@ pub(super) fn check_projected(projected: Field<'_>) {
             }
             for path in written_paths(source).filter(|path| path.is_set()) {
                 let message = format_args!("two sources write to {}", Quoted(path.str()));
-                path.reported_as(projected)
-                    .ensure(paths.insert(path.str()), message);
+                path.reported_as(projected).unique_by(
+                    path.str(),
+                    &mut paths,
+                    Reason::Invalid,
+                    message,
+                );
             }
         }
     }

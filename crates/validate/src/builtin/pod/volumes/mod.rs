@@ -4,15 +4,16 @@ mod files;
 mod local;
 mod remote;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 
 pub(crate) use self::local::{check_csi_driver_name, check_template_metadata};
 pub(crate) use self::remote::check_shared_source;
 use super::Owner;
-use crate::field::{Field, Names};
-use crate::words::{Choices, Quoted};
+use crate::field::{Field, Seen};
+use crate::messages::{Choices, Quoted};
 
 /// Every source. Of two in one volume, the server blames the later in this list.
 const SOURCES: [&str; 30] = [
@@ -51,12 +52,12 @@ const SOURCES: [&str; 30] = [
 /// The volumes that containers may use.
 #[derive(Default)]
 pub(super) struct Volumes<'a> {
-    names: Names<'a>,
+    names: Seen<&'a str>,
     sources: BTreeMap<&'a str, &'a str>,
 }
 
 impl<'a> Volumes<'a> {
-    pub fn names(&self) -> &Names<'a> {
+    pub fn names(&self) -> &Seen<&'a str> {
         &self.names
     }
 
@@ -108,7 +109,7 @@ fn add_claim_templates<'a>(claims: Field<'a>, list: Field<'a>, volumes: &mut Vol
         name.when(!name.is_set())
             .missing("a claim template needs metadata.name, which names its volume");
         name.if_set().format(dns_label);
-        volumes.names.insert(name.str());
+        volumes.names.insert(name.str(), name.span());
         volumes.sources.insert(name.str(), "persistentVolumeClaim");
     }
 }
@@ -161,10 +162,10 @@ fn check_source(source: Field<'_>, volume: Field<'_>, owner: Owner<'_>) {
         let fits = name.len() + source.get("targetPortal").len() < 64;
         name.ensure(fits, "and targetPortal must have at most 63 characters together, as there is an initiatorName");
     }
-    warn_if_retired(source);
+    warn_if_removed(source);
 }
 
-fn warn_if_retired(source: Field<'_>) {
+fn warn_if_removed(source: Field<'_>) {
     let release = match source.name() {
         "photonPersistentDisk" => 16,
         "scaleIO" => 22,
@@ -178,13 +179,12 @@ fn warn_if_retired(source: Field<'_>) {
         format_args!("is accepted, but nodes have not mounted it since Kubernetes 1.{release}");
     source
         .when(source.since(release))
-        .as_warning()
-        .invalid(message);
+        .warn(Warning::REMOVED_VOLUME_PLUGIN, message);
 }
 
 /// Each ephemeral volume of a Pod gets a claim, named after both.
 fn check_generated_claims(list: Field<'_>, pod: &str) {
-    let mut generated = Vec::new();
+    let mut generated = BTreeSet::new();
     for volume in list
         .each()
         .filter(|volume| volume.has("ephemeral") && dns_subdomain(pod).is_ok())
@@ -196,13 +196,13 @@ fn check_generated_claims(list: Field<'_>, pod: &str) {
             Quoted(&claim)
         );
         name.ensure(claim.len() <= 253, message);
-        generated.push(claim);
+        generated.insert(claim);
     }
     for name in list
         .each()
         .map(|volume| volume.at("persistentVolumeClaim.claimName"))
     {
-        let is_generated = generated.iter().any(|claim| claim == name.str());
+        let is_generated = generated.contains(name.str());
         name.ensure(
             !is_generated,
             "is the claim that this pod makes for one of its ephemeral volumes",

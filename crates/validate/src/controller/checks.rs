@@ -1,31 +1,18 @@
 //! Additions to the vocabulary, for how controllers read their fields.
 
-use std::collections::HashMap;
-
 use kubemodel_document::Node;
 use kubemodel_formats::quantity::Quantity;
 
 use crate::field::Field;
-use crate::words::Choices;
+use crate::messages::Choices;
 
-impl Field<'_> {
+impl<const CAN_REPORT: bool> Field<'_, CAN_REPORT> {
     /// Those of the fields `names` that are there. An empty string is not, but an empty list is.
     pub(super) fn given<'n>(self, names: &[&'n str]) -> Vec<&'n str> {
         let value = |name: &str| self.node()?.get(name);
         let is_given =
             |name: &&str| value(name).is_some_and(|v| !v.is_null() && v.as_str() != Some(""));
         names.iter().copied().filter(is_given).collect()
-    }
-
-    /// An issue unless exactly one of the fields `names` is [`Field::given`].
-    pub(super) fn exactly_one(self, names: &[&str]) -> Self {
-        match self.given(names)[..] {
-            [] => self.missing(format_args!("must have {}", Choices(names))),
-            [_] => self,
-            [first, second, ..] => {
-                self.invalid(format_args!("cannot have both `{first}` and `{second}`"))
-            }
-        }
     }
 
     /// The integer, or `default` if there is none.
@@ -37,9 +24,22 @@ impl Field<'_> {
     pub(super) fn count(self) -> i64 {
         self.int_or(self.str().parse().unwrap_or_default())
     }
+}
+
+impl Field<'_> {
+    /// An issue unless exactly one of the fields `names` is [`Field::given`].
+    pub(super) fn exactly_one(self, names: &[&str]) -> Self {
+        match self.given(names)[..] {
+            [] => self.missing(format_args!("must have {}", Choices(names))),
+            [_] => self,
+            [first, second, ..] => {
+                self.invalid(format_args!("cannot have both `{first}` and `{second}`"))
+            }
+        }
+    }
 
     /// `Invalid` unless this is a quantity.
-    pub(super) fn some_amount(self) -> Self {
+    pub(super) fn any_quantity(self) -> Self {
         self.ensure(
             self.quantity().is_some(),
             "must be a quantity, such as `500m` or `2Gi`",
@@ -47,20 +47,18 @@ impl Field<'_> {
     }
 
     /// `Invalid` unless this is a quantity that passes `test`.
-    pub(super) fn amount(self, test: impl FnOnce(Quantity) -> bool, message: &str) -> Self {
-        self.some_amount()
+    pub(super) fn quantity_where(self, test: impl FnOnce(Quantity) -> bool, message: &str) -> Self {
+        self.any_quantity()
             .ensure(self.quantity().is_some_and(test), message)
     }
 
     /// `Invalid` for each resource whose `maxAllowed` is below its `minAllowed`.
     pub(super) fn bounds_in_order(self) {
-        let minimums = self.get("minAllowed").entries();
-        let minimums: HashMap<_, _> = minimums
-            .map(|(name, least)| (name, least.quantity()))
-            .collect();
+        let minimums = self.get("minAllowed").by_key();
         for (name, bound) in self.get("maxAllowed").entries() {
-            if let (Some(&Some(least)), Some(most)) = (minimums.get(name), bound.quantity()) {
-                bound.ensure(
+            let minimum = minimums.key(name);
+            if let (Some(least), Some(most)) = (minimum.quantity(), bound.quantity()) {
+                bound.see(minimum, "the minimum is here").ensure(
                     least <= most,
                     format_args!("must be at least `minAllowed` ({least})"),
                 );

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-/// A user's string in quotes, escaped, and cut short if it would drown the message.
+/// A user's string in quotes, escaped, and shortened if it is long.
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {

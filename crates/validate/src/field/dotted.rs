@@ -12,9 +12,9 @@ pub(crate) fn dotted(names: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// As `str::split_once` with an ASCII `mark`, whose search is slow to start on texts this short.
+/// As `str::split_once` with an ASCII `separator`, and faster on texts this short.
 #[inline]
-pub(crate) fn cut_at(text: &str, mark: u8) -> Option<(&str, &str)> {
-    let at = text.bytes().position(|byte| byte == mark)?;
+pub(crate) fn cut_at(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == separator)?;
     Some((&text[..at], &text[at + 1..]))
 }

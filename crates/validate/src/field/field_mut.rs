@@ -1,17 +1,17 @@
 //! The vocabulary that defaults are written in.
 
-use kubemodel_document::{Map, Node};
+use kubemodel_document::{Entry, Map, Node};
 use kubemodel_schema::KubernetesVersion;
 
-use crate::dotted::dotted;
+use super::dotted;
 
 /// A place in an object that is being changed. Where it is empty, changes do nothing.
-pub(crate) struct Draft<'a> {
+pub(crate) struct FieldMut<'a> {
     node: Option<&'a mut Node>,
     version: KubernetesVersion,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> FieldMut<'a> {
     pub fn new(node: &'a mut Node, version: KubernetesVersion) -> Self {
         Self {
             node: Some(node),
@@ -20,24 +20,24 @@ impl<'a> Draft<'a> {
     }
 
     /// The same place, to hand to a function and use again after.
-    pub fn reborrow(&mut self) -> Draft<'_> {
-        Draft {
+    pub fn reborrow(&mut self) -> FieldMut<'_> {
+        FieldMut {
             node: self.node.as_deref_mut(),
             version: self.version,
         }
     }
 
     /// The field at the end of a dotted chain of names, if it is there.
-    pub fn at(&mut self, names: &str) -> Draft<'_> {
+    pub fn at(&mut self, names: &str) -> FieldMut<'_> {
         let start = self.node.as_deref_mut();
-        Draft {
+        FieldMut {
             node: start.and_then(|node| dotted(names).try_fold(node, Node::get_mut)),
             version: self.version,
         }
     }
 
     /// The same, with empty objects added on the way: for Go structs that are not pointers.
-    pub fn make(&mut self, names: &str) -> Draft<'_> {
+    pub fn make(&mut self, names: &str) -> FieldMut<'_> {
         let node = self.node.as_deref_mut().and_then(|node| {
             dotted(names).try_fold(node, |node, name| {
                 Some(
@@ -46,17 +46,19 @@ impl<'a> Draft<'a> {
                 )
             })
         });
-        Draft {
+        FieldMut {
             node,
             version: self.version,
         }
     }
 
     /// The items of the list at `names`.
-    pub fn items(&mut self, names: &str) -> impl Iterator<Item = Draft<'_>> + use<'_> {
-        let Draft { node, version } = self.at(names);
+    pub fn items(&mut self, names: &str) -> impl Iterator<Item = FieldMut<'_>> + use<'_> {
+        let FieldMut { node, version } = self.at(names);
         let items = node.map(Node::items_mut).unwrap_or_default();
-        items.iter_mut().map(move |item| Draft::new(item, version))
+        items
+            .iter_mut()
+            .map(move |item| FieldMut::new(item, version))
     }
 
     /// Sets `name` if it is absent, as for a nil pointer.
@@ -85,6 +87,15 @@ impl<'a> Draft<'a> {
         self
     }
 
+    /// Adds `entries`, whose keys must be new.
+    pub fn append(&mut self, entries: Vec<Entry>) {
+        if let Some(map) = self.map() {
+            let mut all = std::mem::take(map).into_entries();
+            all.extend(entries);
+            *map = Map::from_unique(all);
+        }
+    }
+
     pub fn remove(&mut self, name: &str) -> Option<Node> {
         self.map()?.remove(name)
     }
@@ -99,7 +110,7 @@ impl<'a> Draft<'a> {
         self.get(names).and_then(Node::as_str).unwrap_or_default()
     }
 
-    /// The value itself, for changes that have no word here.
+    /// The value itself, for changes that have no method here.
     pub fn node(&mut self) -> Option<&mut Node> {
         self.node.as_deref_mut()
     }

@@ -1,4 +1,4 @@
-//! Pairing each value with what it was before an update.
+//! Ratcheting: pairing each value with what it was before an update, to see if it has changed.
 
 use std::collections::HashMap;
 
@@ -6,18 +6,19 @@ use kubemodel_document::{Node, Value};
 use kubemodel_schema::{ListType, Schema};
 
 use super::collections::identity;
-use crate::field::Field;
+use crate::field::{Field, MapIndex};
+use crate::rules::Warning;
 
 /// What a value was. Fields pair up by name and items by their map keys; other items do not.
 #[derive(Clone, Copy)]
-pub(super) struct Past<'a> {
+pub(super) struct OldValue<'a> {
     /// The old value, under the schema that pairs it, which inside `oneOf` is not the branch's.
     paired: Option<(&'a Schema, &'a Node)>,
     /// Whether the value, or the nearest paired value around it, is as it was.
     unchanged: bool,
 }
 
-impl<'a> Past<'a> {
+impl<'a> OldValue<'a> {
     pub const NONE: Self = Self {
         paired: None,
         unchanged: false,
@@ -38,7 +39,7 @@ impl<'a> Past<'a> {
         }
     }
 
-    pub fn old(self) -> Option<&'a Node> {
+    pub fn node(self) -> Option<&'a Node> {
         self.paired.map(|(_, old)| old).filter(|old| !old.is_null())
     }
 
@@ -47,19 +48,26 @@ impl<'a> Past<'a> {
     }
 
     /// Ratcheting: what is wrong with an unchanged value is only a warning.
-    pub fn excuse(self, field: Field<'_>) -> Field<'_> {
-        if self.unchanged {
-            field.as_warning()
-        } else {
-            field
-        }
+    pub fn ratchet(self, field: Field<'_>) -> Field<'_> {
+        field.warning_unless(!self.unchanged, Warning::UNCHANGED_INVALID_VALUE)
     }
 
-    pub fn field(self, key: &str, new: &Node) -> Self {
-        let paired = self
+    /// What tells apart the old values that one new value can be checked with.
+    pub fn state(self) -> (bool, bool) {
+        (self.paired.is_some(), self.unchanged)
+    }
+
+    /// The old value of a field of this object, given its name and its new value.
+    pub fn fields(self) -> impl Fn(&str, &Node) -> Self {
+        let old = self
             .paired
-            .and_then(|(schema, old)| schema.child(key).zip(old.get(key)));
-        self.descend(paired, new)
+            .map(|(schema, old)| (schema, MapIndex::new(Some(old))));
+        move |key, new| {
+            let paired = old
+                .as_ref()
+                .and_then(|(schema, old)| schema.child(key).zip(old.get(key)));
+            self.descend(paired, new)
+        }
     }
 
     pub fn items(self, new: &[Node]) -> impl Iterator<Item = Self> {
@@ -113,10 +121,9 @@ fn is_unchanged(schema: &Schema, new: &Node, old: &Node) -> bool {
     };
     match (&new.value, &old.value) {
         (Value::Map(_), Value::Map(_)) => {
-            let before: HashMap<&str, &Node> =
-                old.entries().iter().map(|e| (&*e.key, &e.value)).collect();
-            let paired = |key: &str| schema.child(key).zip(before.get(key).copied());
-            new.entries().len() == before.len()
+            let before = MapIndex::new(Some(old));
+            let paired = |key: &str| schema.child(key).zip(before.get(key));
+            new.entries().len() == old.entries().len()
                 && new.entries().iter().all(|e| same(&e.value, paired(&e.key)))
         }
         (Value::List(items), Value::List(before)) if items.len() == before.len() => {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use kubemodel_document::Node;
 
-use crate::builtin::Draft;
+use crate::field::FieldMut;
 
 const THREE_HOURS: i64 = 3 * 60 * 60;
 
@@ -53,7 +53,7 @@ impl Exposure {
     }
 }
 
-pub(super) fn defaults(mut service: Draft<'_>) {
+pub(super) fn defaults(mut service: FieldMut<'_>) {
     let mut spec = service.make("spec");
     spec.default_if_empty("type", "ClusterIP")
         .default_if_empty("sessionAffinity", "None");
@@ -83,7 +83,7 @@ pub(super) fn defaults(mut service: Draft<'_>) {
     }
 }
 
-pub(super) fn prepare(mut service: Draft<'_>, old: Option<&Node>) {
+pub(super) fn prepare(mut service: FieldMut<'_>, old: Option<&Node>) {
     let exposure = Exposure::of(service.get("spec"));
     let mut spec = service.at("spec");
     if let Some(before) = old.and_then(|old| old.get("spec")) {
@@ -114,8 +114,8 @@ pub(super) fn prepare(mut service: Draft<'_>, old: Option<&Node>) {
 }
 
 /// What the server gave the Service stays, where an update leaves it out.
-fn keep_allocations(spec: &mut Draft<'_>, before: &Node, exposure: Exposure) {
-    let keep = |spec: &mut Draft<'_>, name| {
+fn keep_allocations(spec: &mut FieldMut<'_>, before: &Node, exposure: Exposure) {
+    let keep = |spec: &mut FieldMut<'_>, name| {
         if let Some(value) = before.get(name) {
             spec.default_if_empty(name, value.detached());
         }
@@ -147,7 +147,7 @@ fn keep_allocations(spec: &mut Draft<'_>, before: &Node, exposure: Exposure) {
 }
 
 /// Fields that a change of type has made meaningless go, unless the update also changes them.
-fn clear_leftovers(spec: &mut Draft<'_>, before: &Node, exposure: Exposure) {
+fn clear_leftovers(spec: &mut FieldMut<'_>, before: &Node, exposure: Exposure) {
     let previous = Exposure::of(Some(before));
     for ((name, applies), (_, applied)) in exposure.fields().into_iter().zip(previous.fields()) {
         if applied && !applies && spec.get(name) == before.get(name) {

@@ -1,0 +1,32 @@
+//! The kinds that are only sent to a subresource of another object, which the URL names.
+
+use super::KindRules;
+use crate::field::Field;
+
+pub(super) const KINDS: &[KindRules] = &[
+    KindRules::new("autoscaling/v1", "Scale")
+        .check(|scale| _ = scale.at("spec.replicas").non_negative()),
+    KindRules::new("policy/v1", "Eviction")
+        .unstored()
+        .check(check_eviction),
+    KindRules::new("authentication.k8s.io/v1", "TokenRequest")
+        .unstored()
+        .defaults(|mut request| _ = request.make("spec").default("expirationSeconds", 3600))
+        .check(|request| _ = request.at("spec.expirationSeconds").within(600..=1 << 32)),
+];
+
+fn check_eviction(eviction: Field<'_>) {
+    eviction.at("metadata.name").required();
+    // The server leaves `deleteOptions` out of these paths.
+    let options = eviction.get("deleteOptions").reported_as(eviction);
+    let policy = options.get("propagationPolicy").if_present();
+    policy
+        .ensure(
+            !options.has("orphanDependents"),
+            "cannot be given with `orphanDependents`",
+        )
+        .one_of(&["Foreground", "Background", "Orphan"]);
+    for stage in options.items("dryRun") {
+        stage.reported_as(options.get("dryRun")).one_of(&["All"]);
+    }
+}

@@ -1,5 +1,0 @@
-//! What the API server stores, but warns of or drops.
-
-use super::rules;
-
-rules! {}
