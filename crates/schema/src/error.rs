@@ -1,20 +1,20 @@
-//! Why a source gives no schema.
+//! Why a source of schemas cannot be read.
 
 use std::fmt;
 
-use kubemodel_document::{Document, Node, Span};
+use kubemodel_document::{Document, Node, ReadError, Span};
 
 /// Something wrong at one node of a document.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
-pub struct Fault {
-    /// The node at fault.
+pub struct NodeError {
+    /// The node that is wrong.
     pub span: Span,
     /// The cause.
     pub message: String,
 }
 
-impl Fault {
+impl NodeError {
     pub(crate) fn at(node: &Node, message: impl Into<String>) -> Self {
         Self {
             span: node.span,
@@ -22,7 +22,7 @@ impl Fault {
         }
     }
 
-    /// The fault, placed in the file that `document` came from.
+    /// The error, with its position in the file that `document` came from.
     pub fn in_file(self, file: &str, document: &Document) -> SchemaError {
         let position = document.position(self.span.or(document.root.span));
         SchemaError {
@@ -37,7 +37,7 @@ impl Fault {
 pub struct SchemaError {
     /// The file, as the user named it.
     pub file: String,
-    /// The line and column, from 1, unless the whole file is at fault.
+    /// The line and column, from 1, unless the error is about the whole file.
     pub place: Option<(usize, usize)>,
     /// The cause.
     pub message: String,
@@ -49,6 +49,16 @@ impl SchemaError {
             file: file.to_string(),
             place: None,
             message: cause.to_string(),
+        }
+    }
+
+    /// A file that is not valid YAML or JSON.
+    pub fn unreadable(file: &str, error: &ReadError) -> Self {
+        let hint = error.hint().map(|hint| format!(" ({hint})"));
+        let cause = format!("{}{}", error.message(), hint.unwrap_or_default());
+        Self {
+            place: Some((error.position().line, error.position().column)),
+            ..Self::new(file, cause)
         }
     }
 }

@@ -1,4 +1,9 @@
 //! Internal to kubemodel: the schema model, its readers and the built-in kinds.
+//!
+//! CRDs, OpenAPI documents and JSON Schemas are read into a [`SchemaSet`] of [`Kind`]s, each with a
+//! [`Schema`]. The [`builtin`] table and the [`bundled`] models give the same types. A [`Registry`]
+//! finds the kind for an object among them all. [`compact`] writes a schema for generated code to
+//! embed, and [`diff`] compares two sets. [`limits`] says how large a schema may be.
 
 pub mod builtin;
 pub mod bundled;
@@ -10,19 +15,21 @@ pub mod limits;
 mod missing;
 mod model;
 mod read;
+mod reference;
 mod registry;
 mod rule;
 mod type_name;
 mod version;
+mod walk;
 mod write;
 
-pub use error::{Fault, SchemaError};
+pub use error::{NodeError, SchemaError};
 pub use kind::{Kind, Provenance, ScalePaths, SchemaSet, Scope, split_api_version};
 pub use missing::{Missing, WhenIgnored, nearest};
-pub use model::{
-    Additional, Bound, Constraints, ListType, Property, Scalar, Schema, SchemaRef, Type,
-};
+pub use model::{Additional, Bound, Constraints, ListType, Property, Scalar, Schema, Type};
 pub use read::{is_crd, kinds_of_crd, read_json_schema};
+pub use reference::SchemaRef;
 pub use registry::{KindNames, LazyKind, Registry};
 pub use rule::{Pattern, Rule};
 pub use version::{KubernetesVersion, VersionError, VersionRange};
+pub use walk::Revisits;

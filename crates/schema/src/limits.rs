@@ -8,6 +8,19 @@ use crate::SchemaError;
 /// The bytes in one file or stream of schemas.
 pub const MAX_SOURCE_BYTES: usize = 256 << 20;
 
+/// How deep schemas may be written inside each other. Deeper than any schema in use, and shallow
+/// enough for a recursive walk to fit on a thread's stack. A `$ref` starts counting again.
+pub const MAX_DEPTH: usize = 128;
+
+/// How many schemas in a row may apply to one value, through `$ref`, `allOf` and the like.
+pub const MAX_CHAIN: usize = 64;
+
+/// The bytes of schemas that `allOf` and `$ref` may copy in one document.
+pub const MAX_COPIED_BYTES: usize = 256 << 20;
+
+/// The bytes of schemas that one diff may compare again, each time with a different counterpart.
+pub const MAX_RECOMPARED_BYTES: usize = 256 << 20;
+
 /// Reads all of a file or stream called `name`, or stops with an error at [`MAX_SOURCE_BYTES`].
 pub fn read_bounded(name: &str, input: impl Read) -> Result<Vec<u8>, SchemaError> {
     let mut bytes = Vec::new();

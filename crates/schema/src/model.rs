@@ -1,12 +1,10 @@
 //! The one schema model, which every reader produces and every consumer walks.
 
-use std::fmt;
-use std::ops::Deref;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use kubemodel_document::{Node, Text};
 
-use crate::{Pattern, Rule, VersionRange};
+use crate::{Pattern, Rule, SchemaRef, VersionRange};
 
 /// What a value may be.
 #[derive(Clone, Debug, Default)]
@@ -18,13 +16,13 @@ pub struct Schema {
     pub ty: Type,
     /// `format`, as written.
     pub format: Option<Text>,
-    /// Prose about the value.
+    /// The description of the value.
     pub description: Option<Box<str>>,
     /// Whether null is a value here, rather than a way to say "absent".
     pub nullable: bool,
-    /// What the server puts in place of an absent value. It has no spans.
+    /// What the server fills in for an absent value. It has no spans.
     pub default: Option<Node>,
-    /// The strings that a controller understands, where no `enum` holds the value to them.
+    /// The strings that the server or a controller understands, where no `enum` enforces them.
     pub known_values: Vec<Text>,
     /// The declared fields, sorted by name.
     pub properties: Vec<Property>,
@@ -77,7 +75,7 @@ pub struct Property {
     pub name: Text,
     /// What it may hold.
     pub schema: SchemaRef,
-    /// Prose written beside a reference, about the field rather than its type.
+    /// A description written beside a reference, which is about the field rather than its type.
     pub description: Option<Box<str>>,
     /// The Kubernetes versions that have it; all of them, except in built-in types.
     pub versions: VersionRange,
@@ -140,7 +138,7 @@ pub struct Bound {
     pub exclusive: bool,
 }
 
-/// The built-in definitions that Go decodes by hand, so that their JSON type tells too little.
+/// The built-in definitions that Go decodes by hand, so that their JSON type does not describe them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     /// `resource.Quantity`: a string or any number.
@@ -213,7 +211,7 @@ impl Schema {
         copy
     }
 
-    /// Drops the fields for which `keep` says no, and any requirement for them.
+    /// Drops the fields for which `keep` returns false, and any requirement for them.
     pub fn retain_fields(&mut self, keep: impl Fn(&Property) -> bool) {
         for dropped in self.properties.extract_if(.., |field| !keep(field)) {
             self.required.retain(|name| *name != dropped.name);
@@ -222,7 +220,7 @@ impl Schema {
 
     /// The declared field `name`, in any Kubernetes version.
     pub fn property(&self, name: &str) -> Option<&Property> {
-        // A scan, which compares little but lengths, beats a search's unforeseeable jumps.
+        // A scan mostly compares lengths, which is faster than a binary search's branches.
         const SCANNED: usize = 64;
         if self.properties.len() <= SCANNED {
             return self.properties.iter().find(|field| field.name == name);
@@ -255,7 +253,7 @@ impl Schema {
         self.constraints.as_ref().map_or(&[], |c| &c.enum_values)
     }
 
-    /// Which hand-decoded built-in definition this is, if any.
+    /// Which built-in [`Scalar`] this is, if any.
     pub fn scalar(&self) -> Option<Scalar> {
         let id = (self.definition.as_deref()).filter(|_| self.properties.is_empty())?;
         match id.strip_prefix("io.k8s.apimachinery.pkg.")? {
@@ -279,57 +277,10 @@ impl Property {
         }
     }
 
-    /// Prose about the field, or else about its type.
+    /// The description of the field, or else of its type.
     pub fn description(&self) -> Option<&str> {
         self.description
             .as_deref()
             .or_else(|| self.schema.description.as_deref())
-    }
-}
-
-type Build = Box<dyn FnOnce() -> Schema + Send>;
-
-/// A shared [`Schema`]. It may be built on first use, which keeps start-up short and lets a named
-/// definition contain itself: a walk that no value bounds must stop at a definition it is inside.
-#[derive(Clone)]
-pub struct SchemaRef(Shared);
-
-#[derive(Clone)]
-enum Shared {
-    Built(Arc<Schema>),
-    Lazy(Arc<LazyLock<Schema, Build>>),
-}
-
-impl SchemaRef {
-    /// A schema that `build` makes when it is first looked at.
-    pub fn lazy(build: impl FnOnce() -> Schema + Send + 'static) -> Self {
-        Self(Shared::Lazy(Arc::new(LazyLock::new(Box::new(build)))))
-    }
-}
-
-impl From<Schema> for SchemaRef {
-    fn from(schema: Schema) -> Self {
-        Self(Shared::Built(Arc::new(schema)))
-    }
-}
-
-impl Deref for SchemaRef {
-    type Target = Schema;
-
-    fn deref(&self) -> &Schema {
-        match &self.0 {
-            Shared::Built(schema) => schema,
-            Shared::Lazy(schema) => schema,
-        }
-    }
-}
-
-impl fmt::Debug for SchemaRef {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A named definition may contain itself.
-        match &self.definition {
-            Some(id) => formatter.write_str(id),
-            None => Schema::fmt(self, formatter),
-        }
     }
 }

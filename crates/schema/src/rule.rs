@@ -16,11 +16,11 @@ pub struct Rule {
     pub message_expression: Option<String>,
     /// The reason to give, such as `FieldValueForbidden`.
     pub reason: Option<String>,
-    /// The field to blame, relative to the rule's place.
+    /// The field to report, relative to the value that the rule is on.
     pub field_path: Option<String>,
     /// Whether the rule also runs when there is no old value.
     pub optional_old_self: bool,
-    /// Where the validator keeps the compiled form. Untyped, since CEL is a crate above this one.
+    /// Where the validator keeps the compiled form. Untyped, because the CEL crate depends on this one.
     pub compiled: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 

@@ -1,5 +1,6 @@
 //! The short names of types in the built-in table and the bundled models: `list<core.v1.EnvVar>`.
 
+use crate::limits::MAX_DEPTH;
 use crate::{Additional, Schema, SchemaRef, Type, builtin};
 
 const PRIMITIVES: [(&str, Type, Option<&str>); 11] = [
@@ -49,14 +50,29 @@ pub(crate) fn parse<E>(
 impl Schema {
     /// The short name of this schema's type, such as `int32` or `map<Quantity>`.
     pub fn type_name(&self) -> String {
+        self.type_name_within(MAX_DEPTH)
+    }
+
+    /// The [type name](Self::type_name) without a definition's package: `list<Container>`.
+    pub fn unqualified_type_name(&self) -> String {
+        let name = self.type_name();
+        let (wrappers, inner) = name.split_at(name.rfind('<').map_or(0, |at| at + 1));
+        format!("{wrappers}{}", inner.rsplit('.').next().unwrap_or(inner))
+    }
+
+    /// Through `allOf`, a list without a name can be a list of itself.
+    fn type_name_within(&self, depth: usize) -> String {
         if let Some(id) = &self.definition {
             return builtin::short_id(id).to_owned();
         }
+        let Some(depth) = depth.checked_sub(1) else {
+            return "any".to_owned();
+        };
         if let Some(items) = &self.items {
-            return format!("list<{}>", items.type_name());
+            return format!("list<{}>", items.type_name_within(depth));
         }
         if let Some(values) = self.values().filter(|_| self.properties.is_empty()) {
-            return format!("map<{}>", values.type_name());
+            return format!("map<{}>", values.type_name_within(depth));
         }
         let named = |format| {
             PRIMITIVES

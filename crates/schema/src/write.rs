@@ -4,12 +4,15 @@ use kubemodel_document::{Entry, Map, Node, Text, Value};
 
 use crate::{Additional, Bound, Constraints, ListType, Property, Rule, Schema, Type};
 
-/// How to write a schema that stands inside another.
-type WriteChild<'a> = &'a mut dyn FnMut(&Schema) -> Node;
+/// How to write a schema that is inside another.
+type WriteChild<'w, 'a> = &'w mut dyn FnMut(&'a Schema) -> Node;
+
+/// How many schemas an [outline](Schema::outline) spells out.
+const OUTLINED_SCHEMAS: usize = 100;
 
 impl Schema {
-    /// The keywords of this schema as a CRD spells them, but for its description.
-    pub fn to_keywords(&self, child: WriteChild<'_>) -> Map {
+    /// The keywords of this schema as a CRD spells them, except for its description.
+    pub fn to_keywords<'a>(&'a self, child: WriteChild<'_, 'a>) -> Map {
         let mut out = Keywords::default();
         out.set("type", self.ty.name());
         out.set("format", self.format.as_deref());
@@ -17,7 +20,7 @@ impl Schema {
         out.set("default", self.default.clone());
         out.list("required", names(&self.required));
         if !self.properties.is_empty() {
-            let field = |p: &Property| Entry::new(p.name.clone(), child(&p.schema));
+            let field = |p: &'a Property| Entry::new(p.name.clone(), child(&p.schema));
             out.0.insert(
                 "properties",
                 Map::from_unique(self.properties.iter().map(field).collect()),
@@ -37,9 +40,28 @@ impl Schema {
         out.0
     }
 
-    /// The whole of a schema that does not contain itself, but for descriptions.
+    /// The whole of a schema that does not contain itself, except for descriptions.
     pub fn to_node(&self) -> Node {
         self.to_keywords(&mut Self::to_node).into()
+    }
+
+    /// The keywords for a person to read: a named definition is its name, and a very large schema
+    /// ends in `…`.
+    pub fn outline(&self) -> Node {
+        let mut remaining = OUTLINED_SCHEMAS;
+        self.outline_within(&mut remaining)
+    }
+
+    fn outline_within(&self, remaining: &mut usize) -> Node {
+        if self.definition.is_some() {
+            return self.unqualified_type_name().into();
+        }
+        if *remaining == 0 {
+            return "…".into();
+        }
+        *remaining -= 1;
+        self.to_keywords(&mut |child| child.outline_within(remaining))
+            .into()
     }
 }
 
@@ -74,7 +96,7 @@ impl Keywords {
         self.flag(exclusive_key, bound.is_some_and(|bound| bound.exclusive));
     }
 
-    fn constraints(&mut self, limits: &Constraints, child: WriteChild<'_>) {
+    fn constraints<'a>(&mut self, limits: &'a Constraints, child: WriteChild<'_, 'a>) {
         self.list("enum", limits.enum_values.clone());
         self.bound("minimum", "exclusiveMinimum", limits.minimum);
         self.bound("maximum", "exclusiveMaximum", limits.maximum);

@@ -36,7 +36,7 @@ pub fn sources() -> Result<PathBuf> {
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let package = packages.find(|package| package["name"] == "k8s-openapi");
     let manifest = package.and_then(|package| package["manifest_path"].as_str());
-    Ok(Path::new(manifest.context("k8s-openapi is no dependency")?).with_file_name("src"))
+    Ok(Path::new(manifest.context("k8s-openapi is not a dependency")?).with_file_name("src"))
 }
 
 pub(super) fn release(sources: &Path, version: KubernetesVersion) -> Result<Release> {

@@ -1,6 +1,7 @@
 //! `cargo xtask table`.
 
 pub mod library;
+mod newer_values;
 mod server;
 mod text;
 
@@ -12,7 +13,7 @@ use kubemodel_schema::{KubernetesVersion, SchemaSet};
 /// Rebuild the table of built-in kinds from real API servers, and from k8s-openapi after them
 #[derive(clap::Args)]
 pub struct Args {
-    /// The servers to ask; they are installed if need be
+    /// The servers to ask; they are installed if necessary
     #[arg(
         long,
         value_delimiter = ',',

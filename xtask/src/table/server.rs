@@ -36,7 +36,7 @@ pub fn release(version: &str) -> Result<Release> {
     })
 }
 
-/// The document is put together after the server says that it is ready.
+/// The document is assembled after the server says that it is ready.
 fn openapi(server: &ApiServer) -> Result<SchemaSet> {
     for _ in 0..60 {
         let body = server.request("GET", "/openapi/v2", None).body;

@@ -7,7 +7,7 @@ use kubemodel_schema::KubernetesVersion;
 use kubemodel_schema::diff::{self, Change};
 use serde_json::{Value, json};
 
-use crate::loader::Surroundings;
+use crate::loader::ProjectFlags;
 use crate::output::{self, Format};
 
 /// Show what an upgrade of schemas breaks, and what it adds
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "X.Y")]
     kubernetes_version: Option<KubernetesVersion>,
     #[command(flatten)]
-    surroundings: Surroundings,
+    project_flags: ProjectFlags,
 }
 
 impl Args {
@@ -36,9 +36,9 @@ impl Args {
             self.old != "-" || self.new != "-",
             "only one source can be standard input"
         );
-        let loader = self.surroundings.loader(self.kubernetes_version)?;
-        let (old, new) = (loader.read(&self.old)?, loader.read(&self.new)?);
-        let changes = diff::between(&old, &new).into_iter();
+        let workspace = self.project_flags.open(self.kubernetes_version)?;
+        let (old, new) = (workspace.read(&self.old)?, workspace.read(&self.new)?);
+        let changes = diff::between(&old, &new)?.into_iter();
         let (breaking, compatible): (Vec<_>, Vec<_>) = changes.partition(|change| change.breaking);
         output::print(|out| match self.output {
             Format::Json => writeln!(

@@ -1,4 +1,4 @@
-//! `table/definitions.txt`: a block of lines per definition, parsed when it is first looked into.
+//! `table/definitions.txt`: a block of lines per definition, parsed when it is first used.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -98,7 +98,7 @@ fn field(row: Row) -> Property {
         }
         .into();
     }
-    if let Some(known_values) = row.list("values") {
+    if let Some(known_values) = row.values() {
         let known = |string: &Schema| Schema {
             known_values: known_values.clone(),
             ..string.clone()

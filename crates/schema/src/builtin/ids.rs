@@ -1,6 +1,6 @@
 //! The ids of built-in definitions, in full and as the table shortens them.
 
-/// What a short id starts with, and what stands before that in the full id. The last takes the rest.
+/// What a short id starts with, and what comes before that in the full id. The last takes the rest.
 const PREFIXES: [(&str, &str); 7] = [
     ("meta.", "io.k8s.apimachinery.pkg.apis."),
     ("Quantity", "io.k8s.apimachinery.pkg.api.resource."),

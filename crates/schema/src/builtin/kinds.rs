@@ -84,7 +84,7 @@ impl Listed {
     }
 }
 
-/// How a kind ends.
+/// When a kind is deprecated and removed, and what replaces it.
 pub(crate) struct Lifecycle(Row);
 
 impl Lifecycle {

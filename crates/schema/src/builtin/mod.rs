@@ -25,10 +25,10 @@ pub fn set(version: KubernetesVersion) -> SchemaSet {
     described_set(version, |_, _| None)
 }
 
-/// Gives prose about the definition with a full id, or about one of its fields.
+/// Gives the description of the definition with a full id, or of one of its fields.
 pub type Describe = fn(&str, Option<&str>) -> Option<&'static str>;
 
-/// As [`set`], with the prose that the table lacks.
+/// As [`set`], with the descriptions that the table lacks.
 pub fn described_set(version: KubernetesVersion, describe: Describe) -> SchemaSet {
     let release = release::Release::new(version, describe);
     let kinds = kinds().filter(|kind| kind.versions.contains(version));

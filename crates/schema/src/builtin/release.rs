@@ -57,7 +57,7 @@ impl Release {
     }
 }
 
-/// Whether the deprecation of a built-in kind still lies ahead of `version`.
+/// Whether the deprecation of a built-in kind comes after `version`.
 pub(crate) fn is_deprecated_after(kind: &Kind, version: KubernetesVersion) -> bool {
     let lifecycle = Lifecycle::of(&kind.api_version(), &kind.name);
     lifecycle

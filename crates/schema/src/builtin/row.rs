@@ -1,8 +1,12 @@
 //! One line of a table: words in fixed places, then flags and `key=value` settings.
+//!
+//! Known values may hold any character, so they come last, as a JSON array.
 
 use kubemodel_document::Text;
 
 use crate::{KubernetesVersion, VersionRange};
+
+const VALUES: &str = " values=";
 
 #[derive(Clone, Copy)]
 pub(super) struct Row(pub &'static str);
@@ -24,7 +28,8 @@ impl Row {
 
     /// All but the first word, which is a name and so could be anything.
     fn rest(self) -> impl Iterator<Item = &'static str> {
-        self.0.split_ascii_whitespace().skip(1)
+        let words = self.0.split_ascii_whitespace().skip(1);
+        words.take_while(|word| !word.starts_with(VALUES.trim_start()))
     }
 
     pub fn has(self, flag: &str) -> bool {
@@ -38,6 +43,12 @@ impl Row {
 
     pub fn list(self, key: &str) -> Option<Vec<Text>> {
         Some(self.setting(key)?.split(',').map(Text::from).collect())
+    }
+
+    pub fn values(self) -> Option<Vec<Text>> {
+        let (_, json) = self.0.split_once(VALUES)?;
+        let values: Vec<String> = serde_json::from_str(json).expect("the table's values are JSON");
+        Some(values.into_iter().map(Text::from).collect())
     }
 
     pub fn release(self, key: &str) -> Option<KubernetesVersion> {

@@ -1,11 +1,22 @@
 //! What changes between two sets of schemas, and whether it can break what worked.
+//!
+//! `graph` compares each pair of schemas once, however many paths lead to it, by the rules in
+//! `structure`, `constraints` and `branches`. `paths` then lists the changes under each kind.
 
-mod limits;
+mod branches;
+mod constraints;
+mod graph;
+mod kinds;
+mod notes;
+mod paths;
 mod structure;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use crate::{Kind, Schema, SchemaSet};
+use crate::limits::MAX_RECOMPARED_BYTES;
+use crate::{Kind, SchemaSet};
+use graph::Graph;
+use notes::{Note, Notes};
 
 /// One difference in one version of one kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,122 +35,77 @@ pub struct Change {
     pub message: String,
 }
 
-/// The changes from `old` to `new`, by group, kind and version. Prose is not compared.
-pub fn between(old: &SchemaSet, new: &SchemaSet) -> Vec<Change> {
-    let mut pairs: BTreeMap<_, [Option<&Kind>; 2]> = BTreeMap::new();
-    for (side, set) in [old, new].into_iter().enumerate() {
-        for kind in set.kinds.iter().filter(|kind| kind.served) {
-            pairs
-                .entry((&kind.group, &kind.name, &kind.version))
-                .or_default()[side] = Some(kind);
-        }
-    }
-    let declares = |set: &SchemaSet, kind| set.kinds.iter().any(|it| it.is_version_of(kind));
+/// A comparison that is past [`MAX_RECOMPARED_BYTES`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "cannot compare {kind}: the two sides share their definitions so differently that more than \
+     the limit of {} MiB of schemas would be compared repeatedly",
+    MAX_RECOMPARED_BYTES >> 20
+)]
+pub struct LimitError {
+    kind: String,
+}
+
+/// The changes from `old` to `new`, by group, kind and version. Descriptions are not compared.
+pub fn between(old: &SchemaSet, new: &SchemaSet) -> Result<Vec<Change>, LimitError> {
+    let [in_old, in_new] = [old, new].map(|set| -> HashSet<_> {
+        let kinds = set.kinds.iter();
+        kinds.map(|kind| (&kind.group, &kind.name)).collect()
+    });
+    let mut graph = Graph::default();
     let mut changes = Vec::new();
-    for pair in pairs.into_values() {
+    for pair in served_versions(old, new) {
         let Some(kind) = pair[0].or(pair[1]) else {
             continue;
         };
-        let mut walk = Walk {
-            kind,
-            path: String::new(),
-            inside: Vec::new(),
-            changes: &mut changes,
-        };
+        let name = (&kind.group, &kind.name);
+        let mut notes = Notes::default();
         match pair {
-            [Some(old), Some(new)] => walk.kinds(old, new),
-            [Some(_), None] if declares(new, kind) => {
-                walk.note(true, "version-removed", "this version is no longer served")
+            [Some(old), Some(new)] => kinds::compare(&mut notes, old, new),
+            [Some(_), None] if in_new.contains(&name) => {
+                notes.breaking("version-removed", "this version is no longer served")
             }
-            [Some(_), None] => walk.note(true, "kind-removed", "the kind is removed"),
-            _ if declares(old, kind) => walk.note(false, "version-added", "new version"),
-            _ => walk.note(false, "kind-added", "new kind"),
+            [Some(_), None] => notes.breaking("kind-removed", "the kind is removed"),
+            _ if in_old.contains(&name) => notes.compatible("version-added", "new version"),
+            _ => notes.compatible("kind-added", "new kind"),
+        }
+        changes.extend(notes.into_iter().map(|note| note.at(kind, String::new())));
+        if let [Some(old), Some(new)] = pair {
+            let root = graph.compare(&old.schema, &new.schema);
+            let root = root.ok_or_else(|| LimitError {
+                kind: kind.to_string(),
+            })?;
+            let listed = paths::list(&graph, root).into_iter();
+            changes.extend(listed.map(|(path, note)| note.at(kind, path)));
         }
     }
-    changes
+    Ok(changes)
 }
 
-/// A walk through the two schemas of one kind.
-struct Walk<'a> {
-    kind: &'a Kind,
-    path: String,
-    /// The pairs of schemas that enclose the present one; a definition may contain itself.
-    inside: Vec<[*const Schema; 2]>,
-    changes: &'a mut Vec<Change>,
+/// Each version of each kind, as the old side and the new side serve it.
+fn served_versions<'a>(
+    old: &'a SchemaSet,
+    new: &'a SchemaSet,
+) -> impl Iterator<Item = [Option<&'a Kind>; 2]> {
+    let mut pairs: BTreeMap<_, [Option<&Kind>; 2]> = BTreeMap::new();
+    for (side, set) in [old, new].into_iter().enumerate() {
+        for kind in set.kinds.iter().filter(|kind| kind.served) {
+            let key = (&kind.group, &kind.name, &kind.version);
+            pairs.entry(key).or_default()[side] = Some(kind);
+        }
+    }
+    pairs.into_values()
 }
 
-impl Walk<'_> {
-    fn note(&mut self, breaking: bool, code: &'static str, message: impl Into<String>) {
-        self.changes.push(Change {
-            api_version: self.kind.api_version(),
-            kind: self.kind.name.to_string(),
-            path: self.path.trim_start_matches('.').to_owned(),
-            code,
-            breaking,
-            message: message.into(),
-        });
-    }
-
-    /// Notes that `what` differs, if it does. `harmless` says that this direction breaks nothing.
-    fn setting(
-        &mut self,
-        code: &'static str,
-        what: &str,
-        [old, new]: [Option<String>; 2],
-        harmless: bool,
-    ) {
-        let message = match (old, new) {
-            (Some(old), Some(new)) if old != new => format!("{what} changes from {old} to {new}"),
-            (None, Some(new)) => format!("{what} is now {new}"),
-            (Some(old), None) => format!("{what} is no longer {old}"),
-            _ => return,
-        };
-        self.note(!harmless, code, message);
-    }
-
-    fn kinds(&mut self, old: &Kind, new: &Kind) {
-        let both = |show: fn(&Kind) -> Option<String>| [old, new].map(show);
-        self.setting(
-            "scope",
-            "the scope",
-            both(|it| Some(format!("{:?}", it.scope))),
-            false,
-        );
-        self.setting(
-            "names",
-            "the plural",
-            both(|it| Some(it.plural.to_string())),
-            false,
-        );
-        for name in old
-            .short_names
-            .iter()
-            .filter(|name| !new.short_names.contains(name))
-        {
-            self.note(true, "names", format!("the short name {name} is removed"));
+impl Note {
+    fn at(self, kind: &Kind, path: String) -> Change {
+        Change {
+            api_version: kind.api_version(),
+            kind: kind.name.to_string(),
+            path,
+            code: self.code,
+            breaking: self.breaking,
+            message: self.message,
         }
-        for name in new
-            .short_names
-            .iter()
-            .filter(|name| !old.short_names.contains(name))
-        {
-            self.note(false, "names", format!("new short name {name}"));
-        }
-        let status = both(|it| it.status_subresource.then(|| "a subresource".into()));
-        self.setting("subresource", "status", status, false);
-        let scale = both(|it| {
-            let paths = it.scale.as_ref()?;
-            let all = [&paths.spec_replicas, &paths.status_replicas]
-                .into_iter()
-                .chain(&paths.label_selector);
-            Some(format!(
-                "read from {}",
-                all.cloned().collect::<Vec<_>>().join(", ")
-            ))
-        });
-        self.setting("subresource", "the scale", scale, old.scale.is_none());
-        let deprecated = both(|it| it.deprecation.as_ref().map(|_| "deprecated".into()));
-        self.setting("deprecated", "this version", deprecated, true);
-        self.schemas(&old.schema, &new.schema);
     }
 }

@@ -1,11 +1,12 @@
 //! CustomResourceDefinitions, v1 and v1beta1.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use kubemodel_document::Node;
 
 use super::{Dialect, Reader, Setting};
-use crate::{Fault, Kind, ScalePaths, Schema, SchemaRef, Scope, Type};
+use crate::{Kind, NodeError, ScalePaths, Schema, SchemaRef, Scope, Type};
 
 /// Whether `node` is a CustomResourceDefinition.
 pub fn is_crd(node: &Node) -> bool {
@@ -15,17 +16,17 @@ pub fn is_crd(node: &Node) -> bool {
 }
 
 /// Every version that a CustomResourceDefinition declares, served or not.
-pub fn kinds_of_crd(crd: &Node) -> Result<Vec<Arc<Kind>>, Fault> {
-    read_versions(crd).map_err(|fault| Fault {
+pub fn kinds_of_crd(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
+    read_versions(crd).map_err(|error| NodeError {
         message: match crd.str_at(&["metadata", "name"]) {
-            Some(name) => format!("{fault} (in the CRD {name})"),
-            None => format!("{fault} (in a CRD)"),
+            Some(name) => format!("{error} (in the CRD {name})"),
+            None => format!("{error} (in a CRD)"),
         },
-        ..fault
+        ..error
     })
 }
 
-fn read_versions(crd: &Node) -> Result<Vec<Arc<Kind>>, Fault> {
+fn read_versions(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
     let spec = Setting::of(crd, "spec").required()?;
     let legacy = crd.str_at(&["apiVersion"]) == Some("apiextensions.k8s.io/v1beta1");
     let list = spec.get("versions")?;
@@ -35,15 +36,21 @@ fn read_versions(crd: &Node) -> Result<Vec<Arc<Kind>>, Fault> {
     }
     if versions.is_empty() {
         if !legacy {
-            return Err(list.fault("must list at least one version"));
+            return Err(list.error("must list at least one version"));
         }
         versions.push((spec.get("version")?, spec));
     }
-    let mut kinds: Vec<Arc<Kind>> = Vec::new();
+    let mut schemas = VersionSchemas {
+        spec,
+        legacy,
+        shared: None,
+    };
+    let (mut kinds, mut names) = (Vec::new(), HashSet::new());
     for (name, version) in versions {
-        let kind = read_version(spec, name.required_text()?, version, legacy)?;
-        if kinds.iter().any(|earlier| earlier.version == kind.version) {
-            return Err(name.fault(format!("repeats the version {}", kind.version)));
+        let text = name.required_text()?;
+        let kind = read_version(spec, text, version, schemas.of(version)?, legacy)?;
+        if !names.insert(text) {
+            return Err(name.error(format!("repeats the version {text}")));
         }
         kinds.push(kind.into());
     }
@@ -54,19 +61,9 @@ fn read_version(
     spec: Setting<'_>,
     name: &str,
     version: Setting<'_>,
+    schema: SchemaRef,
     legacy: bool,
-) -> Result<Kind, Fault> {
-    let schema = if legacy {
-        legacy_schema(spec, version)?
-    } else {
-        read_schema(
-            version
-                .get("schema")?
-                .required()?
-                .get("openAPIV3Schema")?
-                .required()?,
-        )?
-    };
+) -> Result<Kind, NodeError> {
     let names = spec.get("names")?.required()?;
     let api_version = format!("{}/{name}", spec.get("group")?.required_text()?);
     let mut kind = Kind::new(&api_version, names.get("kind")?.required_text()?, schema);
@@ -78,7 +75,7 @@ fn read_version(
     Ok(kind)
 }
 
-fn read_schema(schema: Setting<'_>) -> Result<SchemaRef, Fault> {
+fn read_schema(schema: Setting<'_>) -> Result<SchemaRef, NodeError> {
     match schema.node() {
         Some(node) => Reader::new(node, Dialect::Crd).read(node),
         None => Ok(Schema {
@@ -89,15 +86,41 @@ fn read_schema(schema: Setting<'_>) -> Result<SchemaRef, Fault> {
     }
 }
 
-/// In v1beta1 the versions may share a schema or have none, and pruning is off unless asked for.
-fn legacy_schema(spec: Setting<'_>, version: Setting<'_>) -> Result<SchemaRef, Fault> {
-    let own = version.get("schema")?.get("openAPIV3Schema")?;
-    let shared = spec.get("validation")?.get("openAPIV3Schema")?;
-    let schema = read_schema(own.required().unwrap_or(shared))?;
-    if spec.get("preserveUnknownFields")?.flag_or(true)? {
-        return Ok(without_pruning(&schema));
+/// Reads the schema of each version of one CRD.
+struct VersionSchemas<'a> {
+    spec: Setting<'a>,
+    legacy: bool,
+    /// The schema under `validation`, once a version has needed it.
+    shared: Option<SchemaRef>,
+}
+
+impl VersionSchemas<'_> {
+    /// In v1beta1 the versions may share a schema or have none.
+    fn of(&mut self, version: Setting<'_>) -> Result<SchemaRef, NodeError> {
+        let holder = version.get("schema")?;
+        let own = holder.get("openAPIV3Schema")?;
+        if !self.legacy {
+            holder.required()?;
+            return read_schema(own.required()?);
+        }
+        if own.node().is_some() {
+            return self.read_legacy(own);
+        }
+        if let Some(shared) = &self.shared {
+            return Ok(shared.clone());
+        }
+        let shared = self.read_legacy(self.spec.get("validation")?.get("openAPIV3Schema")?)?;
+        Ok(self.shared.insert(shared).clone())
     }
-    Ok(schema)
+
+    /// In v1beta1, pruning is off unless it is asked for.
+    fn read_legacy(&self, schema: Setting<'_>) -> Result<SchemaRef, NodeError> {
+        let schema = read_schema(schema)?;
+        if self.spec.get("preserveUnknownFields")?.flag_or(true)? {
+            return Ok(without_pruning(&schema));
+        }
+        Ok(schema)
+    }
 }
 
 fn without_pruning(schema: &Schema) -> SchemaRef {
@@ -112,7 +135,11 @@ fn without_pruning(schema: &Schema) -> SchemaRef {
 
 /// The settings that bundled models spell as a CRD does.
 impl Kind {
-    pub(crate) fn set_names(&mut self, names: Setting<'_>, spec: Setting<'_>) -> Result<(), Fault> {
+    pub(crate) fn set_names(
+        &mut self,
+        names: Setting<'_>,
+        spec: Setting<'_>,
+    ) -> Result<(), NodeError> {
         self.plural = names.get("plural")?.required_text()?.into();
         self.short_names = names.get("shortNames")?.names()?;
         let scope = spec.get("scope")?;
@@ -120,13 +147,13 @@ impl Kind {
             None | Some("Namespaced") => Scope::Namespaced,
             Some("Cluster") => Scope::Cluster,
             Some(other) => {
-                return Err(scope.fault(format!("must be Namespaced or Cluster, not {other:?}")));
+                return Err(scope.error(format!("must be Namespaced or Cluster, not {other:?}")));
             }
         };
         Ok(())
     }
 
-    pub(crate) fn set_serving(&mut self, version: Setting<'_>) -> Result<(), Fault> {
+    pub(crate) fn set_serving(&mut self, version: Setting<'_>) -> Result<(), NodeError> {
         self.served = version.get("served")?.flag_or(true)?;
         self.deprecation = version.get("deprecationWarning")?.string()?;
         if version.get("deprecated")?.flag()? && self.deprecation.is_none() {
@@ -135,7 +162,7 @@ impl Kind {
         self.set_subresources(version)
     }
 
-    fn set_subresources(&mut self, holder: Setting<'_>) -> Result<(), Fault> {
+    fn set_subresources(&mut self, holder: Setting<'_>) -> Result<(), NodeError> {
         let subresources = holder.get("subresources")?;
         self.status_subresource |= subresources.get("status")?.node().is_some();
         if let Ok(scale) = subresources.get("scale")?.required() {

@@ -4,7 +4,7 @@ use kubemodel_document::Node;
 
 use super::Setting;
 use super::reader::{Reader, named_type};
-use crate::{Additional, Constraints, Fault, Schema, SchemaRef, Type};
+use crate::{Additional, Constraints, NodeError, Schema, SchemaRef, Type};
 
 /// The schemas `true` and `false`.
 pub(super) fn boolean(allowed: bool) -> Schema {
@@ -17,7 +17,7 @@ pub(super) fn boolean(allowed: bool) -> Schema {
 }
 
 /// Reads `type`, which may be a list and may name null.
-pub(super) fn set_types(schema: &mut Schema, keyword: Setting<'_>) -> Result<(), Fault> {
+pub(super) fn set_types(schema: &mut Schema, keyword: Setting<'_>) -> Result<(), NodeError> {
     let names = match keyword.node().and_then(Node::as_list) {
         Some(_) => keyword.names()?,
         None => Vec::from_iter(keyword.text()?.map(Into::into)),
@@ -45,7 +45,7 @@ pub(super) fn translate<'a>(
     schema: &mut Schema,
     node: &'a Node,
     reader: &mut Reader<'a>,
-) -> Result<(), Fault> {
+) -> Result<(), NodeError> {
     if schema.format.as_deref() == Some("int-or-string") {
         (schema.ty, schema.format) = (Type::IntOrString, None);
     }
@@ -63,9 +63,9 @@ pub(super) fn translate<'a>(
     if let Some(condition) = node.get("if") {
         let condition = reader.branch(condition)?;
         let unmet = requiring(|c| c.not = Some(condition.clone()));
-        for (key, excuse) in [("then", unmet), ("else", condition)] {
+        for (key, exemption) in [("then", unmet), ("else", condition)] {
             if let Some(consequence) = node.get(key) {
-                let either = vec![excuse, reader.branch(consequence)?];
+                let either = vec![exemption, reader.branch(consequence)?];
                 schema
                     .constrain()
                     .all_of
@@ -82,7 +82,7 @@ fn requiring(set: impl FnOnce(&mut Constraints)) -> SchemaRef {
     schema.into()
 }
 
-/// Spells out what these dialects leave implied. With `open`, undeclared content is allowed.
+/// Makes explicit what these dialects imply. With `open`, undeclared content is allowed.
 pub(super) fn infer(schema: &mut Schema, open: bool) {
     if schema.ty == Type::Any && !schema.properties.is_empty() {
         schema.ty = Type::Object;

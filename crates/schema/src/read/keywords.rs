@@ -3,10 +3,10 @@
 use kubemodel_document::{Node, Text};
 
 use super::Setting;
-use crate::{Bound, Constraints, Fault, ListType, Pattern, Rule, Schema, SchemaRef, Type};
+use crate::{Bound, Constraints, ListType, NodeError, Pattern, Rule, Schema, SchemaRef, Type};
 
 /// How a dialect reads a branch of `allOf`, `anyOf`, `oneOf` or `not`.
-pub(crate) type ReadBranch<'r, 'a> = &'r mut dyn FnMut(&'a Node) -> Result<SchemaRef, Fault>;
+pub(crate) type ReadBranch<'r, 'a> = &'r mut dyn FnMut(&'a Node) -> Result<SchemaRef, NodeError>;
 
 /// Sets one keyword of `node` on `schema`. False if it is none of the common ones.
 pub(crate) fn apply<'a>(
@@ -14,7 +14,7 @@ pub(crate) fn apply<'a>(
     node: &'a Node,
     keyword: Setting<'a>,
     branch: ReadBranch<'_, 'a>,
-) -> Result<bool, Fault> {
+) -> Result<bool, NodeError> {
     match keyword.key {
         "description" => schema.description = keyword.text()?.map(Box::from),
         "format" => schema.format = keyword.text()?.map(Text::from),
@@ -50,9 +50,10 @@ fn constrain<'a>(
     node: &'a Node,
     keyword: Setting<'a>,
     branch: ReadBranch<'_, 'a>,
-) -> Result<bool, Fault> {
-    let mut branches =
-        || -> Result<Vec<SchemaRef>, Fault> { keyword.items()?.iter().map(&mut *branch).collect() };
+) -> Result<bool, NodeError> {
+    let mut branches = || -> Result<Vec<SchemaRef>, NodeError> {
+        keyword.items()?.iter().map(&mut *branch).collect()
+    };
     match keyword.key {
         "enum" => {
             schema.constrain().enum_values = keyword.items()?.iter().map(Node::detached).collect();
@@ -94,7 +95,7 @@ fn bound(
     inclusive: &str,
     exclusive: &str,
     tighter: fn(&f64, &f64) -> bool,
-) -> Result<Option<Bound>, Fault> {
+) -> Result<Option<Bound>, NodeError> {
     let limit = Setting::of(node, inclusive).number()?;
     let exclusive = Setting::of(node, exclusive);
     let (limit, exclusive) = match exclusive.node().and_then(Node::as_number) {
@@ -105,7 +106,7 @@ fn bound(
     Ok(limit.map(|limit| Bound { limit, exclusive }))
 }
 
-fn list_type(keyword: Setting<'_>, node: &Node) -> Result<ListType, Fault> {
+fn list_type(keyword: Setting<'_>, node: &Node) -> Result<ListType, NodeError> {
     match keyword.text()? {
         None | Some("atomic") => Ok(ListType::Atomic),
         Some("set") => Ok(ListType::Set),
@@ -113,11 +114,11 @@ fn list_type(keyword: Setting<'_>, node: &Node) -> Result<ListType, Fault> {
             let keys = Setting::of(node, "x-kubernetes-list-map-keys");
             Ok(ListType::Map(keys.required()?.names()?))
         }
-        Some(other) => Err(keyword.fault(format!("must be atomic, set or map, not {other:?}"))),
+        Some(other) => Err(keyword.error(format!("must be atomic, set or map, not {other:?}"))),
     }
 }
 
-fn rule(entry: Setting<'_>) -> Result<Rule, Fault> {
+fn rule(entry: Setting<'_>) -> Result<Rule, NodeError> {
     Ok(Rule {
         rule: entry.get("rule")?.required_text()?.to_owned(),
         message: entry.get("message")?.string()?,

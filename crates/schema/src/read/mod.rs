@@ -1,25 +1,27 @@
 //! Documents to schemas: CRDs, OpenAPI and JSON Schema.
 
+mod budget;
 mod compose;
 mod crd;
 mod files;
 mod json_schema;
 pub(crate) mod keywords;
 mod openapi;
+mod pointer;
 mod reader;
 mod references;
 mod setting;
 
 pub use crd::{is_crd, kinds_of_crd};
-use kubemodel_document::{Document, Node, read_all};
+use kubemodel_document::{Chunk, Document, Node, ReadError, Splitter, parse_all, read_all};
 pub(crate) use reader::{Dialect, Reader};
 pub(crate) use setting::Setting;
 
-use crate::{Fault, Kind, Schema, SchemaError, SchemaRef, SchemaSet};
+use crate::{Kind, NodeError, Schema, SchemaError, SchemaRef, SchemaSet};
 
 impl SchemaSet {
     /// Reads the CRDs, OpenAPI documents and JSON Schemas of kinds in a file called `name`,
-    /// passing over its other documents.
+    /// skipping its other documents.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, SchemaError> {
         Self::read_where(name, bytes, |_| true)
     }
@@ -30,15 +32,20 @@ impl SchemaSet {
         wanted: fn(&Node) -> bool,
     ) -> Result<Self, SchemaError> {
         let mut set = Self::default();
-        for document in documents(name, bytes)?.iter().filter(|it| wanted(&it.root)) {
-            let read = Self::from_node(&document.root);
-            set.extend(read.map_err(|fault| fault.in_file(name, document))?);
+        // One at a time: the trees of a large file's documents take far more memory than its schemas.
+        for chunk in Splitter::new(bytes) {
+            let document = chunk.and_then(Chunk::parse);
+            let document = document.map_err(|error| SchemaError::unreadable(name, &error))?;
+            if let Some(document) = document.filter(|it| wanted(&it.root)) {
+                let read = Self::from_node(&document.root);
+                set.extend(read.map_err(|error| error.in_file(name, &document))?);
+            }
         }
         Ok(set)
     }
 
     /// What one document declares, which may be nothing.
-    pub fn from_node(node: &Node) -> Result<Self, Fault> {
+    pub fn from_node(node: &Node) -> Result<Self, NodeError> {
         let mut set = Self::default();
         match node.str_at(&["kind"]) {
             _ if is_crd(node) => set.kinds = kinds_of_crd(node)?,
@@ -81,7 +88,7 @@ fn kind_of_json_schema(node: &Node) -> Option<(String, &str)> {
 
 impl Schema {
     /// Reads one schema, written as in a CRD.
-    pub fn from_node(node: &Node) -> Result<Self, Fault> {
+    pub fn from_node(node: &Node) -> Result<Self, NodeError> {
         let schema = Reader::new(node, Dialect::Crd).read(node)?;
         Ok(Self::clone(&schema))
     }
@@ -89,40 +96,29 @@ impl Schema {
 
 /// Reads a JSON Schema file called `name`, in which objects are open unless they say otherwise.
 pub fn read_json_schema(name: &str, bytes: &[u8]) -> Result<SchemaRef, SchemaError> {
-    read_one(name, bytes, |root| {
-        Reader::new(root, Dialect::JsonSchema).read(root)
-    })
+    let document = only_document(name, read_all(bytes))?;
+    let schema = Reader::new(&document.root, Dialect::JsonSchema).read(&document.root);
+    schema.map_err(|error| error.in_file(name, &document))
 }
 
-/// Reads a file of exactly one document with `read`.
-pub(crate) fn read_one<T>(
+/// Reads a text of exactly one document with `read`.
+pub(crate) fn read_text<T>(
     name: &str,
-    bytes: &[u8],
-    read: impl FnOnce(&Node) -> Result<T, Fault>,
+    text: &str,
+    read: impl FnOnce(&Node) -> Result<T, NodeError>,
 ) -> Result<T, SchemaError> {
-    let document = only_document(name, bytes)?;
-    read(&document.root).map_err(|fault| fault.in_file(name, &document))
+    let document = only_document(name, parse_all(text))?;
+    read(&document.root).map_err(|error| error.in_file(name, &document))
 }
 
-pub(crate) fn only_document(name: &str, bytes: &[u8]) -> Result<Document, SchemaError> {
-    let [document] = documents(name, bytes)?.try_into().map_err(|all: Vec<_>| {
-        SchemaError::new(
-            name,
-            format!("must hold one schema, but holds {} documents", all.len()),
-        )
+pub(crate) fn only_document(
+    name: &str,
+    parsed: Result<Vec<Document>, ReadError>,
+) -> Result<Document, SchemaError> {
+    let documents = parsed.map_err(|error| SchemaError::unreadable(name, &error))?;
+    let [document] = documents.try_into().map_err(|all: Vec<_>| {
+        let cause = format!("must hold one schema, but holds {} documents", all.len());
+        SchemaError::new(name, cause)
     })?;
     Ok(document)
-}
-
-fn documents(name: &str, bytes: &[u8]) -> Result<Vec<Document>, SchemaError> {
-    read_all(bytes).map_err(|error| {
-        let hint = error
-            .hint()
-            .map(|hint| format!(" ({hint})"))
-            .unwrap_or_default();
-        SchemaError {
-            place: Some((error.position().line, error.position().column)),
-            ..SchemaError::new(name, format!("{}{hint}", error.message()))
-        }
-    })
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use kubemodel_document::Node;
 
 use super::{Dialect, Reader, Setting};
-use crate::{Fault, Kind, Provenance, SchemaRef, SchemaSet, Scope, builtin};
+use crate::{Kind, NodeError, Provenance, SchemaRef, SchemaSet, Scope, builtin};
 
 const IDENTITY: &str = "x-kubernetes-group-version-kind";
 
@@ -19,7 +19,7 @@ pub(super) fn is_openapi(node: &Node) -> bool {
     !has("apiVersion") && (has("openapi") || has("swagger") || bare && !has("properties"))
 }
 
-pub(super) fn read(root: &Node) -> Result<SchemaSet, Fault> {
+pub(super) fn read(root: &Node) -> Result<SchemaSet, NodeError> {
     let v2 = Setting::of(root, "definitions").entries()?;
     let v3 = Setting::of(root, "components").get("schemas")?.entries()?;
     let paths = Paths::read(Setting::of(root, "paths"))?;
@@ -67,7 +67,7 @@ struct Resource<'a> {
 }
 
 impl<'a> Paths<'a> {
-    fn read(paths: Setting<'a>) -> Result<Self, Fault> {
+    fn read(paths: Setting<'a>) -> Result<Self, NodeError> {
         let mut resources: HashMap<Identity<'a>, Resource<'a>> = HashMap::new();
         for path in paths.entries()? {
             let steps: Vec<&str> = path.key.trim_matches('/').split('/').collect();

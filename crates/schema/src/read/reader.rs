@@ -2,12 +2,11 @@
 
 use kubemodel_document::Node;
 
+use super::budget::CopyBudget;
 use super::references::References;
 use super::{Setting, compose, json_schema, keywords};
-use crate::{Additional, Fault, Property, Schema, SchemaRef, Type, builtin, compact};
-
-/// Deeper than any schema in use, and shallow enough for every walk to fit on a thread's stack.
-const MAX_DEPTH: usize = 128;
+use crate::limits::MAX_DEPTH;
+use crate::{Additional, NodeError, Property, Schema, SchemaRef, Type, builtin, compact};
 
 /// The ways in which documents differ in what a schema means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +25,9 @@ pub(crate) enum Dialect {
 pub(crate) struct Reader<'a> {
     dialect: Dialect,
     references: References<'a>,
+    budget: CopyBudget,
+    /// The schemas that are made from others, which can be built once all targets are read.
+    unbuilt: Vec<(&'a Node, SchemaRef)>,
     depth: usize,
     /// Inside a branch, a schema adds conditions to a value that is declared elsewhere.
     in_branch: bool,
@@ -35,9 +37,12 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(root: &'a Node, dialect: Dialect) -> Self {
+        let budget = CopyBudget::default();
         Self {
             dialect,
-            references: References::new(root),
+            references: References::new(root, budget.clone()),
+            budget,
+            unbuilt: Vec::new(),
             depth: 0,
             in_branch: false,
             skip_defaults: false,
@@ -45,20 +50,22 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `node`, a part of the document, and all that it refers to.
-    pub fn read(&mut self, node: &'a Node) -> Result<SchemaRef, Fault> {
+    pub fn read(&mut self, node: &'a Node) -> Result<SchemaRef, NodeError> {
         let schema = self.schema(node)?;
         self.read_targets()?;
+        self.build()?;
         Ok(schema)
     }
 
     /// Reads the definition `id`, and all that it refers to.
-    pub fn read_definition(&mut self, id: &str, node: &'a Node) -> Result<SchemaRef, Fault> {
+    pub fn read_definition(&mut self, id: &str, node: &'a Node) -> Result<SchemaRef, NodeError> {
         let schema = self.references.schema_of(node, Some(id.into()))?;
         self.read_targets()?;
+        self.build()?;
         Ok(schema)
     }
 
-    fn read_targets(&mut self) -> Result<(), Fault> {
+    fn read_targets(&mut self) -> Result<(), NodeError> {
         while let Some(target) = self.references.next_unread() {
             let id = target.id.as_deref().unwrap_or_default();
             self.skip_defaults = self.dialect == Dialect::OpenApi && builtin::owns(id);
@@ -71,43 +78,52 @@ impl<'a> Reader<'a> {
                     ..special
                 });
             }
-            target.fill(schema);
+            self.unbuilt.push((target.node, target.fill(schema)));
         }
         self.skip_defaults = false;
         Ok(())
     }
 
-    pub(super) fn branch(&mut self, node: &'a Node) -> Result<SchemaRef, Fault> {
+    /// Builds the lazy schemas now, so that copying too much is an error of reading.
+    fn build(&mut self) -> Result<(), NodeError> {
+        for (node, schema) in self.unbuilt.drain(..) {
+            let _built: &Schema = &schema;
+            self.budget.check(node)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn branch(&mut self, node: &'a Node) -> Result<SchemaRef, NodeError> {
         let outer = std::mem::replace(&mut self.in_branch, true);
         let schema = self.schema(node);
         self.in_branch = outer;
         schema
     }
 
-    pub(super) fn schema(&mut self, node: &'a Node) -> Result<SchemaRef, Fault> {
+    pub(super) fn schema(&mut self, node: &'a Node) -> Result<SchemaRef, NodeError> {
         if let Some(allowed) = node.as_bool().filter(|_| self.composes()) {
             return Ok(json_schema::boolean(allowed).into());
         }
         if node.as_map().is_none() && !node.is_null() {
             let found = node.kind_name();
-            return Err(Fault::at(
+            return Err(NodeError::at(
                 node,
                 format!("a schema must be a map, not {found}"),
             ));
         }
         if self.depth == MAX_DEPTH {
-            return Err(Fault::at(
+            return Err(NodeError::at(
                 node,
-                format!("the schema is nested more than {MAX_DEPTH} deep"),
+                format!("the schema is nested deeper than the limit of {MAX_DEPTH} levels"),
             ));
         }
         self.depth += 1;
-        let schema = self.map(node);
+        let schema = self.schema_from_map(node);
         self.depth -= 1;
         schema
     }
 
-    fn map(&mut self, node: &'a Node) -> Result<SchemaRef, Fault> {
+    fn schema_from_map(&mut self, node: &'a Node) -> Result<SchemaRef, NodeError> {
         let Some(reference) = self.reference_in(node) else {
             let mut schema = self.keywords(node, "")?;
             if !self.composes() {
@@ -116,12 +132,15 @@ impl<'a> Reader<'a> {
             if !self.in_branch {
                 json_schema::infer(&mut schema, self.dialect == Dialect::JsonSchema);
             }
-            return Ok(compose::flatten_all_of(schema));
+            if !compose::has_all_of(&schema) {
+                return Ok(schema.into());
+            }
+            let flattened = compose::flatten_all_of(schema, self.budget.clone());
+            self.unbuilt.push((node, flattened.clone()));
+            return Ok(flattened);
         };
         if self.dialect == Dialect::Crd {
-            return Err(
-                reference.fault("is not allowed in a CRD: write the schema out in its place")
-            );
+            return Err(reference.error("is not allowed in a CRD: write the schema inline instead"));
         }
         let target = self.references.follow(reference, self.composes())?;
         let wrapper = if node.get("$ref").is_some() {
@@ -129,7 +148,9 @@ impl<'a> Reader<'a> {
         } else {
             "allOf"
         };
-        Ok(compose::refine(target, self.keywords(node, wrapper)?))
+        let refined = compose::refine(target, self.keywords(node, wrapper)?, self.budget.clone());
+        self.unbuilt.push((node, refined.clone()));
+        Ok(refined)
     }
 
     /// The `$ref` that `node` is, bare or in the `allOf` that lets OpenAPI v3 say more beside it.
@@ -143,7 +164,7 @@ impl<'a> Reader<'a> {
         Some(Setting::of(holder, "$ref")).filter(|reference| reference.node().is_some())
     }
 
-    fn keywords(&mut self, node: &'a Node, except: &str) -> Result<Schema, Fault> {
+    fn keywords(&mut self, node: &'a Node, except: &str) -> Result<Schema, NodeError> {
         let mut schema = Schema::default();
         // First, because `x-kubernetes-int-or-string` overrules it.
         self.set_type(&mut schema, Setting::of(node, "type"))?;
@@ -168,7 +189,7 @@ impl<'a> Reader<'a> {
         Ok(schema)
     }
 
-    fn set_type(&self, schema: &mut Schema, keyword: Setting<'_>) -> Result<(), Fault> {
+    fn set_type(&self, schema: &mut Schema, keyword: Setting<'_>) -> Result<(), NodeError> {
         if self.composes() {
             return json_schema::set_types(schema, keyword);
         }
@@ -178,7 +199,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn properties(&mut self, keyword: Setting<'a>) -> Result<Vec<Property>, Fault> {
+    fn properties(&mut self, keyword: Setting<'a>) -> Result<Vec<Property>, NodeError> {
         let entries = keyword.entries()?;
         let mut properties = Vec::with_capacity(entries.len());
         for entry in entries {
@@ -192,15 +213,15 @@ impl<'a> Reader<'a> {
         Ok(properties)
     }
 
-    fn items(&mut self, keyword: Setting<'a>) -> Result<Option<SchemaRef>, Fault> {
+    fn items(&mut self, keyword: Setting<'a>) -> Result<Option<SchemaRef>, NodeError> {
         match keyword.node() {
             None => Ok(None),
             Some(node) if node.as_list().is_none() => self.schema(node).map(Some),
-            Some(_) => Err(keyword.fault("must be one schema for all items, not a list")),
+            Some(_) => Err(keyword.error("must be one schema for all items, not a list")),
         }
     }
 
-    fn additional(&mut self, keyword: Setting<'a>) -> Result<Additional, Fault> {
+    fn additional(&mut self, keyword: Setting<'a>) -> Result<Additional, NodeError> {
         let Some(node) = keyword.node() else {
             return Ok(Additional::Unstated);
         };
@@ -216,10 +237,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(super) fn named_type(name: &str, keyword: Setting<'_>) -> Result<Type, Fault> {
+pub(super) fn named_type(name: &str, keyword: Setting<'_>) -> Result<Type, NodeError> {
     let known = Type::NAMED.iter().find(|(known, _)| *known == name);
     known.map(|&(_, ty)| ty).ok_or_else(|| {
-        keyword.fault(format!(
+        keyword.error(format!(
             "must be object, array, string, integer, number or boolean, not {name:?}"
         ))
     })

@@ -1,4 +1,4 @@
-//! `$ref`: finding targets, sharing them, and refusing circles that no value could end.
+//! `$ref`: finding targets, sharing them, and refusing a schema that is defined as itself.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -7,15 +7,18 @@ use std::sync::{Arc, OnceLock};
 use kubemodel_document::Node;
 
 use super::Setting;
-use crate::{Fault, Schema, SchemaRef};
-
-/// How many schemas may stand for one value, each through the next.
-const MAX_CHAIN: usize = 64;
+use super::budget::CopyBudget;
+use super::pointer::Pointers;
+use crate::limits::MAX_CHAIN;
+use crate::walk::tree_size;
+use crate::{NodeError, Schema, SchemaRef};
 
 /// The referenced parts of one document.
 pub(super) struct References<'a> {
-    root: &'a Node,
-    pointers: HashMap<&'a str, (&'a Node, Option<Arc<str>>)>,
+    pointers: Pointers<'a>,
+    budget: CopyBudget,
+    /// By the text of the reference.
+    resolved: HashMap<&'a str, (&'a Node, Arc<str>)>,
     schemas: HashMap<*const Node, SchemaRef>,
     /// The length of the longest chain from each node; none while it is being measured.
     chains: HashMap<*const Node, Option<usize>>,
@@ -26,20 +29,24 @@ pub(super) struct References<'a> {
 pub(super) struct Target<'a> {
     pub node: &'a Node,
     pub id: Option<Arc<str>>,
+    schema: SchemaRef,
     slot: Arc<OnceLock<SchemaRef>>,
 }
 
 impl Target<'_> {
-    pub fn fill(self, schema: SchemaRef) {
-        self.slot.get_or_init(|| schema);
+    /// Takes what was read from the node, and returns the schema that was handed out for it.
+    pub fn fill(self, read: SchemaRef) -> SchemaRef {
+        self.slot.get_or_init(|| read);
+        self.schema
     }
 }
 
 impl<'a> References<'a> {
-    pub fn new(root: &'a Node) -> Self {
+    pub fn new(root: &'a Node, budget: CopyBudget) -> Self {
         Self {
-            root,
-            pointers: HashMap::new(),
+            pointers: Pointers::new(root),
+            budget,
+            resolved: HashMap::new(),
             schemas: HashMap::new(),
             chains: HashMap::new(),
             unread: Vec::new(),
@@ -51,65 +58,84 @@ impl<'a> References<'a> {
     }
 
     /// The schema that `reference` names; with `named`, as a definition under its key.
-    pub fn follow(&mut self, reference: Setting<'a>, named: bool) -> Result<SchemaRef, Fault> {
+    pub fn follow(&mut self, reference: Setting<'a>, named: bool) -> Result<SchemaRef, NodeError> {
         let (node, id) = self.resolve(reference)?;
-        self.schema_of(node, id.filter(|_| named))
+        self.schema_of(node, named.then_some(id))
     }
 
-    /// The one schema of `node`, which must not be looked into until every target is filled.
-    pub fn schema_of(&mut self, node: &'a Node, id: Option<Arc<str>>) -> Result<SchemaRef, Fault> {
+    /// The one schema of `node`, which must not be used until every target is filled.
+    pub fn schema_of(
+        &mut self,
+        node: &'a Node,
+        id: Option<Arc<str>>,
+    ) -> Result<SchemaRef, NodeError> {
         if let Some(schema) = self.schemas.get(&ptr::from_ref(node)) {
             return Ok(schema.clone());
         }
         self.measure_chain(node, 0)?;
         let slot = Arc::new(OnceLock::<SchemaRef>::new());
+        let (filled, name, budget) = (slot.clone(), id.clone(), self.budget.clone());
+        let schema = SchemaRef::lazy(move || {
+            let read = Arc::into_inner(filled).and_then(OnceLock::into_inner);
+            let mut schema = match read.expect("the reader fills every target").try_unwrap() {
+                Ok(schema) => schema,
+                Err(shared) if budget.allows_copy_of(&shared) => Schema::clone(&shared),
+                Err(_) => Schema::default(),
+            };
+            schema.definition = name.or(schema.definition);
+            schema
+        });
         self.unread.push(Target {
             node,
-            id: id.clone(),
-            slot: slot.clone(),
-        });
-        let schema = SchemaRef::lazy(move || {
-            let mut schema = Schema::clone(slot.get().expect("the reader fills every target"));
-            schema.definition = id.or(schema.definition);
-            schema
+            id,
+            schema: schema.clone(),
+            slot,
         });
         self.schemas.insert(node, schema.clone());
         Ok(schema)
     }
 
-    fn resolve(&mut self, reference: Setting<'a>) -> Result<(&'a Node, Option<Arc<str>>), Fault> {
+    /// The node that `reference` points to, and its id as a definition.
+    fn resolve(&mut self, reference: Setting<'a>) -> Result<(&'a Node, Arc<str>), NodeError> {
         let text = reference.required_text()?;
-        if let Some(known) = self.pointers.get(text) {
+        if let Some(known) = self.resolved.get(text) {
             return Ok(known.clone());
         }
         let Some(pointer) = text.strip_prefix('#') else {
-            return Err(reference.fault(format!(
+            return Err(reference.error(format!(
                 "{text:?} leads to another document: only references that start with # are followed"
             )));
         };
-        let steps: Vec<String> = pointer.split('/').skip(1).map(unescape).collect();
-        let start = Some(self.root).filter(|_| pointer.is_empty() || pointer.starts_with('/'));
-        let node = start.and_then(|root| steps.iter().try_fold(root, |node, key| step(node, key)));
-        let node = node.ok_or_else(|| {
-            reference.fault(format!("{text:?} leads to nothing in this document"))
+        let (node, keys) = self.pointers.find(pointer).ok_or_else(|| {
+            reference.error(format!("{text:?} leads to nothing in this document"))
         })?;
-        let id = match steps.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["definitions" | "$defs", id] | ["components", "schemas", id] => Some(id.into()),
-            [] => Some("Root".into()),
-            _ => Some(steps.join(".").into()),
+        let id: Arc<str> = match keys.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["definitions" | "$defs", id] | ["components", "schemas", id] => id.into(),
+            [] => "Root".into(),
+            _ => {
+                // A part of another schema is read a second time.
+                self.budget.spend(tree_size(node));
+                self.budget.check(node)?;
+                keys.join(".").into()
+            }
         };
-        self.pointers.insert(text, (node, id.clone()));
+        self.resolved.insert(text, (node, id.clone()));
         Ok((node, id))
     }
 
-    /// Follows all that applies to the same value as `node`, which must come to an end.
-    fn measure_chain(&mut self, node: &'a Node, depth: usize) -> Result<usize, Fault> {
-        let too_long = || Fault::at(node, format!("more than {MAX_CHAIN} references in a row"));
+    /// The longest chain of schemas that apply to the same value as `node`, which must be finite.
+    fn measure_chain(&mut self, node: &'a Node, depth: usize) -> Result<usize, NodeError> {
+        let too_long = || {
+            let cause = format!(
+                "more than the limit of {MAX_CHAIN} references in a row apply to one value"
+            );
+            NodeError::at(node, cause)
+        };
         match self.chains.get(&ptr::from_ref(node)) {
             Some(&Some(length)) => return Ok(length),
             Some(None) => {
                 let cause = "`$ref` is circular: this schema is defined as itself";
-                return Err(Fault::at(node, cause));
+                return Err(NodeError::at(node, cause));
             }
             None if depth > MAX_CHAIN => return Err(too_long()),
             None => self.chains.insert(node, None),
@@ -131,27 +157,4 @@ impl<'a> References<'a> {
         self.chains.insert(node, Some(length));
         Ok(length)
     }
-}
-
-fn step<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
-    node.get(key)
-        .or_else(|| node.items().get(key.parse::<usize>().ok()?))
-}
-
-/// Undoes the escapes of a URL fragment, then those of a JSON pointer.
-fn unescape(step: &str) -> String {
-    let mut parts = step.split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part
-            .get(..2)
-            .and_then(|hex| u8::from_str_radix(hex, 16).ok())
-        {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part.bytes().skip(2))),
-            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes)
-        .replace("~1", "/")
-        .replace("~0", "~")
 }

@@ -62,3 +62,16 @@ fn knows_what_is_off_by_default() {
     };
     assert!(off("resource.k8s.io/v1beta1") && !off("resource.k8s.io/v1"));
 }
+
+#[test]
+fn known_values_are_whole_and_span_the_releases() {
+    let spec = |id: &str| builtin::definition(&format!("io.k8s.api.{id}")).unwrap();
+    let request = spec("certificates.v1.CertificateSigningRequestSpec");
+    let usages = &at(&request, "usages").items.as_ref().unwrap().known_values;
+    assert_eq!((usages.len(), usages[1].as_str()), (23, "cert sign"));
+    let toleration = spec("core.v1.Toleration");
+    assert_eq!(
+        at(&toleration, "operator").known_values,
+        ["Equal", "Exists", "Gt", "Lt"]
+    );
+}

@@ -10,7 +10,7 @@ fn every_upstream_crd_reads_and_survives_the_compact_form() {
             let back = compact::read_kind(&compact::write_kind(kind)).unwrap();
             assert!(back.schema.to_node() == kind.schema.to_node(), "{kind}");
         }
-        assert_eq!(diff::between(&set, &set), []);
+        assert_eq!(diff::between(&set, &set).unwrap(), []);
         count += set.kinds.len();
     }
     assert!(count > 1000, "{count}");

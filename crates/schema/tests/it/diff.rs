@@ -12,7 +12,7 @@ fn changes(old: &str, new: &str) -> String {
             it.path
         )
     };
-    let changes = diff::between(&set(old), &set(new));
+    let changes = diff::between(&set(old), &set(new)).unwrap();
     changes
         .iter()
         .map(brief)
@@ -143,7 +143,7 @@ fn compares_kinds_and_versions() {
 #[test]
 fn compares_releases_though_their_types_contain_themselves() {
     let [old, new] = [31, 32].map(|minor| builtin::set(KubernetesVersion::v1(minor)));
-    let changes = diff::between(&old, &new);
+    let changes = diff::between(&old, &new).unwrap();
     assert!(
         changes
             .iter()
@@ -153,5 +153,17 @@ fn compares_releases_though_their_types_contain_themselves() {
         changes
             .iter()
             .any(|it| it.kind == "FlowSchema" && it.code == "version-removed")
+    );
+}
+
+#[test]
+fn the_order_of_branches_and_values_is_no_change() {
+    let old = widget_crd("{enum: [a, b], oneOf: [{required: [a]}, {required: [b]}]}");
+    let new = widget_crd("{enum: [b, a], oneOf: [{required: [b]}, {required: [a]}]}");
+    assert_eq!(changes(&old, &new), "");
+    let wider = widget_crd("{anyOf: [{required: [b]}, {required: [a]}]}");
+    assert_eq!(
+        changes(&widget_crd("{anyOf: [{required: [a]}]}"), &wider),
+        "+alternatives spec"
     );
 }

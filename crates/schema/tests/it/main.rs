@@ -8,6 +8,7 @@ mod diff;
 mod limits;
 mod models;
 mod read;
+mod references;
 mod registry;
 
 use kubemodel_schema::{Schema, SchemaSet};
