@@ -199,7 +199,7 @@ impl Generator {
         let plan = || Plan::new(&set, &choices);
         match self.language {
             Language::TypeScript => typescript::files(&set, &choices, self.package_name.as_deref()),
-            Language::JsonSchema => Ok(json_schema::files(&choices.filter.select(&set)?)),
+            Language::JsonSchema => json_schema::files(&choices.filter.select(&set)?),
             Language::Rust => Ok(match &self.family {
                 Some(family) => rust::family_files(&plan()?, family),
                 None => rust::files(&plan()?),

@@ -1,22 +1,33 @@
 //! Strict JSON Schemas, for editors and for kubeconform.
 
+mod keywords;
 mod strict;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+
 use kubemodel_schema::Kind;
 use serde_json::{Value, json};
 
+use crate::Error;
 use crate::output::Files;
 
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 /// A file per served kind and version, and `all.json`, which picks among them.
-pub(crate) fn files(kinds: &[&Kind]) -> Files {
+pub(crate) fn files(kinds: &[&Kind]) -> Result<Files, Error> {
     let mut files = Files::new();
     let mut choices = Vec::new();
+    let mut kinds_by_path = HashMap::new();
     for kind in kinds.iter().filter(|kind| kind.served) {
         let path = path(kind);
+        if let Some(other) = kinds_by_path.insert(path.to_lowercase(), kind) {
+            return Err(Error::new(format!(
+                "{other} and {kind} would both be written to {path}, because kubeconform looks \
+                 for a schema in lower case; generate them from separate sources, into separate folders"
+            )));
+        }
         let identity = json!({"apiVersion": {"const": kind.api_version()}, "kind": {"const": kind.name.as_str()}});
         choices.push(json!({
             "if": {"type": "object", "properties": identity, "required": ["apiVersion", "kind"]},
@@ -27,7 +38,7 @@ pub(crate) fn files(kinds: &[&Kind]) -> Files {
     if !choices.is_empty() {
         files.insert("all.json".into(), text(json!({"allOf": choices})));
     }
-    files
+    Ok(files)
 }
 
 /// kubeconform's `{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json`, where the core group is `v1`.

@@ -1,77 +1,130 @@
-//! One kind as a JSON Schema that says aloud what Kubernetes leaves implied.
+//! One kind as a JSON Schema that states what Kubernetes leaves implied.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::ptr;
 
-use kubemodel_document::Node;
-use kubemodel_schema::{
-    Additional, Kind, ListType, Provenance, Scalar, Schema, SchemaRef, Type, builtin,
-};
+use kubemodel_schema::limits::MAX_DEPTH;
+use kubemodel_schema::{Additional, Kind, Provenance, Revisits, Scalar, Schema, Type, builtin};
 use serde_json::{Map, Value, json};
 
-/// Go's syntax that JavaScript reads differently or not at all.
-const GO_ONLY: [&str; 10] = [
-    "(?i", "(?m", "(?s", "(?U", "(?P<", "[:", r"\A", r"\z", r"\Q", r"\p",
-];
+use super::keywords;
+
+/// How many bytes of schemas one file may repeat inline. After that, a repeat is a reference.
+const MAX_REPEATED_BYTES: usize = 4 << 20;
 
 pub(super) fn document(kind: &Kind) -> Value {
-    let metadata = builtin::definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta");
-    let built_in = kind.provenance == Provenance::BuiltIn;
+    let metadata = builtin::definition(crate::plan::OBJECT_META);
     let mut writer = Writer {
-        built_in,
-        metadata,
-        keys: HashMap::new(),
-        definitions: Map::new(),
+        built_in: kind.provenance == Provenance::BuiltIn,
+        metadata: metadata.as_deref(),
+        ..Writer::default()
     };
-    let mut root = writer.inline(&kind.schema, false);
+    let mut root = writer.inline(&kind.schema, Role::Value);
     writer.add_identity(&mut root, &kind.schema);
     root["title"] = kind.to_string().into();
     root["properties"]["apiVersion"]["enum"] = json!([kind.api_version()]);
     root["properties"]["kind"]["enum"] = json!([kind.name.as_str()]);
-    if let Some(required) = root["required"]
-        .as_array_mut()
-        .filter(|_| kind.status_subresource)
-    {
+    let required = root["required"].as_array_mut();
+    if let Some(required) = required.filter(|_| kind.status_subresource) {
         required.retain(|name| name != "status");
     }
-    root["definitions"] = writer.definitions.into();
+    let mut definitions = Map::new();
+    while let Some((key, schema, role)) = writer.unwritten.pop_front() {
+        definitions.insert(key, writer.inline(schema, role));
+    }
+    root["definitions"] = definitions.into();
     root
 }
 
-struct Writer {
-    built_in: bool,
-    metadata: Option<SchemaRef>,
-    /// The key among the definitions of each named struct, with null allowed or not.
-    keys: HashMap<(*const Schema, bool), String>,
-    definitions: Map<String, Value>,
+/// How a schema is used, which decides how it is written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    /// It declares a value, which may be null only if the schema says so.
+    Value,
+    /// It declares a value whose null the server drops or replaces with a default.
+    ValueOrNull,
+    /// It is in a branch of `allOf` or the like, where it adds conditions and closes no object.
+    Branch,
 }
 
-impl Writer {
-    fn value(&mut self, schema: &Schema, nullable: bool) -> Value {
-        let Some(id) = schema.definition.as_deref().filter(|_| {
-            !schema.properties.is_empty() || schema.items.is_some() || schema.values().is_some()
-        }) else {
-            return self.inline(schema, nullable);
-        };
-        let place = (ptr::from_ref(schema), nullable);
-        if !self.keys.contains_key(&place) {
-            let mut key = builtin::short_id(id)
-                .replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
-            while self.keys.values().any(|taken| *taken == key) {
-                key.push('_');
-            }
-            self.keys.insert(place, key.clone());
-            let definition = self.inline(schema, nullable);
-            self.definitions.insert(key, definition);
+#[derive(Default)]
+struct Writer<'a> {
+    built_in: bool,
+    metadata: Option<&'a Schema>,
+    /// The key of each definition.
+    keys: HashMap<(*const Schema, Role), String>,
+    /// How many definitions have each name.
+    namesakes: HashMap<String, usize>,
+    /// The definitions that are referred to but not written yet.
+    unwritten: VecDeque<(String, &'a Schema, Role)>,
+    /// The schemas that the current one is being written inside.
+    enclosing: Vec<*const Schema>,
+    revisits: Revisits,
+}
+
+impl<'a> Writer<'a> {
+    /// The schema inline, or a reference if it is a named type or could not be written inline.
+    fn write(&mut self, schema: &'a Schema, role: Role) -> Value {
+        let address = ptr::from_ref(schema);
+        let is_definition = self.keys.contains_key(&(address, role))
+            || is_named_type(schema, role)
+            || self.enclosing.len() >= MAX_DEPTH
+            || self.enclosing.contains(&address)
+            || (self.revisits.record(schema) && self.revisits.bytes() > MAX_REPEATED_BYTES);
+        if !is_definition {
+            return self.inline(schema, role);
         }
-        json!({"$ref": format!("#/definitions/{}", self.keys[&place])})
+        let key = self.keys.entry((address, role)).or_insert_with(|| {
+            let key = new_key(schema, &mut self.namesakes);
+            self.unwritten.push_back((key.clone(), schema, role));
+            key
+        });
+        json!({"$ref": format!("#/definitions/{key}")})
     }
 
-    fn inline(&mut self, schema: &Schema, nullable: bool) -> Value {
-        let mut out = conditions(schema, &mut Vec::new());
-        self.add_structure(&mut out, schema);
+    fn inline(&mut self, schema: &'a Schema, role: Role) -> Value {
+        self.enclosing.push(schema);
+        let mut out = keywords::own(schema);
+        self.add_branches(&mut out, schema);
+        match role {
+            Role::Branch => self.add_conditions_on_children(&mut out, schema),
+            Role::Value => self.declare(&mut out, schema, schema.nullable),
+            Role::ValueOrNull => self.declare(&mut out, schema, true),
+        }
+        self.enclosing.pop();
+        out
+    }
+
+    fn add_branches(&mut self, out: &mut Value, schema: &'a Schema) {
+        let Some(constraints) = &schema.constraints else {
+            return;
+        };
+        for (keyword, list) in constraints.branch_lists() {
+            if !list.is_empty() {
+                out[keyword] = list.iter().map(|it| self.write(it, Role::Branch)).collect();
+            }
+        }
+        if let Some(not) = &constraints.not {
+            out["not"] = self.write(not, Role::Branch);
+        }
+    }
+
+    fn add_conditions_on_children(&mut self, out: &mut Value, branch: &'a Schema) {
+        if is_built_in(branch) {
+            return;
+        }
+        for field in &branch.properties {
+            out["properties"][field.name.as_str()] = self.write(&field.schema, Role::Branch);
+        }
+        if let Some(items) = &branch.items {
+            out["items"] = self.write(items, Role::Branch);
+        }
+    }
+
+    fn declare(&mut self, out: &mut Value, schema: &'a Schema, nullable: bool) {
+        self.add_structure(out, schema);
         if schema.embedded_resource {
-            self.add_identity(&mut out, schema);
+            self.add_identity(out, schema);
         }
         if let Some(description) = &schema.description {
             out["description"] = description.as_ref().into();
@@ -82,37 +135,35 @@ impl Writer {
         if self.built_in && schema.scalar() == Some(Scalar::Quantity) {
             out["type"] = json!(["string", "number"]);
         }
-        if nullable || schema.nullable {
-            allow_null(&mut out);
+        if nullable {
+            keywords::allow_null(out);
         }
-        out
     }
 
-    fn add_structure(&mut self, out: &mut Value, schema: &Schema) {
+    fn add_structure(&mut self, out: &mut Value, schema: &'a Schema) {
         // The server drops a null field, then fills in defaults, and only then looks for what is required.
-        let needed = |name: &str| {
-            schema.requires(name) && schema.child(name).is_none_or(|it| it.default.is_none())
-        };
+        let lacks_default = |name: &&str| schema.child(name).is_none_or(|it| it.default.is_none());
+        let required = schema.required.iter().map(|name| name.as_str());
+        let required = required.filter(lacks_default);
+        if !schema.required.is_empty() {
+            out["required"] = required.clone().collect();
+        }
+        let required: HashSet<&str> = required.collect();
         for field in &schema.properties {
-            let mut value = self.value(&field.schema, !needed(&field.name));
+            let name = field.name.as_str();
+            let mut value = self.write(&field.schema, Role::of_value(!required.contains(name)));
             if let Some(description) = &field.description {
                 value["description"] = description.as_ref().into();
             }
-            out["properties"][field.name.as_str()] = value;
-        }
-        if !schema.required.is_empty() {
-            out["required"] = schema
-                .required
-                .iter()
-                .map(|it| it.as_str())
-                .filter(|it| needed(it))
-                .collect();
+            out["properties"][name] = value;
         }
         if let Some(items) = &schema.items {
-            out["items"] = self.value(items, items.default.is_some());
+            out["items"] = self.write(items, Role::of_value(items.default.is_some()));
         }
         match &schema.additional {
-            Additional::Values(values) => out["additionalProperties"] = self.value(values, true),
+            Additional::Values(values) => {
+                out["additionalProperties"] = self.write(values, Role::ValueOrNull);
+            }
             Additional::Unstated
                 if schema.ty == Type::Object && !schema.preserve_unknown_fields =>
             {
@@ -122,8 +173,8 @@ impl Writer {
         }
     }
 
-    /// Every object has these three fields, whatever its schema declares.
-    fn add_identity(&mut self, out: &mut Value, schema: &Schema) {
+    /// Every object has `apiVersion`, `kind` and `metadata`, whatever its schema declares.
+    fn add_identity(&mut self, out: &mut Value, schema: &'a Schema) {
         let mut required = out["required"].as_array().cloned().unwrap_or_default();
         for name in ["apiVersion", "kind"] {
             out["properties"][name]["type"] = "string".into();
@@ -132,100 +183,51 @@ impl Writer {
             }
         }
         out["required"] = required.into();
-        if let Some(standard) = self.metadata.clone() {
-            let mut all = vec![self.value(&standard, true)];
+        if let Some(standard) = self.metadata {
+            let mut all = vec![self.write(standard, Role::ValueOrNull)];
             let own = schema
                 .child("metadata")
                 .filter(|it| it.definition.is_none() && !it.properties.is_empty());
-            all.extend(own.map(|own| branch(own, &mut Vec::new())));
+            all.extend(own.map(|own| self.write(own, Role::Branch)));
             out["properties"]["metadata"] = json!({"allOf": all});
         }
     }
 }
 
-/// The keywords of `schema` in draft 7's terms, without its fields, items and values.
-fn conditions(schema: &Schema, inside: &mut Vec<*const Schema>) -> Value {
-    let mut out = json!(Node::from(schema.to_keywords(&mut |_| Node::default())));
-    if let Some(keywords) = out.as_object_mut() {
-        keywords.retain(|key, value| match key.as_str() {
-            "nullable" | "properties" | "items" => false,
-            "additionalProperties" => value.is_boolean(),
-            // Other formats have other meanings in JSON Schema.
-            "format" => value == "date-time",
-            "pattern" => value
-                .as_str()
-                .is_some_and(|it| !GO_ONLY.iter().any(|go| it.contains(go))),
-            _ => !key.starts_with("x-kubernetes-"),
-        });
-        for (flag, limit) in [
-            ("exclusiveMinimum", "minimum"),
-            ("exclusiveMaximum", "maximum"),
-        ] {
-            if keywords.contains_key(flag) {
-                keywords[flag] = keywords.remove(limit).unwrap_or_default();
-            }
+impl Role {
+    fn of_value(takes_null: bool) -> Self {
+        if takes_null {
+            Self::ValueOrNull
+        } else {
+            Self::Value
         }
     }
-    if schema.ty == Type::IntOrString {
-        out["type"] = json!(["string", "integer"]);
-    }
-    if schema.list_type == ListType::Set {
-        out["uniqueItems"] = true.into();
-    }
-    if let Some(constraints) = &schema.constraints {
-        for (keyword, list) in constraints
-            .branch_lists()
-            .into_iter()
-            .filter(|(_, list)| !list.is_empty())
-        {
-            out[keyword] = list.iter().map(|it| branch(it, inside)).collect();
-        }
-        if let Some(not) = &constraints.not {
-            out["not"] = branch(not, inside);
-        }
-    }
-    out
 }
 
-/// A branch adds conditions, and closes nothing. Where it contains itself, it adds no more.
-fn branch(schema: &Schema, inside: &mut Vec<*const Schema>) -> Value {
-    if inside.contains(&ptr::from_ref(schema)) {
-        return json!({});
-    }
-    inside.push(schema);
-    let mut out = conditions(schema, inside);
-    if !schema.definition.as_deref().is_some_and(builtin::owns) {
-        for field in &schema.properties {
-            out["properties"][field.name.as_str()] = branch(&field.schema, inside);
-        }
-        if let Some(items) = &schema.items {
-            out["items"] = branch(items, inside);
-        }
-    }
-    inside.pop();
-    out
+fn is_built_in(schema: &Schema) -> bool {
+    schema.definition.as_deref().is_some_and(builtin::owns)
 }
 
-fn allow_null(out: &mut Value) {
-    let Some(keywords) = out.as_object_mut() else {
-        return;
-    };
-    match keywords.get_mut("type") {
-        Some(Value::Array(types)) => types.push("null".into()),
-        Some(ty) => *ty = json!([ty, "null"]),
-        None => {}
+/// Whether `schema` has a name, and other schemas inside it that would be written.
+fn is_named_type(schema: &Schema, role: Role) -> bool {
+    if is_built_in(schema) {
+        let has_elements = schema.items.is_some() || schema.values().is_some();
+        return role != Role::Branch && (has_elements || !schema.properties.is_empty());
     }
-    if let Some(Value::Array(values)) = keywords.get_mut("enum")
-        && !values.contains(&Value::Null)
-    {
-        values.push(Value::Null);
-    }
-    let junctors = ["allOf", "anyOf", "oneOf", "not"].into_iter();
-    let branches: Map<_, _> = junctors
-        .filter_map(|key| keywords.remove_entry(key))
-        .collect();
-    if !branches.is_empty() {
-        out["if"] = json!({"type": "null"});
-        out["else"] = branches.into();
+    schema.definition.is_some() && schema.children().next().is_some()
+}
+
+/// The definition's id, and after the first of that id, a number. The `-` before it keeps keys unique.
+fn new_key(schema: &Schema, namesakes: &mut HashMap<String, usize>) -> String {
+    let id = schema
+        .definition
+        .as_deref()
+        .map_or("shared", builtin::short_id);
+    let name = id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "_");
+    let count = namesakes.entry(name.clone()).or_default();
+    *count += 1;
+    match count {
+        1 => name,
+        _ => format!("{name}-{count}"),
     }
 }

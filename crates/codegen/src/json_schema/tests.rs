@@ -1,8 +1,8 @@
-use kubemodel_schema::{Kind, Schema, builtin};
+use kubemodel_schema::{Kind, Schema, builtin, read_json_schema};
 use serde_json::{Value, json};
 
 fn generate(kind: &Kind, path: &str) -> Value {
-    serde_json::from_str(&super::files(&[kind])[path]).unwrap()
+    serde_json::from_str(&super::files(&[kind]).unwrap()[path]).unwrap()
 }
 
 #[test]
@@ -44,4 +44,48 @@ fn a_type_that_contains_itself_is_a_definition() {
         not["$ref"],
         "#/definitions/apiextensions.v1.JSONSchemaProps"
     );
+}
+
+/// The JSON Schema of a kind whose `spec` is the first of `count` definitions.
+fn with_definitions(count: usize, definition: impl Fn(Value) -> Value) -> Value {
+    let to = |index: usize| json!({"$ref": format!("#/definitions/D{}", index % count)});
+    let definitions = (0..count).map(|index| (format!("D{index}"), definition(to(index + 1))));
+    let definitions: serde_json::Map<_, _> = definitions.collect();
+    let root = json!({"properties": {"spec": to(0)}, "definitions": definitions});
+    let schema = read_json_schema("test.json", root.to_string().as_bytes()).unwrap();
+    super::strict::document(&Kind::new("example.com/v1", "Widget", schema))
+}
+
+#[test]
+fn a_ring_of_definitions_is_written_once() {
+    let out = with_definitions(5000, |next| json!({"properties": {"a": next}}));
+    assert_eq!(
+        out["definitions"]["D4999"]["properties"]["a"]["$ref"],
+        "#/definitions/D0"
+    );
+
+    let out = with_definitions(
+        60,
+        |next| json!({"oneOf": [{"properties": {"a": next}}, {"properties": {"b": next}}]}),
+    );
+    let branch = &out["definitions"]["D59"]["oneOf"][1];
+    assert_eq!(branch["properties"]["b"]["$ref"], "#/definitions/D0-2");
+}
+
+#[test]
+fn schemas_that_are_shared_without_a_name_become_definitions() {
+    let out = with_definitions(40, |next| {
+        let inherits = json!({"allOf": [next, {"minProperties": 1}]});
+        json!({"properties": {"a": inherits, "b": inherits}})
+    });
+    assert!(out["definitions"]["shared"].is_object());
+    assert!(out.to_string().len() < 4 << 20);
+}
+
+#[test]
+fn kinds_that_differ_only_in_case_are_refused() {
+    let kinds = ["Widget", "WIDGET"].map(|name| Kind::new("example.com/v1", name, Schema::any()));
+    let error = super::files(&kinds.each_ref()).unwrap_err().to_string();
+    let expected = "example.com/v1 Widget and example.com/v1 WIDGET would both be written to example.com/widget_v1.json";
+    assert!(error.starts_with(expected), "{error}");
 }
