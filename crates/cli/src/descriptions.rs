@@ -1,3 +1,1 @@
-//! Descriptions of the built-in types.
-
-pub use kubemodel_workspace::descriptions::built_in;
+//! Unused: the descriptions are in `kubemodel_workspace::descriptions`.

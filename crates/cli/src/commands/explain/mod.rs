@@ -1,13 +1,14 @@
 //! `kubemodel explain`.
 
 mod page;
-mod topic;
 
 use std::process::ExitCode;
 
-use kubemodel_schema::{KubernetesVersion, Registry};
+use kubemodel_schema::KubernetesVersion;
+use kubemodel_workspace::SchemaOptions;
+use kubemodel_workspace::explain::Topic;
 
-use crate::loader::{Extras, Surroundings};
+use crate::loader::{ProjectFlags, SourceFlags};
 use crate::output;
 
 /// Describe a kind or one of its fields
@@ -29,20 +30,22 @@ pub struct Args {
     #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
     kubernetes_version: Option<KubernetesVersion>,
     #[command(flatten, next_help_heading = "Schemas")]
-    extras: Extras,
+    source_flags: SourceFlags,
     #[command(flatten, next_help_heading = "Schemas")]
-    surroundings: Surroundings,
+    project_flags: ProjectFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut loader = self.surroundings.loader(self.kubernetes_version)?;
-        let schemas = loader.read_with_project(&self.extras, &self.crd)?;
-        let version = loader.version();
-        let mut registry = Registry::new(version);
-        registry.add(schemas);
-        let topic = topic::find(&registry, &self.path, self.api_version.as_deref())?;
-        let page = output::printable(&page::render(&topic, version, self.recursive));
+        let workspace = self.project_flags.open(self.kubernetes_version)?;
+        let options = SchemaOptions {
+            sources: self.crd,
+            descriptions: true,
+            ..self.source_flags.options()
+        };
+        let registry = workspace.load(&options)?.registry();
+        let topic = Topic::find(&registry, &self.path, self.api_version.as_deref())?;
+        let page = output::printable(&page::render(&topic, self.recursive));
         output::print(|out| out.write_all(page.as_bytes()))?;
         Ok(ExitCode::SUCCESS)
     }

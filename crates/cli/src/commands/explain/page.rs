@@ -1,64 +1,39 @@
-//! The text that explains a topic.
+//! An explanation as text for the terminal.
 
-use std::ptr;
-
-use kubemodel_document::Node;
-use kubemodel_schema::{Kind, KubernetesVersion, Property, Schema, SchemaRef, builtin};
-
-use super::topic::{Topic, innermost};
-use crate::descriptions;
+use kubemodel_workspace::explain::{Field, Omitted, Rule, Topic, TreeField};
 
 const WIDTH: usize = 100;
 
-pub fn render(topic: &Topic, version: KubernetesVersion, recursive: bool) -> String {
-    let mut page = Page {
-        text: String::new(),
-        version,
-    };
+pub fn render(topic: &Topic, recursive: bool) -> String {
+    let explanation = topic.explain();
+    let mut page = Page::default();
     page.line(0, &format!("{} ({})", topic.path, topic.kind.api_version()));
-    let schema = match &topic.field {
-        Some((holder, field)) => {
-            page.fact("type", &signature(holder, field));
-            &field.schema
-        }
-        None => {
-            page.kind_facts(&topic.kind);
-            &topic.kind.schema
-        }
-    };
-    page.fact("also in", &topic.others.join(", "));
-    let inner = innermost(schema);
-    page.keywords(schema, "");
-    if !ptr::eq(&*inner, &**schema) {
-        page.keywords(&inner, "each: ");
+    for fact in &explanation.facts {
+        let each = each(fact.is_about_each);
+        page.line(2, &format!("{each}{}: {}", fact.name, fact.value));
     }
-    let mut prose = Vec::from_iter(
-        topic
-            .field
-            .as_ref()
-            .and_then(|(holder, field)| about_field(holder, field)),
-    );
-    prose.extend(about_type(&inner));
-    prose.dedup();
-    for paragraph in prose {
+    for description in &explanation.descriptions {
         page.line(0, "");
-        page.prose(2, paragraph);
+        page.wrapped(2, description);
     }
-    page.rules(schema, &inner);
-    if !inner.properties.is_empty() {
+    if !explanation.rules.is_empty() {
+        page.line(0, "\nRules:");
+        explanation.rules.iter().for_each(|rule| page.rule(rule));
+    }
+    if !explanation.fields.is_empty() {
         page.line(0, "\nFields:");
         if recursive {
-            page.tree(&inner, &mut Vec::new())
+            topic.field_tree().iter().for_each(|it| page.tree_field(it));
         } else {
-            page.fields(&inner)
+            explanation.fields.iter().for_each(|it| page.field(it));
         }
     }
     page.text
 }
 
+#[derive(Default)]
 struct Page {
     text: String,
-    version: KubernetesVersion,
 }
 
 impl Page {
@@ -67,13 +42,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    fn fact(&mut self, name: &str, value: &str) {
-        if !value.is_empty() {
-            self.line(2, &format!("{name}: {value}"));
-        }
-    }
-
-    fn prose(&mut self, indent: usize, text: &str) {
+    fn wrapped(&mut self, indent: usize, text: &str) {
         for written in text.trim().lines() {
             let mut line = String::new();
             for word in written.replace('\t', "  ").split_inclusive(' ') {
@@ -86,127 +55,35 @@ impl Page {
         }
     }
 
-    fn kind_facts(&mut self, kind: &Kind) {
-        self.fact("scope", &format!("{:?}", kind.scope));
-        self.fact("plural", &kind.plural);
-        self.fact("short names", &kind.short_names.join(", "));
-        self.fact("warning", kind.deprecation.as_deref().unwrap_or_default());
-        if builtin::is_off_by_default(kind) {
-            self.fact(
-                "warning",
-                "a server has this API version only if it is turned on",
-            );
-        }
+    fn rule(&mut self, rule: &Rule<'_>) {
+        self.wrapped(
+            2,
+            &format!("{}{}", each(rule.is_about_each), rule.expression),
+        );
+        self.wrapped(6, rule.message.unwrap_or_default());
     }
 
-    /// The default, enum, bounds and the like, under the names that a CRD gives them.
-    fn keywords(&mut self, schema: &Schema, prefix: &str) {
-        for entry in schema.to_keywords(&mut brief).entries() {
-            let name = entry.key.trim_start_matches("x-kubernetes-");
-            let shown_elsewhere = [
-                "type",
-                "required",
-                "properties",
-                "items",
-                "additionalProperties",
-                "validations",
-                "int-or-string",
-            ];
-            let value = match (entry.value.as_str(), entry.value.as_list()) {
-                _ if shown_elsewhere.contains(&name) => continue,
-                _ if name == "default" => entry.value.to_string(),
-                (Some(text), _) if text == schema.type_name() => continue,
-                (Some(text), _) => text.to_owned(),
-                (_, Some(items)) => items
-                    .iter()
-                    .map(Node::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", "),
-                _ => entry.value.to_string(),
-            };
-            self.fact(&format!("{prefix}{name}"), &value);
-        }
-        self.fact(
-            &format!("{prefix}known values"),
-            &schema.known_values.join(", "),
+    /// A field with the first paragraph of its description.
+    fn field(&mut self, field: &Field<'_>) {
+        self.line(2, &format!("{}: {}", field.name(), field.signature()));
+        let description = field.description().unwrap_or_default().trim();
+        self.wrapped(6, description.split("\n\n").next().unwrap_or_default());
+    }
+
+    fn tree_field(&mut self, listed: &TreeField<'_>) {
+        let remark = match listed.omitted {
+            None | Some(Omitted::Recursive) => "",
+            Some(Omitted::ListedAbove) => " (its fields are listed above)",
+            Some(Omitted::TooDeep) => " (explain this field to see deeper)",
+        };
+        let (name, signature) = (listed.field.name(), listed.field.signature());
+        self.line(
+            2 + 2 * listed.depth,
+            &format!("{name}: {signature}{remark}"),
         );
     }
-
-    fn rules(&mut self, schema: &Schema, inner: &Schema) {
-        let of_inner = inner.rules.iter().filter(|_| !ptr::eq(schema, inner));
-        let rules = schema
-            .rules
-            .iter()
-            .map(|rule| ("", rule))
-            .chain(of_inner.map(|rule| ("each: ", rule)));
-        for (index, (prefix, rule)) in rules.enumerate() {
-            if index == 0 {
-                self.line(0, "\nRules:");
-            }
-            self.prose(2, &format!("{prefix}{}", rule.rule));
-            self.prose(6, rule.message.as_deref().unwrap_or_default());
-        }
-    }
-
-    fn fields(&mut self, holder: &Schema) {
-        for field in present(holder, self.version) {
-            self.line(2, &format!("{}: {}", field.name, signature(holder, field)));
-            let prose = about_field(holder, field).unwrap_or_default();
-            self.prose(6, prose.trim().split("\n\n").next().unwrap_or_default());
-        }
-    }
-
-    fn tree(&mut self, holder: &SchemaRef, inside: &mut Vec<*const Schema>) {
-        if inside.contains(&ptr::from_ref(holder)) {
-            return;
-        }
-        inside.push(&**holder);
-        for field in present(holder, self.version) {
-            self.line(
-                2 * inside.len(),
-                &format!("{}: {}", field.name, signature(holder, field)),
-            );
-            self.tree(&innermost(&field.schema), inside);
-        }
-        inside.pop();
-    }
 }
 
-fn present(holder: &Schema, version: KubernetesVersion) -> impl Iterator<Item = &Property> {
-    holder
-        .properties
-        .iter()
-        .filter(move |field| field.versions.contains(version))
-}
-
-/// A branch of `oneOf` and its kin, down to any named type.
-fn brief(schema: &Schema) -> Node {
-    match schema.definition {
-        Some(_) => type_name(schema).into(),
-        None => schema.to_keywords(&mut brief).into(),
-    }
-}
-
-/// The type, without the package of a named one: `list<Container>`.
-fn type_name(schema: &Schema) -> String {
-    let name = schema.type_name();
-    let (wrappers, inner) = name.split_at(name.rfind('<').map_or(0, |at| at + 1));
-    format!("{wrappers}{}", inner.rsplit('.').next().unwrap_or(inner))
-}
-
-fn signature(holder: &Schema, field: &Property) -> String {
-    let mut words = vec![type_name(&field.schema)];
-    words.extend(holder.requires(&field.name).then(|| "required".into()));
-    words.extend(field.versions.since.map(|since| format!("since {since}")));
-    words.join(", ")
-}
-
-fn about_field<'a>(holder: &Schema, field: &'a Property) -> Option<&'a str> {
-    let built_in = || descriptions::built_in(holder.definition.as_deref()?, Some(&field.name));
-    field.description().or_else(built_in)
-}
-
-fn about_type(schema: &Schema) -> Option<&str> {
-    let built_in = || descriptions::built_in(schema.definition.as_deref()?, None);
-    schema.description.as_deref().or_else(built_in)
+fn each(is_about_each: bool) -> &'static str {
+    if is_about_each { "each: " } else { "" }
 }

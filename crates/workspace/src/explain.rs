@@ -1,1 +1,0 @@
-//! What `kubemodel explain` says of a kind or a field.
