@@ -42,7 +42,11 @@ packages:
           operation: Operation
           spec: ApplicationSpec
           status: ApplicationStatus
-      ApplicationCondition: {}
+      ApplicationCondition:
+        fields:
+          type: ApplicationConditionType
+      ApplicationConditionType:
+        alias: true
       ApplicationDestination: {}
       ApplicationDestinationServiceAccount: {}
       ApplicationMatchExpression: {}

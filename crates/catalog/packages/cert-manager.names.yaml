@@ -2,11 +2,97 @@
 kinds:
   acme.cert-manager.io/v1/Challenge: github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Challenge
   acme.cert-manager.io/v1/Order: github.com/cert-manager/cert-manager/pkg/apis/acme/v1.Order
+  awspca.cert-manager.io/v1beta1/AWSPCAClusterIssuer: github.com/cert-manager/aws-privateca-issuer/pkg/api/v1beta1.AWSPCAClusterIssuer
+  awspca.cert-manager.io/v1beta1/AWSPCAIssuer: github.com/cert-manager/aws-privateca-issuer/pkg/api/v1beta1.AWSPCAIssuer
   cert-manager.io/v1/Certificate: github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Certificate
   cert-manager.io/v1/CertificateRequest: github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.CertificateRequest
   cert-manager.io/v1/ClusterIssuer: github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.ClusterIssuer
   cert-manager.io/v1/Issuer: github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.Issuer
+  policy.cert-manager.io/v1alpha1/CertificateRequestPolicy: >-
+    github.com/cert-manager/approver-policy/pkg/apis/policy/v1alpha1.CertificateRequestPolicy
+  trust-manager.io/v1alpha2/ClusterBundle: >-
+    github.com/cert-manager/trust-manager/pkg/apis/trustmanager/v1alpha2.ClusterBundle
+  trust.cert-manager.io/v1alpha1/Bundle: github.com/cert-manager/trust-manager/pkg/apis/trust/v1alpha1.Bundle
 packages:
+  github.com/cert-manager/approver-policy/pkg/apis/policy/v1alpha1:
+    apiVersion: policy.cert-manager.io/v1alpha1
+    types:
+      CertificateRequestPolicy:
+        fields:
+          spec: CertificateRequestPolicySpec
+          status: CertificateRequestPolicyStatus
+      CertificateRequestPolicyAllowed:
+        fields:
+          commonName: CertificateRequestPolicyAllowedString
+          dnsNames: CertificateRequestPolicyAllowedStringSlice
+          emailAddresses: CertificateRequestPolicyAllowedStringSlice
+          ipAddresses: CertificateRequestPolicyAllowedStringSlice
+          otherNames: "[]CertificateRequestPolicyAllowedOtherName"
+          subject: CertificateRequestPolicyAllowedX509Subject
+          uris: CertificateRequestPolicyAllowedStringSlice
+          usages: "[]github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.KeyUsage"
+      CertificateRequestPolicyAllowedOtherName:
+        fields:
+          validations: "[]ValidationRule"
+      CertificateRequestPolicyAllowedString:
+        fields:
+          validations: "[]ValidationRule"
+      CertificateRequestPolicyAllowedStringSlice:
+        fields:
+          validations: "[]ValidationRule"
+      CertificateRequestPolicyAllowedSubjectOtherAttribute:
+        fields:
+          validations: "[]ValidationRule"
+      CertificateRequestPolicyAllowedX509Subject:
+        fields:
+          countries: CertificateRequestPolicyAllowedStringSlice
+          localities: CertificateRequestPolicyAllowedStringSlice
+          organizationalUnits: CertificateRequestPolicyAllowedStringSlice
+          organizations: CertificateRequestPolicyAllowedStringSlice
+          otherAttributes: "[]CertificateRequestPolicyAllowedSubjectOtherAttribute"
+          postalCodes: CertificateRequestPolicyAllowedStringSlice
+          provinces: CertificateRequestPolicyAllowedStringSlice
+          serialNumber: CertificateRequestPolicyAllowedString
+          streetAddresses: CertificateRequestPolicyAllowedStringSlice
+      CertificateRequestPolicyConstraints:
+        fields:
+          privateKey: CertificateRequestPolicyConstraintsPrivateKey
+      CertificateRequestPolicyConstraintsPrivateKey:
+        fields:
+          algorithm: github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1.PrivateKeyAlgorithm
+      CertificateRequestPolicyPluginData: {}
+      CertificateRequestPolicySelector:
+        fields:
+          issuerRef: CertificateRequestPolicySelectorIssuerRef
+          namespace: CertificateRequestPolicySelectorNamespace
+      CertificateRequestPolicySelectorIssuerRef: {}
+      CertificateRequestPolicySelectorNamespace: {}
+      CertificateRequestPolicySpec:
+        fields:
+          allowed: CertificateRequestPolicyAllowed
+          constraints: CertificateRequestPolicyConstraints
+          plugins: "[]CertificateRequestPolicyPluginData"
+          selector: CertificateRequestPolicySelector
+      CertificateRequestPolicyStatus: {}
+      ValidationRule: {}
+  github.com/cert-manager/aws-privateca-issuer/pkg/api/v1beta1:
+    apiVersion: awspca.cert-manager.io/v1beta1
+    types:
+      AWSCredentialsSecretReference: {}
+      AWSPCAClusterIssuer:
+        fields:
+          spec: AWSPCAIssuerSpec
+          status: AWSPCAIssuerStatus
+      AWSPCAIssuer:
+        fields:
+          spec: AWSPCAIssuerSpec
+          status: AWSPCAIssuerStatus
+      AWSPCAIssuerSpec:
+        fields:
+          pcaTemplate: PCATemplate
+          secretRef: AWSCredentialsSecretReference
+      AWSPCAIssuerStatus: {}
+      PCATemplate: {}
   github.com/cert-manager/cert-manager/pkg/apis/acme/v1:
     apiVersion: acme.cert-manager.io/v1
     types:
@@ -317,6 +403,103 @@ packages:
         - name
       SecretKeySelector:
         embeds: LocalObjectReference
-  sigs.k8s.io/gateway-api/apis/v1:
+  github.com/cert-manager/trust-manager/pkg/apis/trust/v1alpha1:
+    apiVersion: trust.cert-manager.io/v1alpha1
     types:
-      ParentReference: {}
+      AdditionalFormats:
+        fields:
+          jks: JKS
+          pkcs12: PKCS12
+      Bundle:
+        fields:
+          spec: BundleSpec
+          status: BundleStatus
+      BundleSource:
+        fields:
+          configMap: SourceObjectKeySelector
+          secret: SourceObjectKeySelector
+      BundleSpec:
+        fields:
+          sources: "[]BundleSource"
+          target: BundleTarget
+      BundleStatus: {}
+      BundleTarget:
+        fields:
+          additionalFormats: AdditionalFormats
+          configMap: TargetTemplate
+          secret: TargetTemplate
+      JKS:
+        embeds: KeySelector
+      KeySelector:
+        keys:
+        - key
+      PKCS12:
+        embeds: KeySelector
+        fields:
+          profile: PKCS12Profile
+      PKCS12Profile: {}
+      SourceObjectKeySelector: {}
+      TargetMetadata: {}
+      TargetTemplate:
+        fields:
+          metadata: TargetMetadata
+  github.com/cert-manager/trust-manager/pkg/apis/trustmanager/v1alpha2:
+    apiVersion: trust-manager.io/v1alpha2
+    types:
+      BundleFormat: {}
+      BundleSourceRef:
+        embeds: SourceReference
+      BundleSpec:
+        fields:
+          defaultCAs: DefaultCAsSource
+          sourceRefs: "[]BundleSourceRef"
+          target: BundleTarget
+      BundleStatus: {}
+      BundleTarget:
+        fields:
+          configMap: KeyValueTarget
+          secret: KeyValueTarget
+      ClusterBundle:
+        fields:
+          spec: BundleSpec
+          status: BundleStatus
+      DefaultCAsSource: {}
+      KeyValueTarget:
+        fields:
+          data: "[]TargetKeyValue"
+          metadata: TargetMetadata
+      PKCS12:
+        fields:
+          profile: PKCS12Profile
+        keys:
+        - password
+        - profile
+      PKCS12Profile: {}
+      SourceReference:
+        keys:
+        - kind
+        - name
+        - selector
+      TargetKeyValue:
+        embeds: PKCS12
+        fields:
+          format: BundleFormat
+      TargetMetadata: {}
+  sigs.k8s.io/gateway-api/apis/v1:
+    apiVersion: gateway.networking.k8s.io/v1
+    types:
+      Group: {}
+      Kind: {}
+      Namespace: {}
+      ObjectName: {}
+      ParentReference:
+        fields:
+          group: Group
+          kind: Kind
+          name: ObjectName
+          namespace: Namespace
+          port: PortNumber
+          sectionName: SectionName
+      PortNumber:
+        alias: true
+      SectionName: {}

@@ -39,6 +39,7 @@ packages:
           kind: Kind
           name: ObjectName
           namespace: Namespace
+          port: PortNumber
         keys:
         - group
         - kind
@@ -223,6 +224,7 @@ packages:
         fields:
           hostname: PreciseHostname
           path: HTTPPathModifier
+          port: PortNumber
       HTTPRoute:
         fields:
           spec: HTTPRouteSpec
@@ -276,6 +278,7 @@ packages:
           allowedRoutes: AllowedRoutes
           hostname: Hostname
           name: SectionName
+          port: PortNumber
           protocol: ProtocolType
           tls: ListenerTLSConfig
       ListenerEntry:
@@ -283,6 +286,7 @@ packages:
           allowedRoutes: AllowedRoutes
           hostname: Hostname
           name: SectionName
+          port: PortNumber
           protocol: ProtocolType
           tls: ListenerTLSConfig
       ListenerEntryStatus:
@@ -359,6 +363,7 @@ packages:
           kind: Kind
           name: ObjectName
           namespace: Namespace
+          port: PortNumber
           sectionName: SectionName
       PathMatchType: {}
       PolicyAncestorStatus:
@@ -368,6 +373,8 @@ packages:
       PolicyStatus:
         fields:
           ancestors: "[]PolicyAncestorStatus"
+      PortNumber:
+        alias: true
       PreciseHostname: {}
       ProtocolType: {}
       QueryParamMatchType: {}
@@ -440,6 +447,7 @@ packages:
       TLSModeType: {}
       TLSPortConfig:
         fields:
+          port: PortNumber
           tls: TLSConfig
       TLSRoute:
         fields:
@@ -474,6 +482,14 @@ packages:
   sigs.k8s.io/gateway-api/apis/v1alpha2:
     apiVersion: gateway.networking.k8s.io/v1alpha2
     types:
+      CommonRouteSpec:
+        alias: true
+        underlying: sigs.k8s.io/gateway-api/apis/v1.CommonRouteSpec
+        keys:
+        - parentRefs
+      Hostname:
+        alias: true
+        underlying: sigs.k8s.io/gateway-api/apis/v1.Hostname
       TCPRoute:
         fields:
           spec: TCPRouteSpec
@@ -481,7 +497,7 @@ packages:
       TCPRouteRule:
         underlying: sigs.k8s.io/gateway-api/apis/v1.TCPRouteRule
       TCPRouteSpec:
-        embeds: sigs.k8s.io/gateway-api/apis/v1.CommonRouteSpec
+        embeds: CommonRouteSpec
         fields:
           rules: "[]TCPRouteRule"
       TCPRouteStatus:
@@ -493,9 +509,9 @@ packages:
       TLSRouteRule:
         underlying: sigs.k8s.io/gateway-api/apis/v1.TLSRouteRule
       TLSRouteSpec:
-        embeds: sigs.k8s.io/gateway-api/apis/v1.CommonRouteSpec
+        embeds: CommonRouteSpec
         fields:
-          hostnames: "[]sigs.k8s.io/gateway-api/apis/v1.Hostname"
+          hostnames: "[]Hostname"
           rules: "[]TLSRouteRule"
       TLSRouteStatus:
         underlying: sigs.k8s.io/gateway-api/apis/v1.TLSRouteStatus
@@ -506,7 +522,7 @@ packages:
       UDPRouteRule:
         underlying: sigs.k8s.io/gateway-api/apis/v1.UDPRouteRule
       UDPRouteSpec:
-        embeds: sigs.k8s.io/gateway-api/apis/v1.CommonRouteSpec
+        embeds: CommonRouteSpec
         fields:
           rules: "[]UDPRouteRule"
       UDPRouteStatus:
