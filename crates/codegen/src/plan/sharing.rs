@@ -1,14 +1,17 @@
 //! Turns all but one of the equal unnamed places of a package into aliases.
 //!
-//! Places are equal when their schemas are, prose aside, so that a shared type validates the same
+//! Places are equal when their schemas are, descriptions aside, so that a shared type validates the same
 //! wherever it is used.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 
 use kubemodel_schema::{Additional, Constraints, Schema, SchemaRef};
 
 use super::{Plan, Shape, Ty};
+
+/// References can chain without end. A schema deeper than this is taken to equal no other.
+const DEEPEST_COMPARED: usize = 320;
 
 /// The type goes to the first of the renamed places that has its shape, or else to the nearest.
 pub(super) fn share(plan: &mut Plan) {
@@ -36,6 +39,7 @@ pub(super) fn share(plan: &mut Plan) {
 struct Shapes {
     numbers: HashMap<Vec<u8>, usize>,
     seen: HashMap<*const Schema, usize>,
+    depth: usize,
 }
 
 /// The bytes that `Hash` feeds a hasher, kept whole so that equality is exact.
@@ -60,8 +64,14 @@ impl Shapes {
             return number;
         }
         // A definition may contain itself; meanwhile it is equal to nothing else.
-        self.seen.insert(address, usize::MAX - self.seen.len());
+        let unique = usize::MAX - self.seen.len();
+        self.seen.insert(address, unique);
+        if self.depth == DEEPEST_COMPARED {
+            return unique;
+        }
+        self.depth += 1;
         let key = self.key(schema);
+        self.depth -= 1;
         let next = self.numbers.len();
         let number = *self.numbers.entry(key.0).or_insert(next);
         self.seen.insert(address, number);
@@ -84,8 +94,9 @@ impl Shapes {
         )
             .hash(&mut key);
         (schema.properties.len(), schema.items.is_some()).hash(&mut key);
+        let required: HashSet<_> = schema.required.iter().collect();
         for property in &schema.properties {
-            (&property.name, schema.requires(&property.name)).hash(&mut key);
+            (&property.name, required.contains(&property.name)).hash(&mut key);
             self.add(&property.schema, &mut key);
         }
         schema

@@ -229,3 +229,47 @@ proptest! {
         }
     }
 }
+
+/// The plan of an OpenAPI document with `count` definitions, each made from a reference to the next.
+fn chain(count: usize, link: fn(Value) -> Value, last: Value) -> Result<Plan, Error> {
+    let id = |index| format!("com.example.v1.Link{index}");
+    let next = |index| json!({"$ref": format!("#/definitions/{}", id(index + 1))});
+    let links = (0..count).map(|index| (id(index), link(next(index))));
+    let definitions: serde_json::Map<_, _> = links.chain([(id(count), last)]).collect();
+    let document = json!({"swagger": "2.0", "definitions": definitions}).to_string();
+    let set = SchemaSet::read("chain.json", document.as_bytes()).unwrap();
+    Plan::new(&set, &Choices::default())
+}
+
+fn narrowed(schema: Value) -> Value {
+    json!({"allOf": [schema, {"required": ["a"]}]})
+}
+
+#[test]
+fn a_schema_that_contains_itself_without_a_name_ends_untyped() {
+    let itself = narrowed(json!({"$ref": "#/definitions/com.example.v1.Link0"}));
+    let plan = chain(0, list, object(json!({"a": itself}))).unwrap();
+    let Shape::Struct(fields) = shape(&plan, "Link0.a") else {
+        panic!("{plan:?}");
+    };
+    assert_eq!(fields[0].ty, Ty::Any);
+}
+
+#[test]
+fn a_loop_of_lists_is_cut_once() {
+    let first = json!({"$ref": "#/definitions/com.example.v1.Link1"});
+    let plan = chain(3, list, list(first)).unwrap();
+    let is_cut = |(_, place): &(_, &Place)| matches!(place.shape, Shape::Alias(Ty::Any));
+    let cut: Vec<_> = plan.iter().filter(is_cut).map(|(_, it)| &it.name).collect();
+    assert_eq!(cut, ["Link1"]);
+}
+
+#[test]
+fn references_that_multiply_past_the_limit_are_refused() {
+    let fan_out = |next: Value| {
+        let fields = (0..320).map(|index| (format!("f{index}"), narrowed(next.clone())));
+        object(Value::Object(fields.collect()))
+    };
+    let error = chain(2, fan_out, object(json!({}))).unwrap_err();
+    assert!(error.to_string().contains("more than 100000"), "{error}");
+}

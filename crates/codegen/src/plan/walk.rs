@@ -14,6 +14,11 @@ use crate::Error;
 /// Lists and maps directly inside each other are untyped past this depth: they may be a loop.
 const DEEPEST_COLLECTION: usize = 16;
 
+/// References can make a small schema stand for exponentially many places, or very deep ones.
+const MOST_PLACES_IN_A_ROOT: usize = 100_000;
+const MOST_PLACES: usize = 1_000_000;
+const DEEPEST_PLACE: usize = 320;
+
 struct Walk {
     plan: Plan,
     reuse: bool,
@@ -26,8 +31,8 @@ struct Walk {
 struct Site {
     root: PlaceId,
     naming: Naming,
-    /// The definitions from outside the source that are being spelt out around here.
-    inside: Vec<Arc<str>>,
+    /// The schemas that are being expanded around here, none of which may be expanded again.
+    inside: Vec<SchemaRef>,
 }
 
 /// The plan for `set`, with a type of its own at every place.
@@ -61,28 +66,54 @@ pub(super) fn places(set: &SchemaSet, choices: &Choices) -> Result<Plan, Error> 
         }
         walk.plan.packages.push(package);
     }
+    let mut places_in_root = vec![0; walk.plan.places.len()];
     while let Some((id, site)) = walk.pending.pop_front() {
+        let before = walk.plan.places.len();
         walk.plan.places[id.0].shape = walk.shape(id, &site);
+        places_in_root[site.root.0] += walk.plan.places.len() - before;
+        check_size(&walk.plan, id, places_in_root[site.root.0])?;
     }
-    for id in (0..walk.plan.places.len()).map(PlaceId) {
-        if is_alias_of_itself(&walk.plan, id) {
-            walk.plan.places[id.0].shape = Shape::Alias(Ty::Any);
-        }
-    }
+    break_alias_loops(&mut walk.plan);
     Ok(walk.plan)
 }
 
-/// A definition may be a list of itself, which an alias cannot say.
-fn is_alias_of_itself(plan: &Plan, id: PlaceId) -> bool {
-    let next = |&id: &PlaceId| match &plan[id].shape {
+fn check_size(plan: &Plan, id: PlaceId, places_in_root: usize) -> Result<(), Error> {
+    let excess = if plan[id].keys.len() > DEEPEST_PLACE {
+        format!("its fields are nested more than {DEEPEST_PLACE} deep")
+    } else if places_in_root > MOST_PLACES_IN_A_ROOT {
+        format!("it has more than {MOST_PLACES_IN_A_ROOT} nested types")
+    } else if plan.places.len() > MOST_PLACES {
+        format!("the sources have more than {MOST_PLACES} types; choose fewer kinds")
+    } else {
+        return Ok(());
+    };
+    let root = plan.address(plan[id].root);
+    Err(Error::new(format!("cannot generate {root}: {excess}")))
+}
+
+/// A definition may be a list of itself, which an alias cannot express. The first place of each
+/// such loop becomes untyped.
+fn break_alias_loops(plan: &mut Plan) {
+    let target = |plan: &Plan, id: PlaceId| match &plan[id].shape {
         Shape::Alias(ty) => match ty.innermost() {
             Ty::Place(target) => Some(*target),
             _ => None,
         },
         _ => None,
     };
-    let chain = std::iter::successors(next(&id), next);
-    chain.take(plan.places.len()).any(|reached| reached == id)
+    let mut is_visited = vec![false; plan.places.len()];
+    for start in (0..plan.places.len()).map(PlaceId) {
+        let (mut chain, mut next) = (Vec::new(), Some(start));
+        while let Some(id) = next.filter(|id| !is_visited[id.0]) {
+            is_visited[id.0] = true;
+            chain.push(id);
+            next = target(plan, id);
+        }
+        let in_loop = chain.into_iter().skip_while(|&id| Some(id) != next);
+        if let Some(first) = in_loop.min() {
+            plan.places[first.0].shape = Shape::Alias(Ty::Any);
+        }
+    }
 }
 
 impl Walk {
@@ -151,6 +182,7 @@ impl Walk {
 
     fn fields(&mut self, schema: &Schema, properties: Vec<&Property>, site: &Site) -> Vec<Field> {
         let keys: Vec<&str> = properties.iter().map(|p| p.name.as_str()).collect();
+        let required: HashSet<&Text> = schema.required.iter().collect();
         let spelt = properties.iter().zip(site.naming.spell(&keys));
         spelt
             .map(|(&property, (name, type_name))| {
@@ -159,7 +191,8 @@ impl Walk {
                     self.unnamed(&property.schema, site, 0)
                 });
                 Field {
-                    required: schema.requires(&property.name) && property.schema.default.is_none(),
+                    required: required.contains(&property.name)
+                        && property.schema.default.is_none(),
                     doc: property.description().map(str::to_owned),
                     property: property.clone(),
                     name,
@@ -207,12 +240,14 @@ impl Walk {
     }
 
     fn unnamed(&mut self, schema: &SchemaRef, mut site: Site, depth: usize) -> Ty {
-        if let Some(id) = &schema.definition {
-            if site.inside.contains(id) {
-                return Ty::Any;
-            }
-            site.inside.push(id.clone());
+        let is_same = |outer: &SchemaRef| {
+            std::ptr::eq::<Schema>(&**outer, &**schema)
+                || outer.definition.is_some() && outer.definition == schema.definition
+        };
+        if site.inside.iter().any(is_same) {
+            return Ty::Any;
         }
+        site.inside.push(schema.clone());
         if schema.ty == Type::Array || is_map(schema) {
             return self.collection(schema, &site, depth);
         }
