@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kubemodel_codegen::{Generator, Language};
+use kubemodel_codegen::{__TypeNames as TypeNames, Generator, Language};
 use kubemodel_schema::bundled;
 
 type Output = (Generator, PathBuf);
@@ -21,13 +21,15 @@ pub fn families() -> Vec<Output> {
 }
 
 /// What the kubemodel crate's tests compile and run.
-pub fn snapshot() -> Vec<Output> {
+pub fn snapshot() -> anyhow::Result<Vec<Output>> {
     let tests = crate::root().join("crates/kubemodel/tests");
+    let names = TypeNames::from_yaml(&std::fs::read(tests.join("snapshot.names.yaml"))?)?;
     let generator = Generator::new(Language::Rust)
+        .__type_names(names)
         .source(crate::root().join("examples/crds"))
         .source(tests.join("schemas"))
         .rename("Option.spec.prelude.source", "Upstream");
-    vec![(generator, tests.join("it/snapshot"))]
+    Ok(vec![(generator, tests.join("it/snapshot"))])
 }
 
 pub fn write(outputs: Vec<Output>) -> anyhow::Result<()> {
@@ -45,7 +47,7 @@ mod tests {
 
     #[test]
     fn the_checked_in_code_is_fresh() {
-        for (command, outputs) in [("families", families()), ("snapshot", snapshot())] {
+        for (command, outputs) in [("families", families()), ("snapshot", snapshot().unwrap())] {
             for (generator, folder) in outputs {
                 let changes = generator.check(folder).unwrap();
                 assert!(

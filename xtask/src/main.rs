@@ -38,7 +38,7 @@ fn main() -> anyhow::Result<()> {
         Command::Bench(args) => args.run(),
         Command::Corpus(args) => args.run(),
         Command::Families => generated::write(generated::families()),
-        Command::Snapshot => generated::write(generated::snapshot()),
+        Command::Snapshot => generated::write(generated::snapshot()?),
         Command::InstallServer(args) => args.run(),
         Command::K8sTypes(args) => args.run(),
         Command::Npm(args) => args.run(),

@@ -196,14 +196,13 @@ impl Generator {
             set.extend(source.read()?);
         }
         let choices = self.choices_for(&set)?;
-        let plan = || Plan::new(&set, &choices);
         match self.language {
             Language::TypeScript => typescript::files(&set, &choices, self.package_name.as_deref()),
             Language::JsonSchema => json_schema::files(&choices.filter.select(&set)?),
-            Language::Rust => Ok(match &self.family {
-                Some(family) => rust::family_files(&plan()?, family),
-                None => rust::files(&plan()?),
-            }),
+            Language::Rust => match &self.family {
+                Some(family) => Ok(rust::family_files(&Plan::new(&set, &choices)?, family)),
+                None => rust::files(&set, &choices),
+            },
         }
     }
 }

@@ -37,6 +37,9 @@ pub(crate) struct GoType {
     /// Whether it is a `struct { … }` written in a field, whose name here is made up.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub anonymous: bool,
+    /// Whether it is `type A = B`, and so only another name for its underlying type.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub alias: bool,
     /// `B` in `type A B`, or `[]B` in `type A []B`.
     #[serde(skip_serializing_if = "TypeRefs::is_empty")]
     pub underlying: TypeRefs,
@@ -116,6 +119,8 @@ impl TypeNames {
 impl GoType {
     fn keep(&mut self, earlier: Self) {
         self.anonymous |= earlier.anonymous;
+        // Which name declares a type in Rust does not change from one pin to the next.
+        self.alias = earlier.alias;
         self.underlying.extend(earlier.underlying.0);
         self.embeds.extend(earlier.embeds.0);
         for (key, types) in earlier.fields {

@@ -21,6 +21,9 @@ pub struct Args {
     /// Also run clippy, rustdoc and the doctests on the generated code
     #[arg(long)]
     lint: bool,
+    /// Only check that the code is formatted and compiles, which is much faster
+    #[arg(long)]
+    check_only: bool,
     /// Where to build [default: target/corpus]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
@@ -31,11 +34,12 @@ impl Args {
         let packages = packages::find(&self.packages)?;
         let workspace = Workspace::new(
             self.dir
+                .clone()
                 .unwrap_or_else(|| crate::root().join("target/corpus")),
         )?;
         let mut failed = Vec::new();
         for package in &packages {
-            if let Err(error) = check(package, &workspace, self.lint) {
+            if let Err(error) = self.check(package, &workspace) {
                 println!("{}: FAILED: {error:#}", package.name);
                 failed.push(package.name.as_str());
             }
@@ -48,29 +52,34 @@ impl Args {
         println!("all {} packages passed", packages.len());
         Ok(())
     }
-}
 
-fn check(package: &Package, workspace: &Workspace, lint: bool) -> Result<()> {
-    let set = package.schemas()?;
-    let cases = package.accepted(&set)?;
-    workspace.generate(&set, &cases)?;
-    workspace.cargo(&["fmt", "--check"])?;
-    workspace.cargo(&["build", "--quiet"])?;
-    if lint {
-        workspace.cargo(&["clippy", "--quiet", "--lib"])?;
-        workspace.cargo(&["doc", "--quiet", "--lib", "--no-deps"])?;
-        workspace.cargo(&["test", "--quiet", "--doc"])?;
+    fn check(&self, package: &Package, workspace: &Workspace) -> Result<()> {
+        let set = package.schemas()?;
+        let cases = package.accepted(&set)?;
+        workspace.generate(&package.name, &set, &cases)?;
+        workspace.cargo(&["fmt", "--check"])?;
+        if self.lint {
+            workspace.cargo(&["clippy", "--quiet", "--lib"])?;
+            workspace.cargo(&["doc", "--quiet", "--lib", "--no-deps"])?;
+            workspace.cargo(&["test", "--quiet", "--doc"])?;
+        }
+        if self.check_only {
+            workspace.cargo(&["check", "--quiet", "--lib"])?;
+            println!("{}: compiles", package.name);
+            return Ok(());
+        }
+        workspace.cargo(&["build", "--quiet"])?;
+        let mut failures = 0;
+        for (module, reuse) in workspace::MODULES {
+            let tally = round_trip::judge(&cases, &workspace.run(module, &cases)?, reuse);
+            println!(
+                "{}, reuse {}: {tally}",
+                package.name,
+                if reuse { "on" } else { "off" }
+            );
+            failures += tally.failures.len();
+        }
+        ensure!(failures == 0, "{failures} objects did not come back");
+        Ok(())
     }
-    let mut failures = 0;
-    for (module, reuse) in workspace::MODULES {
-        let tally = round_trip::judge(&cases, &workspace.run(module, &cases)?, reuse);
-        println!(
-            "{}, reuse {}: {tally}",
-            package.name,
-            if reuse { "on" } else { "off" }
-        );
-        failures += tally.failures.len();
-    }
-    ensure!(failures == 0, "{failures} objects did not come back");
-    Ok(())
 }

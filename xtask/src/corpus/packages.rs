@@ -61,11 +61,11 @@ pub fn find(names: &[String]) -> Result<Vec<Package>> {
 
 impl Package {
     pub fn schemas(&self) -> Result<SchemaSet> {
-        let mut set = SchemaSet::default();
-        for source in &self.sources {
-            set.extend(SchemaSet::read_path(source)?);
-        }
-        Ok(set)
+        let sets = self
+            .sources
+            .iter()
+            .map(|it| kubemodel_files::read_schemas(it));
+        Ok(sets.collect::<Result<_, _>>()?)
     }
 
     /// The accepted objects of the kinds in `set`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use kubemodel_codegen::{Generator, Language};
+use kubemodel_codegen::{__TypeNames as TypeNames, Generator, Language};
 use kubemodel_schema::SchemaSet;
 use serde_json::Value;
 
@@ -73,8 +73,8 @@ impl Workspace {
         Ok(Self(std::path::absolute(folder)?))
     }
 
-    /// Generates all of `set`, and a program for the kinds of `cases`.
-    pub fn generate(&self, set: &SchemaSet, cases: &[Case]) -> Result<()> {
+    /// Generates all of `set` with the type names of `package`, and a program for the kinds of `cases`.
+    pub fn generate(&self, package: &str, set: &SchemaSet, cases: &[Case]) -> Result<()> {
         let mut program = PROGRAM.to_owned();
         let has_cases = |path: &&str| {
             let mut steps = path.rsplit("::");
@@ -89,10 +89,13 @@ impl Workspace {
                 is_named && api_version.rsplit('/').next() == version
             })
         };
+        let mut generator = Generator::new(Language::Rust).__schemas(set.clone());
+        if let Some(text) = kubemodel_catalog::type_names(package)? {
+            generator = generator.__type_names(TypeNames::from_yaml(&text)?);
+        }
         for (module, reuse) in MODULES {
             let folder = self.0.join("src").join(module);
-            let generator = Generator::new(Language::Rust).__schemas(set.clone());
-            generator.reuse(reuse).write(&folder)?;
+            generator.clone().reuse(reuse).write(&folder)?;
             let any_object = fs::read_to_string(folder.join("mod.rs"))?;
             let paths = any_object
                 .lines()

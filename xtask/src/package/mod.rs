@@ -163,11 +163,8 @@ impl Args {
 }
 
 fn load(store: &Store, pins: Vec<Pin>) -> Result<SchemaSet> {
-    let mut schemas = SchemaSet::default();
-    for set in store.load(&[&Resolved::Package(Default::default(), pins)])? {
-        schemas.extend(set);
-    }
-    Ok(schemas)
+    let sets = store.load(&[&Resolved::Package(Default::default(), pins)])?;
+    Ok(sets.into_iter().collect())
 }
 
 #[cfg(test)]

@@ -3,7 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::json;
 use snapbox::cmd::{Command, cargo_bin};
+
+use crate::project::fixtures;
+use crate::project::sandbox::Sandbox;
 
 const BACKUP: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
@@ -77,4 +81,59 @@ fn bad_input_is_named_and_nothing_is_written() {
             .stderr_eq(message);
     }
     assert!(!folder.path().join("out").exists());
+}
+
+#[test]
+fn a_package_has_upstreams_names_at_any_version_with_no_flag() {
+    let mut crd = fixtures::crd_value("ScaledObject", 5);
+    crd["metadata"]["name"] = "scaledobjects.keda.sh".into();
+    crd["spec"]["group"] = "keda.sh".into();
+    let version = &mut crd["spec"]["versions"][0];
+    version["name"] = "v1alpha1".into();
+    let fields = &mut version["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"];
+    fields["triggers"] = json!({"type": "array", "items": {"type": "object"}});
+    fields["future"] = json!({"type": "string", "enum": ["soon"]});
+    let crd = crd.to_string();
+    let archive = fixtures::archive(Some(fixtures::COMMIT), &[("a.yaml", crd.as_bytes())]);
+    let sandbox = Sandbox::new();
+    sandbox
+        .mirror
+        .serve(&fixtures::archive_path("v99"), archive);
+
+    sandbox.expect("generate keda@v99 --out named", 0, "");
+    let beside_kinds = sandbox.read("named/keda_sh/v1alpha1/mod.rs");
+    assert!(beside_kinds.contains("pub struct ScaleTriggers {"));
+    let nested = sandbox.read("named/keda_sh/v1alpha1/scaled_object.rs");
+    assert!(nested.contains("::ScaleTriggers as ScaledObjectTrigger;"));
+    assert!(nested.contains("pub enum ScaledObjectFuture {"));
+    sandbox.expect("generate --package keda@v99 --out named", 0, "up to date");
+    sandbox.expect("add keda@v99", 0, "");
+    sandbox.expect("generate --out named", 0, "up to date");
+    sandbox.write(
+        "kubemodel.toml",
+        "format = 1\n[sources]\nscaling = { package = \"keda\", ref = \"v99\" }\n\
+         [[output]]\nlang = \"rust\"\nout = \"named\"\n",
+    );
+    sandbox.expect("generate", 0, "up to date");
+}
+
+#[test]
+fn typescript_says_what_to_install_until_it_is_installed() {
+    let folder = tempfile::tempdir().unwrap();
+    let typescript = |out: &str| {
+        let command = Command::new(cargo_bin!("kubemodel")).current_dir(folder.path());
+        let command = command.args(["generate", BACKUP, "--lang", "typescript", "--out", out]);
+        command.assert().success()
+    };
+    typescript("my models").stdout_eq(
+        "my models: [..] files written\n\
+         To use it, install it with its runtime:\n  \
+         npm install kubemodel @kubemodel/kubernetes './my models'\n\
+         These packages are not on a public registry yet[..]\n",
+    );
+    typescript("my models").stdout_eq("my models: up to date\n");
+    for package in ["kubemodel", "@kubemodel/kubernetes", "models"] {
+        fs::create_dir_all(folder.path().join("node_modules").join(package)).unwrap();
+    }
+    typescript("again").stdout_eq("again: [..] files written\n");
 }

@@ -14,6 +14,7 @@ use kubemodel_schema::SchemaSet;
 use self::record::Recorder;
 pub use self::record::Recording;
 use self::tree::Tree;
+pub(crate) use self::tree::is_api_version;
 use self::types::Types;
 use self::walk::Walk;
 use crate::Error;

@@ -16,8 +16,12 @@ use crate::type_names::{GoType, TypeNames, TypeRef};
 /// have types that are only each other.
 const MOST_NAMES_AT_A_PLACE: usize = 32;
 
-/// These have their own models, in k8s-openapi and in `@kubemodel/kubernetes`.
-const KUBERNETES_MODULES: [&str; 3] = [
+/// Modules whose names are not recorded. Kubernetes' types have models of their own, and
+/// protobuf's wrappers, times and structs are plain values in JSON.
+const COMMON_MODULES: [&str; 6] = [
+    "github.com/gogo/protobuf/",
+    "github.com/golang/protobuf/",
+    "google.golang.org/protobuf/",
     "k8s.io/api/",
     "k8s.io/apiextensions-apiserver/",
     "k8s.io/apimachinery/",
@@ -172,7 +176,7 @@ impl<'a, 't> Recorder<'a, 't> {
             return self.follow(argument, site);
         }
         match self.types.look_up(&written.scope, qualifier, name)? {
-            Target::Declared(package, declaration) if !is_kubernetes(&package.import_path) => {
+            Target::Declared(package, declaration) if !is_common(&package.import_path) => {
                 let arguments: Vec<_> = arguments.iter().map(|it| written.with(it)).collect();
                 let id = TypeId {
                     package: package.import_path.clone(),
@@ -180,13 +184,11 @@ impl<'a, 't> Recorder<'a, 't> {
                 };
                 let bound = declaration.parameters.iter().cloned().zip(arguments);
                 let written = Written::of(package.clone(), &declaration, bound.collect());
-                if declaration.is_alias {
-                    return self.follow(&written, site);
-                }
-                self.entry(&id).doc.clone_from(&declaration.doc);
+                let entry = self.entry(&id);
+                (entry.alias, entry.doc) = (declaration.is_alias, declaration.doc.clone());
                 self.declare(&package, id, &written, site)
             }
-            Target::Absent(Some(package)) if !is_kubernetes(&package) && !is_standard(&package) => {
+            Target::Absent(Some(package)) if !is_common(&package) && !is_standard(&package) => {
                 self.recording.absent_packages.insert(package.clone());
                 let name = name.to_owned();
                 let id = TypeId { package, name };
@@ -362,8 +364,8 @@ fn instance_name(name: &str, arguments: &[Written]) -> String {
     words.fold(name.to_owned(), |name, word| format!("{name}_{word}"))
 }
 
-fn is_kubernetes(import_path: &str) -> bool {
-    (KUBERNETES_MODULES.iter()).any(|module| import_path.starts_with(module))
+fn is_common(import_path: &str) -> bool {
+    (COMMON_MODULES.iter()).any(|module| import_path.starts_with(module))
 }
 
 /// The paths of Go's standard library begin with no host.

@@ -260,3 +260,84 @@ fn generated_rust_has_the_names_and_docs() {
     }
     assert!(!code.contains("struct Rack"));
 }
+
+/// The recorded names of an oven whose Go has `declarations`, without the package's lines.
+fn recorded(declarations: &str) -> String {
+    let source = format!(
+        "package v1\ntype Oven struct {{\nMeta struct{{}} `json:\"metadata\"`\n\
+         Spec Recipe `json:\"spec\"`\n}}\n{declarations}"
+    );
+    let checkout = checkout(&[("api/v1/types.go", &source)]);
+    let set = SchemaSet::read("oven.json", crd().as_bytes()).unwrap();
+    let recording = Recording::from_go(&[checkout.path().into()], &set).unwrap();
+    let package = &recording.names.packages["example.com/oven/api/v1"];
+    assert_eq!(package.api_version.as_deref(), Some("example.com/v1"));
+    let types = package.types.iter().filter(|(name, _)| *name != "Oven");
+    let line = |(name, ty)| format!("{name} {}\n", serde_json::to_string(ty).unwrap());
+    types.map(line).collect::<String>().replace('"', "")
+}
+
+#[test]
+fn the_record_has_packages_lists_aliases_and_embedded_structs() {
+    let set = SchemaSet::read("oven.json", crd().as_bytes()).unwrap();
+    let recording = Recording::from_go(&[checkout(&[]).path().into()], &set).unwrap();
+    assert_eq!(
+        Vec::from_iter(&recording.absent_packages),
+        ["other.example/lib/v2/units"]
+    );
+    let text = recording.names.to_yaml().unwrap();
+    for part in [
+        "embeds: example.com/oven/shared.Common Heating\n",
+        "racks: \"[][]Rack\"\n",
+        "Trays:\n        underlying: \"[]Tray\"\n",
+        "Hatch:\n        alias: true\n        underlying: example.com/oven/shared.Door\n",
+        "Recipe-notes:\n        anonymous: true\n        fields:\n          author: Cook\n",
+        "timer: example.com/oven/go-timers.Timer\n",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    assert!(!text.contains("bake") && !text.contains("Probe"), "{text}");
+}
+
+#[test]
+fn each_instance_of_a_generic_type_is_a_type_of_its_own() {
+    let source = r#"
+type Recipe struct {
+	Door Hinged[Glass] `json:"door"`
+	Coil Pair[string, Steel] `json:"coil"`
+}
+type Hinged[T any] struct { Hinge *T `json:"hinge"` }
+type Pair[K comparable, V any] struct { Hinged[V] `json:",inline"` }
+type Glass struct{}
+type Steel struct{}
+"#;
+    assert_eq!(
+        recorded(source),
+        "Glass {}
+Hinged_Glass {fields:{hinge:Glass}}
+Hinged_Steel {fields:{hinge:Steel},keys:[hinge]}
+Pair_string_Steel {embeds:Hinged_Steel}
+Recipe {fields:{coil:Pair_string_Steel,door:Hinged_Glass}}
+Steel {}
+"
+    );
+}
+
+#[test]
+fn protobuf_fields_go_by_their_json_names_and_through_oneofs() {
+    let source = r#"
+type Recipe struct {
+	FrontDoor *Recipe_Front `protobuf:"bytes,1,opt,name=front_door,json=door,proto3" json:"front_door,omitempty"`
+	Heat isRecipe_Heat `protobuf_oneof:"heat"`
+}
+type isRecipe_Heat interface{ isRecipe_Heat() }
+type Recipe_Coil struct { Coil *Wire `protobuf:"bytes,2,opt,name=coil,proto3,oneof"` }
+type Recipe_Front struct{}
+type Recipe_Front_Timer struct { Timer *Wire `protobuf:"bytes,1,opt,name=timer,proto3,oneof"` }
+type Wire struct{}
+"#;
+    assert_eq!(
+        recorded(source),
+        "Recipe {fields:{coil:Wire,door:Recipe_Front}}\nRecipe_Front {}\nWire {}\n"
+    );
+}

@@ -4,24 +4,26 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use kubemodel_files::Walk;
 use kubemodel_schema::Kind;
 
 use crate::Error;
 
-const PASSED_OVER: [&str; 3] = ["node_modules", "testdata", "vendor"];
+const SKIPPED_FOLDERS: [&str; 3] = ["node_modules", "testdata", "vendor"];
 
-/// The Go code under some folders, skimmed but not parsed.
+/// The Go code under some folders, indexed but not parsed.
 #[derive(Default)]
 pub(super) struct Tree {
     /// The folder of each module, by its import path.
     modules: BTreeMap<String, PathBuf>,
-    packages: Vec<Skimmed>,
+    packages: Vec<(PathBuf, PackageSummary)>,
 }
 
+/// What a package's lines show without parsing it.
 #[derive(Default)]
-struct Skimmed {
-    folder: PathBuf,
+struct PackageSummary {
     name: String,
     /// From the `+groupName=` marker.
     group: Option<String>,
@@ -38,17 +40,17 @@ impl Tree {
                 .map_err(|e| Error::io("read", folder, &e))?;
             // A folder within a module may import the rest of it.
             root.ancestors().for_each(|above| tree.add_module(above));
-            let mut pending = vec![root];
-            while let Some(folder) = pending.pop() {
-                tree.add_module(&folder);
-                tree.add_package(&folder)?;
-                pending.extend(
-                    entries(&folder)?
-                        .into_iter()
-                        .rev()
-                        .filter(|it| is_entered(it)),
-                );
+            let mut packages = BTreeMap::<PathBuf, PackageSummary>::new();
+            for file in source_files(&root, is_skipped)? {
+                let folder = file.parent().unwrap_or(&root);
+                if file.ends_with("go.mod") {
+                    tree.add_module(folder);
+                } else if let Some(text) = read_go(&file)? {
+                    packages.entry(folder.to_owned()).or_default().scan(&text);
+                }
             }
+            let with_types = packages.into_iter().filter(|(_, it)| !it.types.is_empty());
+            tree.packages.extend(with_types);
         }
         Ok(tree)
     }
@@ -66,34 +68,20 @@ impl Tree {
         }
     }
 
-    fn add_package(&mut self, folder: &Path) -> Result<(), Error> {
-        let mut package = Skimmed {
-            folder: folder.to_owned(),
-            ..Skimmed::default()
-        };
-        for (_, text) in go_files(folder)? {
-            package.skim(&text);
-        }
-        if !package.types.is_empty() {
-            self.packages.push(package);
-        }
-        Ok(())
-    }
-
     /// The packages that may declare `kind` as the type `name`, the likeliest first.
     pub(super) fn candidates(&self, kind: &Kind, name: &str) -> Vec<&Path> {
-        let may_have = |it: &&Skimmed| {
+        let may_have = |(_, it): &&(_, PackageSummary)| {
             it.types.contains(name) && it.group.as_ref().is_none_or(|group| *group == kind.group)
         };
         let mut found: Vec<_> = self.packages.iter().filter(may_have).collect();
-        found.sort_by_key(|it| {
-            let is_version = it.name == kind.version || it.folder.ends_with(kind.version.as_str());
+        found.sort_by_key(|(folder, it)| {
+            let is_version = it.name == kind.version || folder.ends_with(kind.version.as_str());
             Reverse((is_version, it.group.is_some()))
         });
-        found.into_iter().map(|it| it.folder.as_path()).collect()
+        found.into_iter().map(|(it, _)| it.as_path()).collect()
     }
 
-    /// The folder of the package with this import path, if it is at hand.
+    /// The folder of the package with this import path, if it is among the sources.
     pub(super) fn locate(&self, import: &str) -> Option<PathBuf> {
         if import
             .split('/')
@@ -137,15 +125,14 @@ impl Tree {
             .rmatch_indices('/')
             .nth(1)
             .map(|(at, _)| &import[at + 1..])?;
-        let found = self.packages.iter().find(|it| it.folder.ends_with(tail));
-        found
-            .filter(|_| self.modules.is_empty())
-            .map(|it| it.folder.clone())
+        let mut folders = self.packages.iter().map(|(folder, _)| folder);
+        let found = folders.find(|folder| folder.ends_with(tail));
+        found.filter(|_| self.modules.is_empty()).cloned()
     }
 }
 
-impl Skimmed {
-    fn skim(&mut self, text: &str) {
+impl PackageSummary {
+    fn scan(&mut self, text: &str) {
         let mut in_group = false;
         for line in text.lines() {
             if let Some(name) = word_after("package", line) {
@@ -174,7 +161,7 @@ pub(super) fn group_marker(line: &str) -> Option<&str> {
 }
 
 /// Whether `name` is like `v1` or `v2beta1`.
-pub(super) fn is_api_version(name: &str) -> bool {
+pub(crate) fn is_api_version(name: &str) -> bool {
     let number = name.strip_prefix('v').unwrap_or_default();
     number.starts_with(|c: char| c.is_ascii_digit())
         && number.chars().all(|c| c.is_ascii_alphanumeric())
@@ -188,36 +175,53 @@ fn word_after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {
 /// The path and text of each Go file in `folder` that is part of its package.
 pub(super) fn go_files(folder: &Path) -> Result<Vec<(PathBuf, String)>, Error> {
     let mut files = Vec::new();
-    for path in entries(folder)? {
-        let name = file_name(&path);
-        if name.ends_with(".go")
-            && !name.ends_with("_test.go")
-            && !is_hidden(name)
-            && path.is_file()
-        {
-            let bytes = fs::read(&path).map_err(|error| Error::io("read", &path, &error))?;
-            let text = String::from_utf8_lossy(&bytes)
-                .trim_start_matches('\u{feff}')
-                .replace("\r\n", "\n");
-            if !text.lines().any(|line| line == "//go:build ignore") {
-                files.push((path, text));
+    for path in source_files(folder, |_| true)? {
+        files.extend(read_go(&path)?.map(|text| (path, text)));
+    }
+    Ok(files)
+}
+
+/// The Go files and `go.mod` files in and under `folder`.
+fn source_files(folder: &Path, is_skipped: fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
+    let walk = Walk {
+        extensions: &["go", "mod"],
+        gitignore: false,
+        hidden: false,
+        follow_links: false,
+        leave_out_folder: Some(Arc::new(is_skipped)),
+        ..Walk::new([folder])
+    };
+    let mut files = Vec::new();
+    for found in walk.files().map_err(Error::new)? {
+        match found.unreadable {
+            None => files.push(found.path),
+            // A link that leads nowhere is no source.
+            Some(_) if !found.path.exists() => {}
+            Some(cause) => {
+                let path = found.path.display();
+                return Err(Error::new(format!("cannot read {path}: {cause}")));
             }
         }
     }
     Ok(files)
 }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> = listed.map_err(|error| Error::io("read", folder, &error))?;
-    paths.sort();
-    Ok(paths)
+/// The text of a file, if the Go tool would build it into its package.
+fn read_go(path: &Path) -> Result<Option<String>, Error> {
+    let name = file_name(path);
+    if !name.ends_with(".go") || name.ends_with("_test.go") || is_hidden(name) {
+        return Ok(None);
+    }
+    let bytes = fs::read(path).map_err(|error| Error::io("read", path, &error))?;
+    let text = String::from_utf8_lossy(&bytes)
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n");
+    Ok(Some(text).filter(|text| !text.lines().any(|line| line == "//go:build ignore")))
 }
 
-/// Links are not followed, as they may form a loop.
-fn is_entered(path: &Path) -> bool {
-    let name = file_name(path);
-    !is_hidden(name) && !PASSED_OVER.contains(&name) && path.is_dir() && !path.is_symlink()
+fn is_skipped(folder: &Path) -> bool {
+    let name = file_name(folder);
+    is_hidden(name) || SKIPPED_FOLDERS.contains(&name)
 }
 
 /// Whether the Go tool ignores a file or folder of this name.

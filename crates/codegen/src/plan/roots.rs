@@ -30,6 +30,15 @@ pub(super) type Listing = (Package, Vec<(Root, Naming)>);
 type GroupVersion = (String, String);
 
 impl Filter {
+    /// Admits every kind of those `groups` that have a kind in `set`.
+    pub fn of_groups<'a>(groups: impl Iterator<Item = &'a str>, set: &SchemaSet) -> Self {
+        let with_kinds = groups.filter(|group| set.kinds.iter().any(|kind| kind.group == *group));
+        Self {
+            kinds: Vec::new(),
+            groups: with_kinds.map(|it| group_name(it).to_owned()).collect(),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.kinds.is_empty() && self.groups.is_empty()
     }

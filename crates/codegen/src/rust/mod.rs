@@ -1,8 +1,10 @@
 //! The Rust back end: `mod.rs`, a folder per group and version, and a file per kind.
 
 mod code;
+mod declarations;
+mod go_names;
 mod idents;
-mod items;
+mod item;
 mod modules;
 mod package;
 mod prose;
@@ -10,9 +12,13 @@ mod scope;
 #[cfg(test)]
 mod tests;
 
+use kubemodel_schema::SchemaSet;
+
+use crate::Error;
 use crate::output::Files;
-use crate::plan::{Package, Plan, words};
+use crate::plan::{Choices, Package, Plan, words};
 use code::Code;
+use go_names::GoNames;
 use package::Folder;
 use scope::Scope;
 
@@ -24,9 +30,12 @@ const ALLOWED: [&str; 3] = [
 ];
 
 /// A module for the user's crate.
-pub(crate) fn files(plan: &Plan) -> Files {
+pub(crate) fn files(set: &SchemaSet, choices: &Choices) -> Result<Files, Error> {
+    let plan = &Plan::new(set, choices)?;
+    let go_names = &GoNames::new(plan, set, choices)?;
     let folder = Folder {
         plan,
+        go_names,
         nested: &plan.nested(),
         family: None,
     };
@@ -51,15 +60,16 @@ pub(crate) fn files(plan: &Plan) -> Files {
         }
         files.insert(format!("{group}/mod.rs"), code.finish());
     }
-    any_object(&mut top, plan);
+    any_object(&mut top, &Scope::new(plan, go_names, &[], &[]));
     files.insert("mod.rs".to_owned(), top.finish());
-    files
+    Ok(files)
 }
 
 /// The folders of a family's versions, for the `kubemodel` crate.
 pub(crate) fn family_files(plan: &Plan, family: &str) -> Files {
     let folder = Folder {
         plan,
+        go_names: &GoNames::default(),
         nested: &plan.nested(),
         family: Some(family),
     };
@@ -76,8 +86,8 @@ fn below(folder: &str, files: Files) -> Vec<(String, String)> {
         .collect()
 }
 
-fn any_object(code: &mut Code, plan: &Plan) {
-    let scope = Scope::new(plan, &[], &[]);
+fn any_object(code: &mut Code, scope: &Scope) {
+    let plan = scope.plan;
     let kinds: Vec<_> = plan
         .iter()
         .filter(|(_, place)| place.kind.is_some())

@@ -1,75 +1,111 @@
-//! The types inside one kind or definition, as a tree of modules in one file.
+//! A tree of modules in one file: the types inside a kind, or those with names from Go.
 
 use std::collections::BTreeMap;
 
 use super::code::Code;
+use super::declarations::ItemWriter;
+use super::go_names::GoNames;
 use super::idents;
-use super::items::Items;
+use super::item::{Item, ItemPath};
 use super::scope::{Scope, full_module};
-use crate::plan::{PlaceId, Plan, Shape, Ty};
+use crate::plan::{PlaceId, Plan};
 
 /// Deeper than this, too few columns are left to tell what rustfmt would do.
 const DEEPEST_FORMATTED: usize = 11;
 
 #[derive(Default)]
 struct Module<'a> {
-    places: Vec<PlaceId>,
+    items: Vec<Item<'a>>,
     children: BTreeMap<&'a str, Module<'a>>,
 }
 
-pub(super) struct Modules<'a> {
+/// Writes the modules of one package.
+pub(super) struct ModuleWriter<'a> {
     pub plan: &'a Plan,
+    pub go_names: &'a GoNames<'a>,
+    pub package: usize,
     pub non_exhaustive: bool,
 }
 
-impl Modules<'_> {
+impl<'a> Module<'a> {
+    /// The module at `path`, whose first step is the file's own module.
+    fn at(&mut self, path: &'a [String]) -> &mut Self {
+        let steps = path.iter().skip(1);
+        steps.fold(self, |module, step| {
+            module.children.entry(step).or_default()
+        })
+    }
+}
+
+impl<'a> ModuleWriter<'a> {
     /// The file for the places `nested` in `root`.
-    pub fn file(&self, root: PlaceId, nested: &[PlaceId]) -> String {
+    pub fn nested_types(&self, root: PlaceId, nested: &[PlaceId]) -> String {
         let mut top = Module::default();
         for &id in nested {
-            let steps = self.plan[id].module.iter().skip(1);
-            let module = steps.fold(&mut top, |module, step| {
-                module.children.entry(step).or_default()
-            });
-            module.places.push(id);
+            top.at(&self.plan[id].module).items.push(self.item_at(id));
         }
-        let place = &self.plan[root];
-        let mut path = full_module(self.plan, place.package, &place.inner_module);
+        let mut path = full_module(self.plan, self.package, &self.plan[root].inner_module);
         let mut code = Code::new();
-        self.write(&mut code, &top, &mut path);
+        self.write(&mut code, &top, &mut path, |name, _| {
+            format!("The types inside `{name}`.")
+        });
         // No module of the plan has an empty name, so nothing is taken to be inside this one.
         path.push(String::new());
         self.prelude(&mut code, root, nested, &path);
         code.finish()
     }
 
-    /// Declares `places` in the module that `scope` is.
-    pub fn declare(&self, code: &mut Code, scope: &Scope, places: &[PlaceId]) {
-        let has_map = places.iter().any(|&id| match &self.plan[id].shape {
-            Shape::Struct(fields) => fields.iter().any(|field| has_map(&field.ty)),
-            Shape::Alias(ty) => has_map(ty),
-            Shape::Enum(_) => false,
+    /// The name and the file of the module that has a module for each Go package, if any.
+    pub fn go_types(&self) -> Option<(&'a str, String)> {
+        let (mut top, mut name) = (Module::default(), None);
+        let modules = self.go_names.modules(self.package);
+        for (path, items) in modules.filter(|(path, _)| !path.is_empty()) {
+            name = Some(&path[0]);
+            top.at(path).items = items.to_vec();
+        }
+        let mut path = full_module(self.plan, self.package, std::slice::from_ref(name?));
+        let mut code = Code::new();
+        self.write(&mut code, &top, &mut path, |name, depth| match depth {
+            0 => format!("The types of upstream's Go package `{name}`."),
+            _ => "A type whose schema at this place differs from its namesake's.".to_owned(),
         });
-        if has_map && !scope.is_declared("BTreeMap") {
+        Some((name?, code.finish()))
+    }
+
+    /// The item that has the scheme's name for a place.
+    pub fn item_at(&self, id: PlaceId) -> Item<'a> {
+        Item::at(self.plan, id, self.go_names.declaration(self.plan, id))
+    }
+
+    pub fn scope<'s>(&'s self, path: &'s [String], items: &'s [Item]) -> Scope<'s> {
+        Scope::new(self.plan, self.go_names, path, items)
+    }
+
+    /// Writes `items` into the module that `scope` is.
+    pub fn declare(&self, code: &mut Code, scope: &Scope, items: &[Item]) {
+        if items.iter().any(|item| item.has_map(self.plan)) && !scope.is_declared("BTreeMap") {
             code.gap();
             code.line("use std::collections::BTreeMap;");
         }
-        let items = Items {
+        let writer = ItemWriter {
             scope,
             non_exhaustive: self.non_exhaustive,
         };
-        places.iter().for_each(|&id| items.write(code, id));
+        items.iter().for_each(|item| writer.write(code, item));
     }
 
-    fn write(&self, code: &mut Code, module: &Module, path: &mut Vec<String>) {
-        self.declare(
-            code,
-            &Scope::new(self.plan, path, &module.places),
-            &module.places,
-        );
+    /// `doc` describes a module, given its name and how deep in the file it is.
+    fn write(
+        &self,
+        code: &mut Code,
+        module: &Module,
+        path: &mut Vec<String>,
+        doc: fn(&str, usize) -> String,
+    ) {
+        self.declare(code, &self.scope(path, &module.items), &module.items);
         for (&name, child) in &module.children {
             code.gap();
-            code.line(format_args!("/// The types inside `{name}`."));
+            code.line(format_args!("/// {}", doc(name, code.depth())));
             let head = format!("pub mod {}", idents::module(name));
             if code.depth() == DEEPEST_FORMATTED {
                 code.line("#[rustfmt::skip]");
@@ -77,13 +113,13 @@ impl Modules<'_> {
                 code.skip_unless_fit(1, [&(head.clone(), String::new())]);
             }
             path.push(name.to_owned());
-            code.block(head, |code| self.write(code, child, path));
+            code.block(head, |code| self.write(code, child, path, doc));
             path.pop();
         }
     }
 
     fn prelude(&self, code: &mut Code, root: PlaceId, nested: &[PlaceId], path: &[String]) {
-        let scope = Scope::new(self.plan, path, &[]);
+        let scope = self.scope(path, &[]);
         code.gap();
         code.line(
             "/// These types side by side. Of several with one name, this has the least nested.",
@@ -91,20 +127,11 @@ impl Modules<'_> {
         // Editions disagree on the order of imports.
         code.line("#[rustfmt::skip]");
         code.block("pub mod prelude", |code| {
-            for id in [root]
-                .into_iter()
-                .chain(self.plan.shortcuts(nested).into_values())
-            {
-                code.line(format_args!("pub use {};", scope.path(id)));
+            let shortcuts = self.plan.shortcuts(nested).into_values();
+            for id in [root].into_iter().chain(shortcuts) {
+                let path = scope.relative(&ItemPath::of(&self.plan[id]));
+                code.line(format_args!("pub use {path};"));
             }
         });
-    }
-}
-
-fn has_map(ty: &Ty) -> bool {
-    match ty {
-        Ty::Map(_) => true,
-        Ty::List(inner) | Ty::Nullable(inner) => has_map(inner),
-        _ => false,
     }
 }

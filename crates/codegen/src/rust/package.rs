@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use kubemodel_schema::{Property, Provenance, Schema, Type, compact};
 
 use super::code::Code;
+use super::go_names::GoNames;
 use super::idents;
-use super::modules::Modules;
+use super::item::{Definition, Item, ItemPath};
+use super::modules::ModuleWriter;
 use super::scope::{Scope, full_module};
 use crate::output::Files;
 use crate::plan::{Package, Place, PlaceId, Plan, Shape, Ty};
@@ -15,6 +17,7 @@ const DEFINITIONS: &str = "definitions.json";
 
 pub(super) struct Folder<'a> {
     pub plan: &'a Plan,
+    pub go_names: &'a GoNames<'a>,
     pub nested: &'a BTreeMap<PlaceId, Vec<PlaceId>>,
     /// The bundled family that this is, whose schemas the runtime has already.
     pub family: Option<&'a str>,
@@ -24,18 +27,28 @@ impl Folder<'_> {
     /// The files of the package with this index, by their paths within its folder.
     pub fn files(&self, index: usize) -> Files {
         let (plan, package) = (self.plan, &self.plan.packages[index]);
-        let modules = Modules {
+        let modules = ModuleWriter {
             plan,
+            go_names: self.go_names,
+            package: index,
             non_exhaustive: self.family.is_some(),
         };
+        let roots = package.roots.iter().map(|&root| modules.item_at(root));
+        let go_types = self
+            .go_names
+            .modules(index)
+            .filter(|(path, _)| path.is_empty());
+        let exports = package.exports.iter().map(|&id| Item {
+            name: &plan[id].name,
+            definition: Definition::Reexport(ItemPath::of(&plan[id])),
+        });
+        let go_types = go_types.flat_map(|(_, items)| items.iter().cloned());
+        let items: Vec<_> = roots.chain(go_types).chain(exports).collect();
         let path = full_module(plan, index, &[]);
-        let scope = Scope::new(
-            plan,
-            &path,
-            &[&package.roots[..], &package.exports].concat(),
-        );
+        let scope = modules.scope(&path, &items);
         let (mut files, mut code) = (Files::new(), Code::new());
-        modules.declare(&mut code, &scope, &package.roots);
+        let (declared, exports) = items.split_at(items.len() - package.exports.len());
+        modules.declare(&mut code, &scope, declared);
         for &root in &package.roots {
             let Some(nested) = self.nested.get(&root) else {
                 continue;
@@ -43,14 +56,16 @@ impl Folder<'_> {
             let module = idents::module(&plan[root].inner_module[0]);
             code.gap();
             code.doc(&format!("The types inside `{}`.", plan[root].name));
-            let declaration = format!("pub mod {module};");
-            code.line(declaration);
-            files.insert(format!("{module}.rs"), modules.file(root, nested));
+            code.line(format_args!("pub mod {module};"));
+            files.insert(format!("{module}.rs"), modules.nested_types(root, nested));
         }
-        for &export in &package.exports {
+        if let Some((module, text)) = modules.go_types() {
             code.gap();
-            code.line(format_args!("pub use self::{};", scope.path(export)));
+            code.doc("Upstream's types by Go package, with those whose names would clash here.");
+            code.line(format_args!("pub mod {module};"));
+            files.insert(format!("{module}.rs"), text);
         }
+        modules.declare(&mut code, &scope, exports);
         self.models(&mut code, &scope, package, &mut files);
         if self.family.is_none() {
             self.demand_version(&mut code, index);

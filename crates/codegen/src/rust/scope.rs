@@ -4,22 +4,31 @@ use std::collections::HashSet;
 
 use kubemodel_schema::{Scalar, builtin};
 
+use super::go_names::GoNames;
 use super::idents;
+use super::item::{Item, ItemPath};
 use crate::plan::{BuiltIn, PlaceId, Plan, Shape, Ty};
 
 /// One module of a package.
 pub(super) struct Scope<'a> {
     pub plan: &'a Plan,
+    go_names: &'a GoNames<'a>,
     module: &'a [String],
     /// The names of its own types, which may hide the standard library's.
     declared: HashSet<&'a str>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(plan: &'a Plan, module: &'a [String], places: &[PlaceId]) -> Self {
-        let declared = places.iter().map(|&id| plan[id].name.as_str()).collect();
+    pub fn new(
+        plan: &'a Plan,
+        go_names: &'a GoNames,
+        module: &'a [String],
+        items: &'a [Item],
+    ) -> Self {
+        let declared = items.iter().map(|item| item.name).collect();
         Self {
             plan,
+            go_names,
             module,
             declared,
         }
@@ -88,10 +97,17 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The way from the module of `from` to `to`, which may be in another package.
+    /// The path from this module to the type at a place, by its Go name if it has one.
     pub fn path(&self, to: PlaceId) -> String {
-        let place = &self.plan[to];
-        let target = full_module(self.plan, place.package, &place.module);
+        match self.go_names.declaration(self.plan, to) {
+            Some(declaration) => self.relative(declaration),
+            None => self.relative(&ItemPath::of(&self.plan[to])),
+        }
+    }
+
+    /// The path from this module to an item, which may be in another package.
+    pub fn relative(&self, to: &ItemPath) -> String {
+        let target = full_module(self.plan, to.package, &to.module);
         let shared = self
             .module
             .iter()
@@ -102,7 +118,7 @@ impl<'a> Scope<'a> {
         for step in &target[shared..] {
             path.extend([&idents::module(step), "::"]);
         }
-        path + &place.name
+        path + &to.name
     }
 }
 

@@ -3,19 +3,15 @@
 use kubemodel_schema::{Kind, KubernetesVersion, Property, Schema, SchemaSet, Type, builtin};
 
 use crate::output::Files;
-use crate::plan::{Choices, Plan};
+use crate::plan::Choices;
+use crate::type_names::TypeNames;
 
 fn generated(set: &SchemaSet, own_built_ins: bool) -> Files {
-    super::files(
-        &Plan::new(
-            set,
-            &Choices {
-                own_built_ins,
-                ..Choices::default()
-            },
-        )
-        .unwrap(),
-    )
+    let choices = Choices {
+        own_built_ins,
+        ..Choices::default()
+    };
+    super::files(set, &choices).unwrap()
 }
 
 /// A kind whose `spec` is a container as a CRD made for Kubernetes `1.minor` inlines it.
@@ -89,4 +85,37 @@ properties:
         generated(&set, false)["example_com/v1/task.rs"].contains("core::v1::Probe")
     };
     assert!(probe("port") && !probe(""));
+}
+
+#[test]
+fn choosing_kinds_moves_no_go_name() {
+    let with_spec = |kind: &str| {
+        let spec = Schema {
+            ty: Type::Object,
+            properties: vec![Property::new(kind, Schema::default())],
+            ..Schema::default()
+        };
+        let root = Schema {
+            ty: Type::Object,
+            properties: vec![Property::new("spec", spec)],
+            ..Schema::default()
+        };
+        Kind::new("example.com/v1", kind, root).into()
+    };
+    let set = SchemaSet {
+        kinds: vec![with_spec("Go"), with_spec("Task")],
+        ..SchemaSet::default()
+    };
+    let names = "{kinds: {example.com/v1/Task: a.example/v1.Task}, packages: {a.example/v1: \
+        {types: {Task: {fields: {spec: GoSpec}}, GoSpec: {}}}}}";
+    let mut choices = Choices::default();
+    let names = TypeNames::from_yaml(names.as_bytes()).unwrap();
+    choices.type_names.push(names.into());
+    let whole = super::files(&set, &choices).unwrap();
+    assert!(whole["example_com/v1/go_.rs"].contains("pub struct GoSpec {"));
+    choices.filter.kinds.push("Task".to_owned());
+    let chosen = super::files(&set, &choices).unwrap();
+    for file in ["example_com/v1/go_.rs", "example_com/v1/task.rs"] {
+        assert_eq!(chosen[file], whole[file]);
+    }
 }

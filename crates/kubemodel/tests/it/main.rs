@@ -3,6 +3,7 @@
 mod autoscalers;
 mod built_in;
 mod generated;
+mod go_names;
 mod plan;
 mod released;
 mod server;

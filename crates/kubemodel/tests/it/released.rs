@@ -2,7 +2,7 @@
 
 #[rustfmt::skip]
 #[path = "../../../../released/0.1/rust/mod.rs"]
-mod models;
+pub mod models;
 
 use kubemodel::k8s::core::v1::{EnvVarSource, FileKeySelector};
 use kubemodel::prelude::*;

@@ -1,6 +1,7 @@
 //! `kubemodel generate`.
 
-mod deliver;
+mod install;
+mod job;
 mod options;
 
 use std::path::PathBuf;
@@ -8,11 +9,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use kubemodel_catalog::Output;
-use kubemodel_codegen::{Generator, Language};
+use kubemodel_codegen::Language;
 use kubemodel_schema::KubernetesVersion;
 use kubemodel_workspace::{SchemaOptions, Workspace};
 
-use self::deliver::deliver;
+use self::job::Job;
 use self::options::Options;
 use crate::loader::{ProjectFlags, SourceFlags};
 use crate::output;
@@ -47,14 +48,14 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let workspace = self.project_flags.open(self.kubernetes_version)?;
         let uses_project = self.sources.is_empty() && self.source_flags.is_empty();
-        if uses_project && !settle_lock(&workspace, self.check)? {
+        if uses_project && !complete_lock(&workspace, self.check)? {
             return Ok(ExitCode::FAILURE);
         }
         let jobs = match self.out {
             Some(out) if uses_project => {
                 let schemas = workspace.read_project(|_| true)?;
                 let packages = workspace.project_package_names(|_| true);
-                vec![(self.options.generator(schemas, &packages)?, out)]
+                vec![self.options.job(schemas, &packages, out)?]
             }
             Some(out) => {
                 let given = SchemaOptions {
@@ -62,17 +63,14 @@ impl Args {
                     ..self.source_flags.options()
                 };
                 let schemas = workspace.read_given(&given)?;
-                vec![(
-                    self.options.generator(schemas, &given.package_names()?)?,
-                    out,
-                )]
+                vec![self.options.job(schemas, &given.package_names()?, out)?]
             }
             None if uses_project => project_outputs(&workspace, self.options.lang)?,
             None => bail!("--package and --cluster need --out DIR"),
         };
         let mut is_fresh = true;
-        for (generator, folder) in jobs {
-            is_fresh &= deliver(&generator, &folder, self.check)?;
+        for job in jobs {
+            is_fresh &= job.run(self.check)?;
         }
         Ok(if is_fresh {
             ExitCode::SUCCESS
@@ -83,7 +81,7 @@ impl Args {
 }
 
 /// Completes the project's lock file, or under `check` tells whether it is complete.
-fn settle_lock(workspace: &Workspace, check: bool) -> Result<bool> {
+fn complete_lock(workspace: &Workspace, check: bool) -> Result<bool> {
     let project = workspace.project().context(
         "nothing to generate from: give a SOURCE and --out DIR, or begin a project with `kubemodel add`",
     )?;
@@ -104,11 +102,8 @@ fn settle_lock(workspace: &Workspace, check: bool) -> Result<bool> {
     Ok(true)
 }
 
-/// A generator and a folder for each output. All sources are read before anything is written.
-fn project_outputs(
-    workspace: &Workspace,
-    only: Option<Language>,
-) -> Result<Vec<(Generator, PathBuf)>> {
+/// A job for each output. All sources are read before anything is written.
+fn project_outputs(workspace: &Workspace, only: Option<Language>) -> Result<Vec<Job>> {
     let project = workspace.project().context("there is no project")?;
     let is_wanted = |output: &&Output| only.is_none_or(|only| only.name() == output.lang.name());
     let mut jobs = Vec::new();
@@ -120,11 +115,9 @@ fn project_outputs(
                 .is_none_or(|names| names.iter().any(|it| it == name))
         };
         let schemas = workspace.read_project(uses)?;
-        jobs.push((
-            Options::of(output, project)?
-                .generator(schemas, &workspace.project_package_names(uses))?,
-            project.locate(&output.out),
-        ));
+        let packages = workspace.project_package_names(uses);
+        let folder = project.locate(&output.out);
+        jobs.push(Options::of(output, project)?.job(schemas, &packages, folder)?);
     }
     let which = only.map(|only| format!(" with lang = \"{}\"", only.name()));
     ensure!(

@@ -1,4 +1,4 @@
-//! What shapes one output, as flags or as an `[[output]]` of the project.
+//! The options of one output, from flags or from an `[[output]]` of the project.
 
 use std::path::PathBuf;
 
@@ -7,6 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kubemodel_catalog::{Output, Project};
 use kubemodel_codegen::{__TypeNames as TypeNames, Generator, Language};
 use kubemodel_schema::SchemaSet;
+
+use super::job::Job;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -61,13 +63,15 @@ impl Options {
         })
     }
 
-    /// A generator for `schemas`, with the type names of the catalog's `packages`.
-    pub(super) fn generator(
+    /// The job of writing `schemas` into `folder`, with the type names of the catalog's `packages`.
+    pub(super) fn job(
         self,
         schemas: SchemaSet,
         packages: &[String],
-    ) -> anyhow::Result<Generator> {
-        let mut generator = Generator::new(self.lang.unwrap_or(Language::Rust))
+        folder: PathBuf,
+    ) -> anyhow::Result<Job> {
+        let language = self.lang.unwrap_or(Language::Rust);
+        let mut generator = Generator::new(language)
             .__schemas(schemas)
             .reuse(!self.no_reuse);
         generator = self.kinds.into_iter().fold(generator, Generator::kind);
@@ -82,7 +86,11 @@ impl Options {
                 generator = generator.__type_names(TypeNames::from_yaml(&text)?);
             }
         }
-        Ok(generator)
+        Ok(Job {
+            generator,
+            language,
+            folder,
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 mod cache;
 mod corpus;
 mod faults;
-mod fixtures;
+pub mod fixtures;
 mod interruptions;
 pub mod mirror;
 pub mod sandbox;

@@ -45,7 +45,8 @@ pub(crate) struct Use {
 pub(crate) enum Role {
     /// It is the type of the field, the item or the kind.
     Declared,
-    /// It is `B`, where the declared type is `type A B`.
+    /// It is a second name here: `B` where the declared type is `type A B`, or the alias `A` in
+    /// `type A = B`.
     Underlying,
     /// It is embedded in the struct here, and has only these of its keys.
     Embedded(Vec<Text>),
@@ -118,7 +119,8 @@ impl NamedType {
 }
 
 impl Use {
-    fn rank(&self) -> (u8, usize) {
+    /// Sorts the uses that define a type best first: declared ones, and then the least nested.
+    pub fn rank(&self) -> (u8, usize) {
         let role = match self.role {
             Role::Declared => 0,
             Role::Underlying => 1,
@@ -189,12 +191,15 @@ impl<'a> Finder<'a> {
             for (key, types) in declaration.fields.iter().filter(|(key, _)| is_visible(key)) {
                 in_fields.entry(key).or_default().extend(ty.resolve(types));
             }
+            let (role, role_below) = match role {
+                Role::Declared if declaration.alias && !at.keys.is_empty() => {
+                    (Role::Underlying, Role::Declared)
+                }
+                Role::Declared => (Role::Declared, Role::Underlying),
+                other => (other.clone(), other),
+            };
             for underlying in ty.resolve(&declaration.underlying) {
-                let role = match role {
-                    Role::Declared => Role::Underlying,
-                    _ => role.clone(),
-                };
-                here.push_back((underlying, role, outer.clone()));
+                here.push_back((underlying, role_below.clone(), outer.clone()));
             }
             for embedded in ty.resolve(&declaration.embeds) {
                 let own = embedded.declaration().map_or(&[][..], |it| &it.keys);

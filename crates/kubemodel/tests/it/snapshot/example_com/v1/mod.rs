@@ -8,9 +8,9 @@ pub struct Backup {
     /// The object's name, namespace, labels and annotations.
     pub metadata: kubemodel::k8s::meta::v1::ObjectMeta,
     /// What to copy, when and where to.
-    pub spec: backup::BackupSpec,
+    pub spec: BackupSpec,
     /// How the last run went.
-    pub status: Option<backup::BackupStatus>,
+    pub status: Option<State>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
 }
@@ -18,18 +18,130 @@ pub struct Backup {
 kubemodel::__v1::object! {
     Backup: Namespaced("example.com/v1", "example.com", "v1", "Backup", "backups");
     "metadata" => metadata: implied one(kubemodel::k8s::meta::v1::ObjectMeta),
-    "spec" => spec: required one(backup::BackupSpec),
-    "status" => status: optional one(backup::BackupStatus),
+    "spec" => spec: required one(BackupSpec),
+    "status" => status: optional one(State),
 }
+
+/// How the copies are compressed.
+///
+/// The type at `Backup.spec.compression`.
+///
+/// Its name is from the Go package `example.com/backups/api/v1`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Algorithm {
+    /// `"none"`
+    None,
+    /// `"gzip"`
+    Gzip,
+    /// `"zstd"`
+    Zstd,
+    /// A value that the schema does not list.
+    Unlisted(String),
+}
+
+kubemodel::__v1::values! {
+    Algorithm;
+    "none" => None,
+    "gzip" => Gzip,
+    "zstd" => Zstd,
+}
+
+/// What to copy, when and where to.
+///
+/// The type at `Backup.spec`.
+///
+/// Its name is from the Go package `example.com/backups/api/v1`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BackupSpec {
+    /// How the copies are compressed.
+    ///
+    /// The server's default is `"zstd"`.
+    pub compression: Option<Algorithm>,
+    /// Where the copies go.
+    pub destination: Bucket,
+    /// What the pod that copies may use.
+    pub resources: Option<kubemodel::k8s::core::v1::ResourceRequirements>,
+    /// How many copies to keep.
+    pub retention: Option<go::backups_v1::BackupDestination>,
+    /// When to run, as the five fields of cron.
+    pub schedule: String,
+    /// The claims to copy; all in the namespace if absent.
+    pub selector: Option<kubemodel::k8s::meta::v1::LabelSelector>,
+    /// Fields that the schema does not declare.
+    pub unknown_fields: kubemodel::UnknownFields,
+}
+
+kubemodel::__v1::object! {
+    BackupSpec;
+    "compression" => compression: optional one(Algorithm),
+    "destination" => destination: required one(Bucket),
+    "resources" => resources: optional one(kubemodel::k8s::core::v1::ResourceRequirements),
+    "retention" => retention: optional one(go::backups_v1::BackupDestination),
+    "schedule" => schedule: required one(String),
+    "selector" => selector: optional one(kubemodel::k8s::meta::v1::LabelSelector),
+}
+
+/// Where the copies go.
+///
+/// The type at `Backup.spec.destination`.
+///
+/// Its name is from the Go package `example.com/storage`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bucket {
+    /// The bucket's name. It cannot change.
+    pub bucket: String,
+    /// The folder within the bucket.
+    pub prefix: Option<String>,
+    /// Fields that the schema does not declare.
+    pub unknown_fields: kubemodel::UnknownFields,
+}
+
+kubemodel::__v1::object! {
+    Bucket;
+    "bucket" => bucket: required one(String),
+    "prefix" => prefix: optional one(String),
+}
+
+/// Its name is from the Go package `example.com/backups/api/v1`.
+pub type Schedule = String;
+
+/// How the last run went.
+///
+/// The type at `Backup.status`.
+///
+/// Its name is from the Go package `example.com/backups/api/v1`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    /// When the last run began.
+    pub last_run: Option<kubemodel::DateTime>,
+    /// The generation of the spec that this status is about.
+    pub observed_generation: Option<i64>,
+    /// Where the backup stands.
+    pub phase: Option<go::backups_v1::Result>,
+    /// Fields that the schema does not declare.
+    pub unknown_fields: kubemodel::UnknownFields,
+}
+
+kubemodel::__v1::object! {
+    State;
+    "lastRun" => last_run: optional one(kubemodel::DateTime),
+    "observedGeneration" => observed_generation: optional one(i64),
+    "phase" => phase: optional one(go::backups_v1::Result),
+}
+
+pub use self::backup::spec::BackupSelector as Volumes;
 
 /// The types inside `Backup`.
 pub mod backup;
 
+/// Upstream's types by Go package, with those whose names would clash here.
+pub mod go;
+
 kubemodel::__v1::models! {
     kind(include_str!("backup.schema.json"));
     Backup => [],
-    backup::BackupSpec => ["spec"],
-    backup::BackupStatus => ["status"],
-    backup::spec::BackupDestination => ["spec", "destination"],
-    backup::spec::BackupRetention => ["spec", "retention"],
+    BackupSpec => ["spec"],
+    State => ["status"],
+    Bucket => ["spec", "destination"],
+    go::backups_v1::BackupDestination => ["spec", "retention"],
 }

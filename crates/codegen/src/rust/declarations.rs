@@ -1,4 +1,4 @@
-//! One place as a struct, an enum or an alias.
+//! The code of one item: a struct, an enum, an alias or a re-export.
 //!
 //! The declarations are plain Rust. Their impls come from the runtime's macros, which cost a
 //! fraction of serde's derives to compile.
@@ -8,10 +8,11 @@ use kubemodel_schema::{Kind, Scope as KindScope};
 
 use super::code::{Code, Halves};
 use super::idents::{self, UNLISTED};
+use super::item::{Definition, Item};
 use super::scope::{Scope, has_default, is_recursive};
-use crate::plan::{BuiltIn, Field, OBJECT_META, PlaceId, Shape, Ty};
+use crate::plan::{BuiltIn, Field, NamedType, OBJECT_META, PlaceId, Shape, Ty};
 
-pub(super) struct Items<'a> {
+pub(super) struct ItemWriter<'a> {
     pub scope: &'a Scope<'a>,
     pub non_exhaustive: bool,
 }
@@ -26,23 +27,48 @@ struct Member<'a> {
     declaration: Halves,
 }
 
-impl Items<'_> {
-    pub fn write(&self, code: &mut Code, id: PlaceId) {
-        let place = &self.scope.plan[id];
+impl ItemWriter<'_> {
+    pub fn write(
+        &self,
+        code: &mut Code,
+        &Item {
+            name,
+            ref definition,
+        }: &Item,
+    ) {
         code.gap();
-        code.doc(&self.doc(id));
-        match &place.shape {
-            Shape::Struct(fields) => self.structure(code, id, fields),
-            Shape::Enum(values) => self.enumeration(code, &place.name, values),
-            Shape::Alias(ty) => {
-                let target = match ty {
-                    Ty::Place(owner) => self.scope.path(*owner),
-                    other => self.scope.ty(other),
-                };
-                let alias = (format!("pub type {} =", place.name), format!("{target};"));
-                code.skip_unless_fit(0, [&alias]);
-                code.breakable(&alias);
+        match *definition {
+            Definition::Place(id) => {
+                code.doc(&self.doc(id));
+                self.declaration(code, name, id);
             }
+            Definition::GoType(named, id) => {
+                code.doc(&paragraphs([
+                    Some(&self.doc(id)),
+                    Some(&origin(named)),
+                    None,
+                ]));
+                self.declaration(code, name, id);
+            }
+            Definition::Alias(named, ty) => {
+                code.doc(&paragraphs([
+                    named.doc.as_deref(),
+                    Some(&origin(named)),
+                    None,
+                ]));
+                alias(code, name, &self.scope.ty(ty));
+            }
+            Definition::ReexportOf(id) => reexport(code, name, &self.scope.path(id)),
+            Definition::Reexport(ref path) => reexport(code, name, &self.scope.relative(path)),
+        }
+    }
+
+    fn declaration(&self, code: &mut Code, name: &str, id: PlaceId) {
+        match &self.scope.plan[id].shape {
+            Shape::Struct(fields) => self.structure(code, name, id, fields),
+            Shape::Enum(values) => self.enumeration(code, name, values),
+            Shape::Alias(Ty::Place(owner)) => alias(code, name, &self.scope.path(*owner)),
+            Shape::Alias(ty) => alias(code, name, &self.scope.ty(ty)),
         }
     }
 
@@ -71,10 +97,10 @@ impl Items<'_> {
         }
     }
 
-    fn structure(&self, code: &mut Code, id: PlaceId, fields: &[Field]) {
+    fn structure(&self, code: &mut Code, name: &str, id: PlaceId, fields: &[Field]) {
         let place = &self.scope.plan[id];
         let members: Vec<Member> = fields.iter().map(|field| self.member(id, field)).collect();
-        let head = format!("pub struct {}", place.name);
+        let head = format!("pub struct {name}");
         let unknown = (
             "pub unknown_fields:".to_owned(),
             "kubemodel::UnknownFields,".to_owned(),
@@ -93,8 +119,8 @@ impl Items<'_> {
         code.gap();
         code.block("kubemodel::__v1::object!", |code| {
             match &place.kind {
-                Some(kind) => code.line(format_args!("{}: {};", place.name, identity(kind))),
-                None => code.line(format_args!("{};", place.name)),
+                Some(kind) => code.line(format_args!("{name}: {};", identity(kind))),
+                None => code.line(format_args!("{name};")),
             }
             for Member {
                 field,
@@ -166,6 +192,30 @@ impl Items<'_> {
             }
         });
     }
+}
+
+fn alias(code: &mut Code, name: &str, target: &str) {
+    let halves = (format!("pub type {name} ="), format!("{target};"));
+    code.skip_unless_fit(0, [&halves]);
+    code.breakable(&halves);
+}
+
+fn reexport(code: &mut Code, name: &str, path: &str) {
+    let start = if path.starts_with("super::") {
+        ""
+    } else {
+        "self::"
+    };
+    let line = match path.rsplit("::").next() {
+        Some(last) if last == name => format!("pub use {start}{path};"),
+        _ => format!("pub use {start}{path} as {name};"),
+    };
+    code.skip_unless_fit(0, [&(line.clone(), String::new())]);
+    code.line(line);
+}
+
+fn origin(named: &NamedType) -> String {
+    format!("Its name is from the Go package `{}`.", named.go_package)
 }
 
 fn identity(kind: &Kind) -> String {
