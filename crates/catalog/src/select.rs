@@ -40,11 +40,11 @@ impl Selection {
     /// Drops the files without CRDs, such as kustomizations, and gives the kinds in the others.
     /// A glob that is left with no file is an error, which names `place`.
     pub fn settle(&mut self, place: &str) -> Result<SchemaSet, Error> {
-        let mut all = SchemaSet::default();
+        let mut sets = Vec::new();
         for (path, content) in std::mem::take(&mut self.files) {
             let set = SchemaSet::read(&format!("{place}/{path}"), &content)?;
             if !set.kinds.is_empty() {
-                all.extend(set);
+                sets.push(set);
                 self.files.insert(path, content);
             }
         }
@@ -55,7 +55,7 @@ impl Selection {
                 place: place.to_owned(),
                 glob: unmatched.glob().to_string(),
             }),
-            None => Ok(all),
+            None => Ok(sets.into_iter().collect()),
         }
     }
 

@@ -96,7 +96,7 @@ fn read_found(file: &Found, kustomizations: &mut Kustomizations) -> Result<Schem
         _ => skip::by_error(file, error, has_manifests).is_none(),
     };
     match errors.iter().find(is_fatal) {
-        Some(error) => Err(unparsed(&name, error)),
+        Some(error) => Err(SchemaError::unreadable(&name, error)),
         None => Ok(sets.into_iter().collect()),
     }
 }
@@ -119,17 +119,6 @@ fn read_file(path: &Path) -> Result<Vec<u8>, SchemaError> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| error_in(&name, cause(&error)))?;
     read_bounded(&name, file)
-}
-
-fn unparsed(name: &str, error: &ReadError) -> SchemaError {
-    let message = match error.hint() {
-        Some(hint) => format!("{} ({hint})", error.message()),
-        None => error.message().to_owned(),
-    };
-    SchemaError {
-        place: Some((error.position().line, error.position().column)),
-        ..error_in(name, message)
-    }
 }
 
 fn error_in(file: impl ToString, message: impl ToString) -> SchemaError {

@@ -162,18 +162,9 @@ pub struct SchemaSet {
 
 impl SchemaSet {
     /// Adds what `later` declares, which replaces any kind or definition of the same name.
-    /// Each new kind is compared with all the others, so to join many sets, collect them instead.
+    /// It goes through all the kinds, so to join many sets, collect them instead.
     pub fn extend(&mut self, later: Self) {
-        for kind in later.kinds {
-            let same = |known: &&mut Arc<Kind>| {
-                known.is_version_of(&kind) && known.version == kind.version
-            };
-            match self.kinds.iter_mut().find(same) {
-                Some(known) => *known = kind,
-                None => self.kinds.push(kind),
-            }
-        }
-        self.definitions.extend(later.definitions);
+        *self = [std::mem::take(self), later].into_iter().collect();
     }
 }
 

@@ -31,17 +31,17 @@ impl SchemaSet {
         bytes: &[u8],
         wanted: fn(&Node) -> bool,
     ) -> Result<Self, SchemaError> {
-        let mut set = Self::default();
+        let mut sets = Vec::new();
         // One at a time: the trees of a large file's documents take far more memory than its schemas.
         for chunk in Splitter::new(bytes) {
             let document = chunk.and_then(Chunk::parse);
             let document = document.map_err(|error| SchemaError::unreadable(name, &error))?;
             if let Some(document) = document.filter(|it| wanted(&it.root)) {
                 let read = Self::from_node(&document.root);
-                set.extend(read.map_err(|error| error.in_file(name, &document))?);
+                sets.push(read.map_err(|error| error.in_file(name, &document))?);
             }
         }
-        Ok(set)
+        Ok(sets.into_iter().collect())
     }
 
     /// What one document declares, which may be nothing.
@@ -56,9 +56,11 @@ impl SchemaSet {
                 }
             }
             Some("List") => {
-                for item in Setting::of(node, "items").items()? {
-                    set.extend(Self::from_node(item)?);
-                }
+                let items = Setting::of(node, "items").items()?;
+                set = items
+                    .iter()
+                    .map(Self::from_node)
+                    .collect::<Result<_, _>>()?;
             }
             Some(_) => {}
             None if openapi::is_openapi(node) => set = openapi::read(node)?,
