@@ -216,8 +216,8 @@ impl<'m> File<'m> {
     /// The names under which kubernetes-models exports the interface and the class too.
     fn other_names(&mut self) {
         let name = &self.module.name;
-        if let Some(lower) = self.module.lower_case_name() {
-            let names = format!("type I{name} as I{lower}, {name} as {lower}");
+        for other in self.module.other_names() {
+            let names = format!("type I{name} as I{other}, {name} as {other}");
             let _ = writeln!(self.body, "\nexport {{ {names} }};");
         }
         for long in &self.module.long_names {

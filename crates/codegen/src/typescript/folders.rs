@@ -53,7 +53,7 @@ impl<'m> Folders<'m> {
 
 impl<'m> Folder<'m> {
     /// The names to import that are no file's name, because another file differs from them only
-    /// in case: `postgresql` beside `Postgresql`, or `ImageRef` for `ImageRef_1`.
+    /// in case: `postgresql` beside `Postgresql`, or `TiDBInitializer` for `TiDBInitializer_1`.
     pub fn aliases(&self) -> BTreeMap<&'m str, &'m Module<'m>> {
         let mut aliases = BTreeMap::new();
         let renamed = self.modules.iter().filter(|it| it.name != it.file());

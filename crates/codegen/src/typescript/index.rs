@@ -76,8 +76,8 @@ impl Index<'_> {
         let index_of = |module: &Module<'_>| folders.index(&format!("{}/", module.folder()));
         for module in self.modules.iter().filter(|module| module.has_class) {
             add(&module.name, &scripts.common_js_class(module, index_of));
-            if let Some(lower) = module.lower_case_name() {
-                add(lower, &format!("module.exports.{}", module.name));
+            for other in module.other_names() {
+                add(other, &format!("module.exports.{}", module.name));
             }
         }
         for (name, index) in &self.namespaces {
@@ -96,7 +96,7 @@ fn ambiguous_names(folder: &Folder<'_>) -> String {
     let mut exporters = BTreeMap::<String, Vec<&Module>>::new();
     for &module in &folder.modules {
         let names = [module.name.as_str()].into_iter();
-        let names = names.chain(module.lower_case_name());
+        let names = names.chain(module.other_names());
         for name in names.chain(module.long_names.iter().map(String::as_str)) {
             for name in [name.to_owned(), format!("I{name}")] {
                 exporters.entry(name).or_default().push(module);

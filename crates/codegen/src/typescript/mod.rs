@@ -7,6 +7,7 @@
 mod built_ins;
 mod declarations;
 mod folders;
+mod go_types;
 mod index;
 mod layout;
 mod manifest;

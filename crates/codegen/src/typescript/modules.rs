@@ -6,6 +6,7 @@ use kubemodel_schema::{Kind, Provenance, builtin};
 
 use super::built_ins;
 use super::folders::{FolderNames, api_folder};
+use super::go_types::{distinct_types, home, long_name};
 use super::nested::Nested;
 use super::text::{is_identifier, pascal_case};
 use crate::plan::{Hints, NamedType, PlaceId, Plan, Role, Shape, Ty, Use};
@@ -75,8 +76,8 @@ impl<'p> Modules<'p> {
         for &root in roots() {
             modules.add_list(plan, root);
         }
-        for named in &plan.named_types {
-            modules.add_named_type(plan, named);
+        for same in distinct_types(&plan.named_types) {
+            modules.add_named_type(plan, &same);
         }
         modules
     }
@@ -140,23 +141,25 @@ impl<'p> Modules<'p> {
         }
     }
 
-    /// A type goes to the folder of its API version, or else to that of its Go package.
-    fn add_named_type(&mut self, plan: &'p Plan, named: &'p NamedType) {
-        let Some(nested) = Nested::named(plan, named) else {
+    /// `same` are the names of one type, the current one first.
+    fn add_named_type(&mut self, plan: &'p Plan, same: &[&'p NamedType]) {
+        let Some(nested) = Nested::named(plan, same[0]) else {
             return;
         };
-        let long = long_name(named);
-        for folder in named.api_version.iter().chain([&named.go_package]) {
-            let folder = self.folder_names.spell(folder);
-            let Some(index) = self.find(&folder, &named.name) else {
-                return (self.add_nested(&folder, &named.name, nested)).add_long_name(long);
-            };
-            // A Go package may have moved, and a bundled family may have the type already.
-            let other = &mut self.all[index];
-            let is_same = matches!(&other.content, Content::Nested(other) if other.is_at_same_position(&nested));
-            if is_same || other.long_names.contains(&long) {
-                return other.add_long_name(long);
+        let folder = self.folder_names.spell(home(same[0]));
+        let long_names: Vec<String> = same.iter().map(|named| long_name(named)).collect();
+        let (mut name, mut number) = (same[0].name.clone(), 0);
+        while let Some(other) = self.find(&folder, &name) {
+            // A bundled family may have this type already.
+            if (other.long_names.iter()).any(|long| long_names.contains(long)) {
+                return;
             }
+            number += 1;
+            name = format!("{}_{number}", same[0].name);
+        }
+        let module = self.add_nested(&folder, &name, nested);
+        for long in long_names {
+            module.add_long_name(long);
         }
     }
 
@@ -166,8 +169,9 @@ impl<'p> Modules<'p> {
         self.add(folder, name, Content::Nested(nested))
     }
 
-    fn find(&self, folder: &str, name: &str) -> Option<usize> {
-        self.by_name.get(&format!("{folder}/{name}")).copied()
+    fn find(&self, folder: &str, name: &str) -> Option<&Module<'p>> {
+        let index = self.by_name.get(&format!("{folder}/{name}"))?;
+        Some(&self.all[*index])
     }
 
     fn add(&mut self, folder: &str, name: &str, content: Content<'p>) -> &mut Module<'p> {
@@ -216,6 +220,13 @@ impl Module<'_> {
         (is_lower && is_identifier(kind) && self.has_class).then_some(kind)
     }
 
+    /// The other names that kubernetes-models has for its class: the kind in lower case, or the
+    /// file's name where that has a number.
+    pub fn other_names(&self) -> impl Iterator<Item = &str> {
+        let numbered = Some(self.file()).filter(|&file| file != self.name);
+        self.lower_case_name().into_iter().chain(numbered)
+    }
+
     fn add_long_name(&mut self, long: String) {
         let clashes =
             long == self.name || long == self.interface() || format!("I{long}") == self.name;
@@ -252,12 +263,4 @@ pub(super) fn listed_kind(plan: &Plan, root: PlaceId) -> Option<(PlaceId, &Kind)
     };
     let kind = plan[item].kind.as_deref()?;
     (plan[root].name.strip_suffix("List") == Some(&plan[item].name)).then_some((item, kind))
-}
-
-/// `example.com/api/v1.Backup` as `ComExampleApiV1Backup`: its OpenAPI id, in Pascal case.
-fn long_name(named: &NamedType) -> String {
-    let package = &*named.go_package;
-    let (host, path) = package.split_once('/').unwrap_or((package, ""));
-    let id: Vec<&str> = host.rsplit('.').chain([path, &named.name]).collect();
-    pascal_case(&id.join("."))
 }

@@ -80,10 +80,6 @@ impl<'p> Nested<'p> {
     pub fn is_object(&self) -> bool {
         self.schema.ty == Type::Object || !self.schema.properties.is_empty()
     }
-
-    pub fn is_at_same_position(&self, other: &Self) -> bool {
-        (self.root, &self.path, self.own_fields) == (other.root, &other.path, other.own_fields)
-    }
 }
 
 fn own_fields(at: &Use) -> Option<&[Text]> {

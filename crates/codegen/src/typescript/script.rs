@@ -84,8 +84,8 @@ impl<'m> Scripts<'m> {
                 value.to_owned()
             });
             let _ = writeln!(script, "\nexport {class}");
-            if let Some(lower) = module.lower_case_name() {
-                let _ = writeln!(script, "\nexport {{ {name} as {lower} }};");
+            for other in module.other_names() {
+                let _ = writeln!(script, "\nexport {{ {name} as {other} }};");
             }
             if self.has_common_js_file(module) {
                 let require = format!("const kubemodel = require({});", string(RUNTIME));

@@ -136,20 +136,21 @@ fn no_two_files_differ_only_in_case() {
     );
     let v1 = |file| format!("3d.example.com/v1/{file}");
     let mut expected = Vec::from(["GAUGE_1", "Gauge", "GaugeList", "Index_1", "Spec"].map(v1));
-    expected.extend(["example.com/a/B", "example.com/a/C"].map(String::from));
+    expected.extend(["example.com/A/B", "example.com/A/C"].map(String::from));
     assert_eq!(declaration_files(&files), expected);
     let entry =
         "\"./3d.example.com/v1/GAUGE\": {\n      \"types\": \"./3d.example.com/v1/GAUGE_1.d.ts\"";
     assert!(files["package.json"].contains(entry));
+    assert!(files["3d.example.com/v1/GAUGE_1.js"].contains("export { GAUGE as GAUGE_1 };"));
 }
 
 #[test]
-fn a_go_type_whose_name_is_taken_goes_to_the_folder_of_its_go_package() {
+fn a_go_type_whose_name_is_taken_gets_a_number() {
     let files = with_go_types(
         "Spec: {fields: {low: example.com/old.Gauge}}",
         "example.com/old: {apiVersion: 3d.example.com/v1, types: {Gauge: {}}}",
     );
-    assert!(files["example.com/old/Gauge.d.ts"].contains("Gauge as ComExampleOldGauge"));
+    assert!(files["3d.example.com/v1/Gauge_1.d.ts"].contains("Gauge_1 as ComExampleOldGauge"));
     assert!(files["3d.example.com/v1/Gauge.d.ts"].contains("static kind"));
 }
 
