@@ -38,7 +38,8 @@ static KINDS: LazyLock<HashMap<String, TypeMeta>> = LazyLock::new(|| {
 
 /// The kind that the built-in definition `id` is, if any.
 pub(super) fn type_meta(id: &str) -> Option<&'static TypeMeta> {
-    KINDS.get(id)
+    // Many packages need only apimachinery, which has no kinds, and need not read the table of them.
+    (!id.starts_with(APIMACHINERY)).then(|| KINDS.get(id))?
 }
 
 /// What to import for the built-in definition `id`, and its name.
