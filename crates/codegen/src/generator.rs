@@ -110,13 +110,13 @@ impl Generator {
         }
     }
 
-    /// Generates this kind, and not those that no call names. This changes no type's name.
+    /// Generates this kind, and leaves out the kinds that are not named. This changes no type's name.
     pub fn kind(mut self, kind: impl Into<String>) -> Self {
         self.choices.filter.kinds.push(kind.into());
         self
     }
 
-    /// Generates the kinds of this API group, and not of those that no call names.
+    /// Generates the kinds of this API group, and leaves out the groups that are not named.
     pub fn group(mut self, group: impl Into<String>) -> Self {
         self.choices.filter.groups.push(group.into());
         self
@@ -130,7 +130,7 @@ impl Generator {
     }
 
     /// Takes the names of nested types, and docs, from the Go API types in or under `folder`.
-    /// No Go toolchain is needed. [`rename`](Self::rename) has the last word.
+    /// No Go toolchain is needed. [`rename`](Self::rename) takes precedence.
     pub fn go_src(mut self, folder: impl Into<PathBuf>) -> Self {
         self.go_sources.push(folder.into());
         self

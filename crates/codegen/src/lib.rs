@@ -18,6 +18,11 @@
 //!     include!(concat!(env!("OUT_DIR"), "/models/mod.rs"));
 //! }
 //! ```
+//!
+//! A [`Generator`] reads its sources into schemas. `go` adds the names of Go types, from their source
+//! or from the catalog's `type_names`. `plan` gives every place in the schemas a name and a type.
+//! `rust`, `typescript` or `json_schema` turns that into the text of each file, and `output` brings
+//! the folder up to date.
 
 mod error;
 mod generator;

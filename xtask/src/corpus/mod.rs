@@ -71,13 +71,13 @@ impl Args {
         workspace.cargo(&["build", "--quiet"])?;
         let mut failures = 0;
         for (module, reuse) in workspace::MODULES {
-            let tally = round_trip::judge(&cases, &workspace.run(module, &cases)?, reuse);
+            let counts = round_trip::compare(&cases, &workspace.run(module, &cases)?, reuse);
             println!(
-                "{}, reuse {}: {tally}",
+                "{}, reuse {}: {counts}",
                 package.name,
                 if reuse { "on" } else { "off" }
             );
-            failures += tally.failures.len();
+            failures += counts.failures.len();
         }
         ensure!(failures == 0, "{failures} objects did not come back");
         Ok(())

@@ -10,29 +10,42 @@ use super::packages::Case;
 const FAILURES_SHOWN: usize = 8;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct Counts {
     equal: usize,
     /// Numbers too large for their `int32`, which must be refused.
     overflows: usize,
-    /// Edited objects that k8s-openapi's types cannot hold: what reuse costs.
-    costs: usize,
+    /// Edited objects that k8s-openapi's types cannot hold: what reuse lost_to_reuse.
+    lost_to_reuse: usize,
     pub failures: Vec<String>,
 }
 
-pub fn judge(cases: &[Case], answers: &[Value], reuse: bool) -> Tally {
-    let mut tally = Tally::default();
+pub fn compare(cases: &[Case], answers: &[Value], reuse: bool) -> Counts {
+    let mut counts = Counts::default();
     for (case, answer) in cases.iter().zip(answers) {
-        match fault(&case.object, answer) {
-            None => tally.equal += 1,
-            Some(fault) if fault.contains("does not fit the int32") => tally.overflows += 1,
-            Some(_) if reuse && case.is_edited => tally.costs += 1,
-            Some(fault) => tally.failures.push(format!("{}: {fault}", case.origin)),
+        let overflows = |path| overflows_int32(&case.object, path);
+        match problem(&case.object, answer) {
+            None => counts.equal += 1,
+            Some(_) if answer["path"].as_str().is_some_and(overflows) => counts.overflows += 1,
+            Some(_) if reuse && case.is_edited => counts.lost_to_reuse += 1,
+            Some(problem) => counts.failures.push(format!("{}: {problem}", case.origin)),
         }
     }
-    tally
+    counts
 }
 
-fn fault(object: &Value, answer: &Value) -> Option<String> {
+/// Whether the keys in `path` lead to an integer that needs more than 32 bits.
+fn overflows_int32(value: &Value, path: &str) -> bool {
+    match value {
+        Value::Object(fields) => fields.iter().any(|(key, field)| {
+            let rest = path.split_once(key.as_str());
+            rest.is_some_and(|(_, rest)| overflows_int32(field, rest))
+        }),
+        Value::Array(items) => items.iter().any(|item| overflows_int32(item, path)),
+        _ => value.as_i64().is_some_and(|it| i32::try_from(it).is_err()),
+    }
+}
+
+fn problem(object: &Value, answer: &Value) -> Option<String> {
     let written = answer["written"]
         .as_str()
         .and_then(|json| serde_json::from_str(json).ok());
@@ -68,17 +81,17 @@ fn is_same_value(sent: &Value, back: &Value) -> bool {
         || time(sent).is_some() && time(sent) == time(back)
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for Counts {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
             equal,
             overflows,
-            costs,
+            lost_to_reuse,
             failures,
         } = self;
         write!(
             formatter,
-            "{equal} equal, {overflows} int32 overflows, {costs} edits beyond built-in types, {} failed",
+            "{equal} equal, {overflows} int32 overflows, {lost_to_reuse} edits beyond built-in types, {} failed",
             failures.len()
         )?;
         failures

@@ -33,7 +33,7 @@ type Answer = fn(&str, &Value) -> Option<Value>;
 fn answer<T: Object>(line: &str, object: &Value) -> Option<Value> {
     let model = match T::is(object).then(|| T::from_json(line))? {
         Ok(model) => model,
-        Err(error) => return Some(json!({"error": error.to_string()})),
+        Err(error) => return Some(json!({"error": error.to_string(), "path": error.path()})),
     };
     let mut issues = model.issues();
     issues.retain(|issue| issue.is_error() && issue.origin() != Origin::Controller);

@@ -1,22 +1,25 @@
 //! Names and docs from a project's Go API types, found by walking them beside the schemas.
+//!
+//! `tree` finds the packages, `package` parses one, and `types` follows names across them. `record`
+//! turns that into [`TypeNames`], and `hints` into the renaming that only `--go-src` does.
 
+mod hints;
 mod package;
 mod record;
 mod tree;
 mod types;
-mod walk;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use kubemodel_schema::SchemaSet;
 
+use self::hints::HintCollector;
 use self::record::Recorder;
 pub use self::record::Recording;
 use self::tree::Tree;
 pub(crate) use self::tree::is_api_version;
 use self::types::Types;
-use self::walk::Walk;
 use crate::Error;
 use crate::plan::Hint;
 use crate::type_names::TypeNames;
@@ -37,10 +40,10 @@ pub(crate) fn read(
     let tree = Tree::scan(folders)?;
     let mut types = Types::new(&tree);
     let names = record(&tree, &mut types, set)?.names;
-    let mut walk = Walk::new(&tree, &mut types);
+    let mut collector = HintCollector::new(&tree, &mut types);
     let mut found_any = false;
     for kind in &set.kinds {
-        found_any |= walk.kind(kind)?;
+        found_any |= collector.kind(kind)?;
     }
     if !found_any && names.kinds.is_empty() {
         let folders: Vec<_> = folders.iter().map(|it| it.display().to_string()).collect();
@@ -54,7 +57,7 @@ pub(crate) fn read(
             example.unwrap_or_default()
         )));
     }
-    Ok((walk.into_hints(), names))
+    Ok((collector.into_hints(), names))
 }
 
 fn record(tree: &Tree, types: &mut Types, set: &SchemaSet) -> Result<Recording, Error> {

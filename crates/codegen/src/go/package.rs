@@ -270,10 +270,10 @@ impl<'a> Lines<'a> {
                 || line.trim_start().starts_with("nolint")
         };
         let public = comment.into_iter().take_while(|line| line.trim() != "---");
-        let prose = public.filter(|line| !is_for_tools(line));
-        let prose: Vec<_> = prose
+        let text = public.filter(|line| !is_for_tools(line));
+        let text: Vec<_> = text
             .map(|line| line.strip_prefix(' ').unwrap_or(line))
             .collect();
-        Some(prose.join("\n").trim().to_owned()).filter(|doc| !doc.is_empty())
+        Some(text.join("\n").trim().to_owned()).filter(|doc| !doc.is_empty())
     }
 }

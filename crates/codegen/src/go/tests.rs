@@ -205,7 +205,7 @@ fn docs_leave_out_markers_and_what_is_not_for_users() {
 }
 
 #[test]
-fn a_namesake_of_another_group_or_version_is_passed_over() {
+fn a_type_of_another_group_or_version_is_skipped() {
     let other = TYPES.replace("Recipe", "Wrong");
     let checkout = checkout(&[
         (

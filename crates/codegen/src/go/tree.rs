@@ -89,7 +89,7 @@ impl Tree {
         {
             return None;
         }
-        // Backwards, a module comes before one that it is inside.
+        // In reverse order, a nested module comes before the one around it.
         let own = self.modules.iter().rev().filter_map(|(module, folder)| {
             Some(folder.join(Path::new(import).strip_prefix(module).ok()?))
         });

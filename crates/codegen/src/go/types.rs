@@ -31,7 +31,7 @@ pub(super) struct Scope {
 pub(super) struct Resolved {
     pub name: Option<String>,
     pub doc: Option<String>,
-    /// Whether the name is from a package that is not at hand, such as Kubernetes' own.
+    /// Whether the name is from a package that is not among the sources, such as Kubernetes' own.
     pub is_foreign: bool,
     pub body: Body,
 }
@@ -52,7 +52,7 @@ pub(super) enum Target {
     BuiltIn(SchemaRef),
     /// A type of a package that was not found, with its import path if that is clear.
     Absent(Option<String>),
-    /// `string` and its kin, or a type parameter.
+    /// A predeclared type such as `string`, or a type parameter.
     Predeclared,
 }
 
@@ -83,10 +83,10 @@ impl<'a> Types<'a> {
     /// The type and the doc of the field `key`. As in Go, the least deeply embedded one counts.
     pub(super) fn field(
         &mut self,
-        holder: &Body,
+        parent: &Body,
         key: &str,
     ) -> Result<Option<(Resolved, Option<String>)>, Error> {
-        let mut pending = VecDeque::from([holder.clone()]);
+        let mut pending = VecDeque::from([parent.clone()]);
         for _ in 0..MOST_STEPS {
             match pending.pop_front() {
                 Some(Body::Struct(scope, fields)) => {
@@ -103,7 +103,7 @@ impl<'a> Types<'a> {
                 Some(Body::BuiltIn(schema)) => {
                     if let Some(property) = schema.property(key) {
                         return Ok(Some((
-                            built_in(super::walk::innermost(&property.schema)),
+                            built_in(super::hints::innermost(&property.schema)),
                             None,
                         )));
                     }

@@ -1,4 +1,4 @@
-//! Recognises the types of Kubernetes itself, where a schema names them or spells them out.
+//! Recognises the types of Kubernetes itself, where a schema names them or has a copy of them.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -10,8 +10,9 @@ use kubemodel_schema::{
 use super::BuiltIn;
 use super::roots::split_id;
 
-/// The types that CRDs inline, each with the fields that a copy of it must have. Those fields tell
-/// it from a type of the CRD's own that happens to fit; `@word` asks for that word in the key.
+/// The types that CRDs inline, each with the fields that a copy of it must have. Those fields
+/// distinguish it from a type of the CRD's own that happens to fit; `@word` means
+/// that the key must contain that word.
 ///
 /// Adding a row would take names away from users' code, unless it comes with a new option.
 const INLINED: &[(&str, &str)] = &[
@@ -145,18 +146,18 @@ const INLINED: &[(&str, &str)] = &[
 
 struct Candidate {
     schema: SchemaRef,
-    signs: Vec<&'static str>,
+    markers: Vec<&'static str>,
 }
 
 static CANDIDATES: LazyLock<Vec<Candidate>> = LazyLock::new(|| {
-    let candidate = |&(name, signs): &(&str, &'static str)| {
+    let candidate = |&(name, markers): &(&str, &'static str)| {
         let id = match split_id(name) {
             ("meta", name) => format!("io.k8s.apimachinery.pkg.apis.meta.v1.{name}"),
             (area, name) => format!("io.k8s.api.{area}.v1.{name}"),
         };
         Some(Candidate {
             schema: builtin::definition(&id)?,
-            signs: signs.split(' ').collect(),
+            markers: markers.split(' ').collect(),
         })
     };
     INLINED.iter().filter_map(candidate).collect()
@@ -164,21 +165,21 @@ static CANDIDATES: LazyLock<Vec<Candidate>> = LazyLock::new(|| {
 
 /// The built-in type that `schema`, at the field `key`, is a copy of.
 pub(super) fn by_shape(schema: &Schema, key: &str) -> Option<BuiltIn> {
-    let shows = |sign: &&str| match sign.strip_prefix('@') {
+    let has_marker = |marker: &&str| match marker.strip_prefix('@') {
         Some(word) => key.to_ascii_lowercase().contains(word),
-        None => sign.split('.').try_fold(schema, field).is_some(),
+        None => marker.split('.').try_fold(schema, field).is_some(),
     };
     CANDIDATES
         .iter()
-        .filter(|candidate| candidate.signs.iter().all(shows))
-        .filter(|candidate| demands_as_much(schema, &candidate.schema))
+        .filter(|candidate| candidate.markers.iter().all(has_marker))
+        .filter(|candidate| requires_as_much(schema, &candidate.schema))
         .find_map(|candidate| fit(schema, &candidate.schema))
 }
 
 /// Whether `declared` lets no field be absent, at any depth, that `built_in` would invent.
-fn demands_as_much(declared: &Schema, built_in: &Schema) -> bool {
+fn requires_as_much(declared: &Schema, built_in: &Schema) -> bool {
     if let (Some(declared), Some(built_in)) = (&declared.items, &built_in.items) {
-        return demands_as_much(declared, built_in);
+        return requires_as_much(declared, built_in);
     }
     let is_filled = |name| {
         declared
@@ -188,7 +189,7 @@ fn demands_as_much(declared: &Schema, built_in: &Schema) -> bool {
     let is_certain = |name| declared.requires(name) || is_filled(name);
     let holds_below = |theirs: &Property| {
         let ours = built_in.property(&theirs.name);
-        ours.is_none_or(|ours| demands_as_much(&theirs.schema, &ours.schema))
+        ours.is_none_or(|ours| requires_as_much(&theirs.schema, &ours.schema))
     };
     declared.properties.is_empty()
         || built_in.required.iter().all(|name| is_certain(name))
@@ -241,7 +242,7 @@ pub(super) fn is_int_or_string(schema: &Schema) -> bool {
     schema.ty == Type::IntOrString || schema.scalar() == Some(Scalar::IntOrString)
 }
 
-/// CRDs mark a quantity only by its pattern, of which the binary suffixes are a sure sign.
+/// CRDs mark a quantity only by its pattern, whose binary suffixes appear in no other.
 pub(super) fn is_quantity(schema: &Schema) -> bool {
     let pattern = schema.constraints.as_ref().and_then(|c| c.pattern.as_ref());
     schema.ty == Type::IntOrString && pattern.is_some_and(|p| p.source().contains("[KMGTPE]i"))
@@ -323,8 +324,8 @@ mod tests {
     #[test]
     fn every_listed_type_is_recognised_as_itself() {
         assert_eq!(CANDIDATES.len(), INLINED.len());
-        for Candidate { schema, signs } in CANDIDATES.iter() {
-            let key = signs.iter().find_map(|sign| sign.strip_prefix('@'));
+        for Candidate { schema, markers } in CANDIDATES.iter() {
+            let key = markers.iter().find_map(|marker| marker.strip_prefix('@'));
             let found = by_shape(schema, key.unwrap_or("field"));
             assert_eq!(found.map(|found| found.id), schema.definition);
         }

@@ -1,4 +1,4 @@
-//! Names and prose that come from outside the schemas: from the user, or from Go sources.
+//! Names and descriptions that come from outside the schemas: from the user, or from Go sources.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,9 +11,9 @@ use crate::Error;
 pub(crate) struct Hint {
     /// The name of its type.
     pub name: Option<String>,
-    /// Prose about its type, in place of the schema's.
+    /// A description of its type, to use instead of the schema's.
     pub doc: Option<String>,
-    /// Prose about the field that leads to it, for when the schema has none.
+    /// A description of the field that leads to it, for when the schema has none.
     pub field_doc: Option<String>,
 }
 
@@ -22,13 +22,17 @@ pub(crate) struct Hint {
 pub(crate) struct Hints {
     /// The user's names: one that cannot be given is an error.
     pub renames: Vec<(String, String)>,
-    /// Taken where they fit.
+    /// Names and descriptions from Go. One that cannot be given is skipped.
     pub suggestions: HashMap<String, Hint>,
 }
 
 impl Hints {
     /// Renames and describes the places of `plan`, and returns those that got a name.
-    pub(super) fn apply(&self, plan: &mut Plan, is_whole: bool) -> Result<HashSet<PlaceId>, Error> {
+    pub(super) fn apply(
+        &self,
+        plan: &mut Plan,
+        is_unfiltered: bool,
+    ) -> Result<HashSet<PlaceId>, Error> {
         let mut named = HashSet::new();
         if self.renames.is_empty() && self.suggestions.is_empty() {
             return Ok(named);
@@ -39,13 +43,13 @@ impl Hints {
             .collect();
         let mut names = Names::of(plan);
         for (address, name) in &self.renames {
-            let meant = addresses.iter().filter(|(_, both)| both.contains(address));
-            let meant: Vec<PlaceId> = meant.map(|(id, _)| *id).collect();
-            if meant.is_empty() && (is_whole || has_root_of(address, &addresses)) {
+            let matching = addresses.iter().filter(|(_, both)| both.contains(address));
+            let matching: Vec<PlaceId> = matching.map(|(id, _)| *id).collect();
+            if matching.is_empty() && (is_unfiltered || has_root_of(address, &addresses)) {
                 let known = addresses.iter().map(|(_, [_, short])| short.as_str());
                 return Err(Error::unknown("struct or enum at", address, known));
             }
-            for id in meant {
+            for id in matching {
                 names.give(plan, id, name, true).map_err(|cause| {
                     Error::new(format!("cannot name {address:?} {name:?}: {cause}"))
                 })?;
@@ -105,7 +109,7 @@ fn has_root_of(address: &str, places: &[(PlaceId, [String; 2])]) -> bool {
     places.iter().any(|(_, both)| both.iter().any(leads_there))
 }
 
-/// Who has each name, by package and module.
+/// The place that has each name, by package and module.
 struct Names(HashMap<(usize, Vec<String>, String), PlaceId>);
 
 impl Names {
@@ -132,8 +136,8 @@ impl Names {
         let place = &plan[id];
         let key = |module: &[String], name: &str| (place.package, module.to_vec(), name.to_owned());
         let (own, exported) = (key(&place.module, name), key(&[], name));
-        let rival = |key| self.0.get(key).copied().filter(|&other| other != id);
-        if let Some(other) = rival(&own).or(rival(&exported).filter(|_| needed)) {
+        let taken_by = |key| self.0.get(key).copied().filter(|&other| other != id);
+        if let Some(other) = taken_by(&own).or(taken_by(&exported).filter(|_| needed)) {
             return Err(format!("{} has that name", plan.address(other)));
         }
         self.0.remove(&key(&place.module, &place.name));

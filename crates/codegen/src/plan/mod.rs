@@ -77,7 +77,7 @@ pub(crate) struct Place {
     pub inner_module: Vec<String>,
     /// Its name, unique in its module and safe as a file name.
     pub name: String,
-    /// Prose about it.
+    /// Its description.
     pub doc: Option<String>,
     /// Its schema.
     pub schema: SchemaRef,
@@ -107,7 +107,7 @@ pub(crate) struct Field {
     pub property: Property,
     /// Its key in snake case, unique in the struct.
     pub name: String,
-    /// Prose about it.
+    /// Its description.
     pub doc: Option<String>,
     /// What it holds, null aside.
     pub ty: Ty,
@@ -146,12 +146,12 @@ pub(crate) struct BuiltIn {
     pub since: Option<KubernetesVersion>,
 }
 
-/// The choices that shape a [`Plan`].
+/// The options that decide what a [`Plan`] has.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Choices {
     /// Which kinds to generate.
     pub filter: Filter,
-    /// Names and prose from outside the schemas.
+    /// Names and descriptions from outside the schemas.
     pub hints: Hints,
     /// The Go types behind the kinds. Where several know a kind, the last one's names come first.
     pub type_names: Vec<Arc<TypeNames>>,

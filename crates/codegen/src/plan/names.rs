@@ -4,8 +4,8 @@ use kubemodel_document::Text;
 
 use super::words::{distinct, pascal, singular, snake};
 
-/// Past this length a name leaves out its holder's word.
-const LONGEST_WITH_HOLDER: usize = 40;
+/// Past this length a name leaves out its parent's prefix.
+const LONGEST_WITH_PREFIX: usize = 40;
 
 /// The field in which a struct keeps what its schema does not declare.
 const UNKNOWN_FIELDS: &str = "unknown_fields";
@@ -18,8 +18,8 @@ pub(super) struct Naming {
     pub inner_module: Vec<String>,
     pub name: String,
     /// What the names of its fields' types begin with.
-    word: String,
-    /// The name and the word of its items, should it be a list or a map.
+    prefix: String,
+    /// The name and the prefix of its items, if it is a list or a map.
     item: (String, String),
 }
 
@@ -32,7 +32,7 @@ impl Naming {
             module: Vec::new(),
             inner_module: vec![module.to_owned()],
             name: name.to_owned(),
-            word: name.to_owned(),
+            prefix: name.to_owned(),
             item: (item.clone(), item),
         }
     }
@@ -42,26 +42,29 @@ impl Naming {
         Self {
             module: self.inner_module.clone(),
             name: self.item.0.clone(),
-            word: self.item.1.clone(),
+            prefix: self.item.1.clone(),
             ..self.clone()
         }
     }
 
     /// For each key, its name as a field and as a type.
-    pub fn spell(&self, keys: &[&str]) -> impl Iterator<Item = (String, String)> + use<> {
+    pub fn field_and_type_names(
+        &self,
+        keys: &[&str],
+    ) -> impl Iterator<Item = (String, String)> + use<> {
         let fields = distinct(keys, &[UNKNOWN_FIELDS], "_", snake);
         let types = distinct(keys, &[&self.name], "", |key| {
-            joined(&self.word, &pascal(key))
+            prefixed(&self.prefix, &pascal(key))
         });
         fields.into_iter().zip(types)
     }
 
-    /// The naming of what the field `key` holds, given its names from [`Self::spell`].
+    /// The naming of what the field `key` holds, given its names from [`Self::field_and_type_names`].
     pub fn field(&self, key: &Text, field: &str, name: String) -> Self {
         let own = pascal(key);
         let one = singular(&own);
-        let word = match key.as_str() {
-            "spec" if self.keys.is_empty() => self.word.clone(),
+        let prefix = match key.as_str() {
+            "spec" if self.keys.is_empty() => self.prefix.clone(),
             "status" if self.keys.is_empty() => name.clone(),
             _ => own,
         };
@@ -70,8 +73,8 @@ impl Naming {
             module: self.inner_module.clone(),
             inner_module: [&self.inner_module[..], &[field.to_owned()]].concat(),
             name,
-            word,
-            item: (joined(&self.word, &one), one),
+            prefix,
+            item: (prefixed(&self.prefix, &one), one),
         }
     }
 }
@@ -80,7 +83,7 @@ impl Naming {
 pub(super) fn of_roots(declared: &[&str]) -> impl Iterator<Item = Naming> + use<> {
     let as_declared = |name: &str| match is_type_name(name) && name.len() < 100 {
         true => name.to_owned(),
-        false => joined("", &pascal(name)),
+        false => prefixed("", &pascal(name)),
     };
     let names = distinct(declared, &["Self"], "", as_declared);
     let modules = distinct(declared, &[], "_", snake);
@@ -106,10 +109,10 @@ pub(crate) fn from_go(name: &str) -> String {
         .collect()
 }
 
-fn joined(holder: &str, own: &str) -> String {
-    let name = match holder.len() + own.len() > LONGEST_WITH_HOLDER {
+fn prefixed(parent: &str, own: &str) -> String {
+    let name = match parent.len() + own.len() > LONGEST_WITH_PREFIX {
         true => own.to_owned(),
-        false => format!("{holder}{own}"),
+        false => format!("{parent}{own}"),
     };
     if is_type_name(&name) {
         name

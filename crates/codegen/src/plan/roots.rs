@@ -10,7 +10,7 @@ use super::words::{distinct, snake};
 use super::{Choices, Package, built_in};
 use crate::Error;
 
-/// The kinds to generate; an empty list leaves that side open.
+/// The kinds to generate; an empty list matches all.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Filter {
     pub kinds: Vec<String>,
@@ -25,12 +25,12 @@ pub(super) struct Root {
 }
 
 /// A package with no places yet, and its roots.
-pub(super) type Listing = (Package, Vec<(Root, Naming)>);
+pub(super) type PackageRoots = (Package, Vec<(Root, Naming)>);
 
 type GroupVersion = (String, String);
 
 impl Filter {
-    /// Admits every kind of those `groups` that have a kind in `set`.
+    /// Matches every kind of those `groups` that have a kind in `set`.
     pub fn of_groups<'a>(groups: impl Iterator<Item = &'a str>, set: &SchemaSet) -> Self {
         let with_kinds = groups.filter(|group| set.kinds.iter().any(|kind| kind.group == *group));
         Self {
@@ -43,27 +43,27 @@ impl Filter {
         self.kinds.is_empty() && self.groups.is_empty()
     }
 
-    fn admits(&self, kind: &Kind) -> bool {
+    fn matches(&self, kind: &Kind) -> bool {
         let lists = |wanted: &[String], name: &str| {
             wanted.is_empty() || wanted.iter().any(|w| w.eq_ignore_ascii_case(name))
         };
         lists(&self.kinds, &kind.name) && lists(&self.groups, group_name(&kind.group))
     }
 
-    /// The admitted kinds. A filter that matches nothing is a typing mistake.
+    /// The selected kinds. A filter that matches nothing is an error, since it is probably a typo.
     pub fn select<'a>(&self, set: &'a SchemaSet) -> Result<Vec<&'a Kind>, Error> {
         let kinds = set.kinds.iter().map(|kind| kind.name.as_str());
         check_known("kind", &self.kinds, kinds.collect())?;
         let groups = set.kinds.iter().map(|kind| group_name(&kind.group));
         check_known("group", &self.groups, groups.collect())?;
-        let admitted: Vec<&Kind> = set
+        let selected: Vec<&Kind> = set
             .kinds
             .iter()
             .map(|kind| &**kind)
-            .filter(|kind| self.admits(kind))
+            .filter(|kind| self.matches(kind))
             .collect();
-        if self.is_empty() || !admitted.is_empty() {
-            return Ok(admitted);
+        if self.is_empty() || !selected.is_empty() {
+            return Ok(selected);
         }
         Err(Error::new(
             "none of the chosen kinds is in one of the chosen groups",
@@ -89,15 +89,15 @@ pub(super) fn split_id(id: &str) -> (&str, &str) {
 }
 
 /// The wanted roots. All of them are named first, so that a filter changes no name.
-pub(super) fn list(set: &SchemaSet, choices: &Choices) -> Result<Vec<Listing>, Error> {
-    let admitted = choices.filter.select(set)?;
+pub(super) fn list(set: &SchemaSet, choices: &Choices) -> Result<Vec<PackageRoots>, Error> {
+    let selected = choices.filter.select(set)?;
     let all = by_package(set, choices);
-    let reached = reached(
+    let referenced = referenced(
         set,
         if choices.filter.is_empty() {
             &[]
         } else {
-            &admitted
+            &selected
         },
     );
     let wanted = |root: &Root| {
@@ -105,28 +105,28 @@ pub(super) fn list(set: &SchemaSet, choices: &Choices) -> Result<Vec<Listing>, E
             || root
                 .kind
                 .as_ref()
-                .is_some_and(|kind| choices.filter.admits(kind))
+                .is_some_and(|kind| choices.filter.matches(kind))
             || root
                 .definition
                 .as_ref()
-                .is_some_and(|id| reached.contains(id))
+                .is_some_and(|id| referenced.contains(id))
     };
-    let mut listings = Vec::new();
+    let mut listed = Vec::new();
     for (package, roots) in packages(all.keys()).into_iter().zip(all.into_values()) {
         let namings = names::of_roots(&roots.keys().map(|(name, _)| &**name).collect::<Vec<_>>());
         let roots = roots.into_values().zip(namings);
-        listings.push((
+        listed.push((
             package,
             roots.filter(|(root, _)| wanted(root)).collect::<Vec<_>>(),
         ));
     }
-    listings.retain(|(_, roots)| !roots.is_empty());
-    if listings.is_empty() {
+    listed.retain(|(_, roots)| !roots.is_empty());
+    if listed.is_empty() {
         return Err(Error::new(
             "the sources declare no kind and no type to generate",
         ));
     }
-    Ok(listings)
+    Ok(listed)
 }
 
 /// Roots by name, and by id too for a definition that is no kind.
@@ -134,24 +134,26 @@ type Roots = BTreeMap<(String, Option<Arc<str>>), Root>;
 
 fn by_package(set: &SchemaSet, choices: &Choices) -> BTreeMap<GroupVersion, Roots> {
     let mut all = BTreeMap::<GroupVersion, Roots>::new();
-    let mut homes = HashMap::new();
+    let mut api_versions = HashMap::new();
     let mut kind_ids = BTreeSet::new();
     for kind in &set.kinds {
-        let home = (kind.group.to_string(), kind.version.to_string());
+        let api_version = (kind.group.to_string(), kind.version.to_string());
         let definition = kind
             .schema
             .definition
             .clone()
             .filter(|id| kind_ids.insert(id.clone()));
         if let Some(id) = &kind.schema.definition {
-            homes.entry(split_id(id).0).or_insert_with(|| home.clone());
+            api_versions
+                .entry(split_id(id).0)
+                .or_insert_with(|| api_version.clone());
         }
         let root = Root {
             schema: kind.schema.clone(),
             kind: Some(kind.clone()),
             definition,
         };
-        all.entry(home)
+        all.entry(api_version)
             .or_default()
             .insert((kind.name.to_string(), None), root);
     }
@@ -164,16 +166,16 @@ fn by_package(set: &SchemaSet, choices: &Choices) -> BTreeMap<GroupVersion, Root
             continue;
         }
         let (prefix, name) = split_id(id);
-        let home = homes
+        let api_version = api_versions
             .get(prefix)
             .cloned()
-            .unwrap_or_else(|| home_of(prefix));
+            .unwrap_or_else(|| api_version_of(prefix));
         let root = Root {
             schema: schema.clone(),
             kind: None,
             definition: Some(id.clone()),
         };
-        all.entry(home)
+        all.entry(api_version)
             .or_default()
             .insert((name.to_owned(), Some(id.clone())), root);
     }
@@ -181,7 +183,7 @@ fn by_package(set: &SchemaSet, choices: &Choices) -> BTreeMap<GroupVersion, Root
 }
 
 /// The package of definitions that share theirs with no kind.
-fn home_of(prefix: &str) -> GroupVersion {
+fn api_version_of(prefix: &str) -> GroupVersion {
     match prefix.rsplit_once('.') {
         Some((group, version)) => (group.to_owned(), version.to_owned()),
         None if prefix.is_empty() => ("definitions".to_owned(), "types".to_owned()),
@@ -189,9 +191,9 @@ fn home_of(prefix: &str) -> GroupVersion {
     }
 }
 
-fn packages<'a>(homes: impl Iterator<Item = &'a GroupVersion>) -> Vec<Package> {
+fn packages<'a>(api_versions: impl Iterator<Item = &'a GroupVersion>) -> Vec<Package> {
     let mut versions = BTreeMap::<&str, Vec<&str>>::new();
-    for (group, version) in homes {
+    for (group, version) in api_versions {
         versions.entry(group).or_default().push(version);
     }
     let groups: Vec<&str> = versions.keys().copied().collect();
@@ -212,10 +214,10 @@ fn packages<'a>(homes: impl Iterator<Item = &'a GroupVersion>) -> Vec<Package> {
     packages
 }
 
-/// The definitions that the admitted kinds refer to, however indirectly.
-fn reached(set: &SchemaSet, admitted: &[&Kind]) -> BTreeSet<Arc<str>> {
+/// The definitions that the selected kinds refer to, however indirectly.
+fn referenced(set: &SchemaSet, selected: &[&Kind]) -> BTreeSet<Arc<str>> {
     let mut ids = BTreeSet::new();
-    let mut pending: Vec<&Schema> = admitted.iter().map(|kind| &*kind.schema).collect();
+    let mut pending: Vec<&Schema> = selected.iter().map(|kind| &*kind.schema).collect();
     while let Some(mut schema) = pending.pop() {
         if let Some(id) = &schema.definition {
             if !ids.insert(id.clone()) {

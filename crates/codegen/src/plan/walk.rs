@@ -183,8 +183,10 @@ impl Walk {
     fn fields(&mut self, schema: &Schema, properties: Vec<&Property>, site: &Site) -> Vec<Field> {
         let keys: Vec<&str> = properties.iter().map(|p| p.name.as_str()).collect();
         let required: HashSet<&Text> = schema.required.iter().collect();
-        let spelt = properties.iter().zip(site.naming.spell(&keys));
-        spelt
+        let named = properties
+            .iter()
+            .zip(site.naming.field_and_type_names(&keys));
+        named
             .map(|(&property, (name, type_name))| {
                 let ty = self.known(&property.schema).unwrap_or_else(|| {
                     let site = site.at(site.naming.field(&property.name, &name, type_name));
@@ -278,7 +280,7 @@ impl Walk {
                 let ty = known.unwrap_or_else(|| {
                     self.unnamed(inner, site.at(site.naming.items()), depth + 1)
                 });
-                // The server puts the default in place of a null item.
+                // The server replaces a null item with the default.
                 let takes_null = inner.nullable || inner.default.is_some();
                 if takes_null && ty != Ty::Any {
                     Ty::Nullable(ty.into())

@@ -181,12 +181,12 @@ impl Style {
 
 /// A different name for each of `keys`, none of them `reserved`.
 ///
-/// Where two keys are spelt alike, the one in the more usual style has the name, and the other
-/// has its style added: `auto_scaler` and `auto_scaler_kebab`. `joint` comes before what is added.
+/// Where two keys would get the same name, the one in the more usual style has the name, and the other
+/// has its style added: `auto_scaler` and `auto_scaler_kebab`. `separator` comes before what is added.
 pub(crate) fn distinct(
     keys: &[&str],
     reserved: &[&str],
-    joint: &str,
+    separator: &str,
     spell: impl Fn(&str) -> String,
 ) -> Vec<String> {
     let mut names: Vec<String> = keys.iter().map(|key| spell(key)).collect();
@@ -200,10 +200,10 @@ pub(crate) fn distinct(
     order.retain(|&index| !taken.insert(names[index].clone()));
     for index in order {
         let mut style = format!("{:?}", Style::of(keys[index]));
-        if !joint.is_empty() {
+        if !separator.is_empty() {
             style.make_ascii_lowercase();
         }
-        let stem = format!("{}{joint}{style}", names[index]);
+        let stem = format!("{}{separator}{style}", names[index]);
         let (mut name, mut number) = (stem.clone(), 1);
         while !taken.insert(name.clone()) {
             number += 1;
@@ -247,7 +247,7 @@ mod tests {
     }
 
     #[test]
-    fn tells_apart_keys_that_are_spelt_alike() {
+    fn keys_that_would_get_one_name_get_different_ones() {
         let keys = ["a-b", "aB", "a_b", "a.b", "a/b", "rest"];
         assert_eq!(
             distinct(&keys, &["rest"], "_", snake),

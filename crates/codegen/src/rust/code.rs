@@ -2,11 +2,11 @@
 
 use std::fmt::{Display, Write};
 
-use super::prose;
+use super::markdown;
 
 const WIDTH: usize = 100;
 const INDENT: &str = "    ";
-const NARROWEST_PROSE: usize = 60;
+const NARROWEST_DOC: usize = 60;
 
 /// The text of one file.
 pub(super) struct Code {
@@ -15,7 +15,7 @@ pub(super) struct Code {
 }
 
 /// Two halves of a line that rustfmt may break between: `pub name:` and `Type,`.
-pub(super) type Halves = (String, String);
+pub(super) type BreakableLine = (String, String);
 
 impl Code {
     pub fn new() -> Self {
@@ -52,16 +52,16 @@ impl Code {
     }
 
     pub fn doc(&mut self, text: &str) {
-        let width = self.room(1).max(NARROWEST_PROSE);
-        for line in prose::lines(text, width) {
+        let width = self.columns_left(1).max(NARROWEST_DOC);
+        for line in markdown::lines(text, width) {
             let space = if line.is_empty() { "" } else { " " };
             self.line(format_args!("///{space}{line}"));
         }
     }
 
     /// One line if it fits, or else two.
-    pub fn breakable(&mut self, (head, tail): &Halves) {
-        if head.len() + 1 + tail.len() <= self.room(0) {
+    pub fn breakable(&mut self, (head, tail): &BreakableLine) {
+        if head.len() + 1 + tail.len() <= self.columns_left(0) {
             self.line(format_args!("{head} {tail}"));
         } else {
             self.line(head);
@@ -74,17 +74,17 @@ impl Code {
     pub fn skip_unless_fit<'a>(
         &mut self,
         deeper: usize,
-        lines: impl IntoIterator<Item = &'a Halves>,
+        lines: impl IntoIterator<Item = &'a BreakableLine>,
     ) {
-        let fits = |(head, tail): &Halves| {
-            head.len() < self.room(deeper) && tail.len() < self.room(deeper + 1)
+        let fits = |(head, tail): &BreakableLine| {
+            head.len() < self.columns_left(deeper) && tail.len() < self.columns_left(deeper + 1)
         };
         if !lines.into_iter().all(fits) {
             self.line("#[rustfmt::skip]");
         }
     }
 
-    fn room(&self, deeper: usize) -> usize {
+    fn columns_left(&self, deeper: usize) -> usize {
         WIDTH.saturating_sub((self.depth + deeper) * INDENT.len())
     }
 }

@@ -6,7 +6,7 @@
 use kubemodel_document::{Node, Text, Value};
 use kubemodel_schema::{Kind, Scope as KindScope};
 
-use super::code::{Code, Halves};
+use super::code::{BreakableLine, Code};
 use super::idents::{self, UNLISTED};
 use super::item::{Definition, Item};
 use super::scope::{Scope, has_default, is_recursive};
@@ -24,7 +24,7 @@ struct Member<'a> {
     presence: &'static str,
     /// What its setter takes.
     input: String,
-    declaration: Halves,
+    declaration: BreakableLine,
 }
 
 impl ItemWriter<'_> {
@@ -136,24 +136,24 @@ impl ItemWriter<'_> {
         });
     }
 
-    fn member<'f>(&self, holder: PlaceId, field: &'f Field) -> Member<'f> {
+    fn member<'f>(&self, parent: PlaceId, field: &'f Field) -> Member<'f> {
         let (plan, schema) = (self.scope.plan, &field.property.schema);
-        let is_metadata = plan[holder].kind.is_some() && field.property.name == "metadata";
+        let is_metadata = plan[parent].kind.is_some() && field.property.name == "metadata";
         // kube needs k8s-openapi's type there, even if the source defines its own.
         let object_meta = Ty::BuiltIn(BuiltIn {
             id: OBJECT_META.into(),
             since: None,
         });
-        let held = if is_metadata { &object_meta } else { &field.ty };
-        let is_boxed = is_recursive(plan, holder, held);
+        let value = if is_metadata { &object_meta } else { &field.ty };
+        let is_boxed = is_recursive(plan, parent, value);
         let presence = match (field.required, schema.nullable) {
             _ if is_metadata => "implied",
             (true, true) => "nullable",
-            (true, false) if !is_boxed && has_default(plan, held) => "required",
+            (true, false) if !is_boxed && has_default(plan, value) => "required",
             (false, true) if schema.default.is_some() => "defaulted",
             _ => "optional",
         };
-        let mut ty = self.scope.ty(held);
+        let mut ty = self.scope.ty(value);
         if is_boxed {
             ty = format!("{}<{ty}>", self.scope.standard("boxed", "Box"));
         }
@@ -166,7 +166,7 @@ impl ItemWriter<'_> {
             field,
             ident,
             presence,
-            input: self.scope.input(held),
+            input: self.scope.input(value),
             declaration,
         }
     }

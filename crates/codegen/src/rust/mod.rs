@@ -5,9 +5,9 @@ mod declarations;
 mod go_names;
 mod idents;
 mod item;
+mod markdown;
 mod modules;
 mod package;
-mod prose;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -22,7 +22,7 @@ use go_names::GoNames;
 use package::Folder;
 use scope::Scope;
 
-/// Lints that names chosen by a schema, or a program that uses only some of them, would set off.
+/// Lints that names chosen by a schema, or a program that uses only some of them, would trigger.
 const ALLOWED: [&str; 3] = [
     "dead_code, unused_imports, clippy::module_inception",
     "clippy::enum_variant_names, clippy::upper_case_acronyms",
@@ -95,7 +95,7 @@ fn any_object(code: &mut Code, scope: &Scope) {
     if kinds.is_empty() {
         return;
     }
-    let spelt: Vec<String> = kinds
+    let names: Vec<String> = kinds
         .iter()
         .map(|(_, place)| {
             let package = &plan.packages[place.package];
@@ -105,7 +105,7 @@ fn any_object(code: &mut Code, scope: &Scope) {
         })
         .collect();
     let variants = words::distinct(
-        &spelt.iter().map(String::as_str).collect::<Vec<_>>(),
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
         &[],
         "",
         str::to_owned,

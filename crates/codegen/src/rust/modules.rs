@@ -67,7 +67,7 @@ impl<'a> ModuleWriter<'a> {
         let mut code = Code::new();
         self.write(&mut code, &top, &mut path, |name, depth| match depth {
             0 => format!("The types of upstream's Go package `{name}`."),
-            _ => "A type whose schema at this place differs from its namesake's.".to_owned(),
+            _ => "A Go type at a place where its schema differs from the usual one.".to_owned(),
         });
         Some((name?, code.finish()))
     }

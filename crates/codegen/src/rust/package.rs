@@ -68,7 +68,7 @@ impl Folder<'_> {
         modules.declare(&mut code, &scope, exports);
         self.models(&mut code, &scope, package, &mut files);
         if self.family.is_none() {
-            self.demand_version(&mut code, index);
+            self.require_kubernetes_version(&mut code, index);
         }
         files.insert("mod.rs".to_owned(), code.finish());
         files
@@ -102,7 +102,7 @@ impl Folder<'_> {
         if self.list_models(code, scope, &source, &definitions) && self.family.is_none() {
             files.insert(
                 DEFINITIONS.to_owned(),
-                compact::write(&self.holder_of(&definitions)) + "\n",
+                compact::write(&self.as_one_schema(&definitions)) + "\n",
             );
         }
     }
@@ -134,7 +134,7 @@ impl Folder<'_> {
     }
 
     /// One schema with each definition as a field, so that what they share is written once.
-    fn holder_of(&self, definitions: &[PlaceId]) -> Schema {
+    fn as_one_schema(&self, definitions: &[PlaceId]) -> Schema {
         let field = |place: &Place| {
             Some(Property::new(
                 place.definition.as_deref()?,
@@ -154,18 +154,18 @@ impl Folder<'_> {
     }
 
     /// Stops the build if k8s-openapi's types, as chosen, lack a field that the schemas declare.
-    fn demand_version(&self, code: &mut Code, index: usize) {
+    fn require_kubernetes_version(&self, code: &mut Code, index: usize) {
         let places = self.plan.iter().filter(|(_, place)| place.package == index);
         let types = places.flat_map(|(id, place)| match &place.shape {
             Shape::Struct(fields) => fields.iter().map(|field| (id, &field.ty)).collect(),
             Shape::Alias(ty) => vec![(id, ty)],
             Shape::Enum(_) => Vec::new(),
         });
-        let demands = types.filter_map(|(id, ty)| match ty.innermost() {
+        let required = types.filter_map(|(id, ty)| match ty.innermost() {
             Ty::BuiltIn(built_in) => Some((built_in.since?, std::cmp::Reverse(id))),
             _ => None,
         });
-        if let Some((version, id)) = demands.max() {
+        if let Some((version, id)) = required.max() {
             code.gap();
             code.block("kubemodel::__v1::needs_kubernetes!", |code| {
                 code.line(format_args!(

@@ -137,12 +137,12 @@ fn built_in_path(built_in: &BuiltIn) -> String {
     )
 }
 
-/// Whether the struct `holder` would contain itself through a field that is a `held`.
-pub(super) fn is_recursive(plan: &Plan, holder: PlaceId, held: &Ty) -> bool {
-    let (mut pending, mut seen) = (vec![held], HashSet::new());
+/// Whether the struct `parent` would contain itself through a field of the type `field`.
+pub(super) fn is_recursive(plan: &Plan, parent: PlaceId, field: &Ty) -> bool {
+    let (mut pending, mut seen) = (vec![field], HashSet::new());
     while let Some(ty) = pending.pop() {
         match ty {
-            Ty::Place(id) if *id == holder => return true,
+            Ty::Place(id) if *id == parent => return true,
             Ty::Place(id) if seen.insert(*id) => match &plan[*id].shape {
                 Shape::Struct(fields) => pending.extend(fields.iter().map(|field| &field.ty)),
                 Shape::Alias(ty) => pending.push(ty),

@@ -1,4 +1,4 @@
-//! Walking a kind's schema and its Go type side by side.
+//! The names and descriptions that `--go-src` gives to places, instead of the scheme's.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use super::types::{Resolved, Types};
 use crate::Error;
 use crate::plan::{Hint, from_go};
 
-pub(super) struct Walk<'a, 't> {
+pub(super) struct HintCollector<'a, 't> {
     tree: &'a Tree,
     types: &'a mut Types<'t>,
     found: Vec<Found>,
@@ -22,7 +22,7 @@ struct Found {
     hint: Hint,
 }
 
-impl<'a, 't> Walk<'a, 't> {
+impl<'a, 't> HintCollector<'a, 't> {
     pub(super) fn new(tree: &'a Tree, types: &'a mut Types<'t>) -> Self {
         Self {
             tree,
@@ -51,12 +51,12 @@ impl<'a, 't> Walk<'a, 't> {
             hint,
         });
         let mut pending = vec![(address, &kind.schema, root.body)];
-        while let Some((holder, schema, body)) = pending.pop() {
+        while let Some((parent, schema, body)) = pending.pop() {
             for property in &schema.properties {
                 let Some((ty, field_doc)) = self.types.field(&body, &property.name)? else {
                     continue;
                 };
-                let address = format!("{holder}.{}", property.name);
+                let address = format!("{parent}.{}", property.name);
                 let inner = innermost(&property.schema);
                 // A named definition has a name already, and may contain itself.
                 if inner.definition.is_none() {
@@ -88,7 +88,7 @@ impl<'a, 't> Walk<'a, 't> {
         Ok(None)
     }
 
-    /// The hints by address. Another project's type gives way to one of ours with its name.
+    /// The hints by address. A type from outside the sources gets no name if one inside has it.
     pub(super) fn into_hints(self) -> HashMap<String, Hint> {
         let name_of = |it: &Found| (it.api_version.clone(), it.hint.name.clone());
         let own: HashSet<_> = self
@@ -97,13 +97,13 @@ impl<'a, 't> Walk<'a, 't> {
             .filter(|it| !it.is_foreign)
             .map(name_of)
             .collect();
-        let settle = |mut found: Found| {
+        let drop_taken_name = |mut found: Found| {
             if found.is_foreign && own.contains(&name_of(&found)) {
                 found.hint.name = None;
             }
             (found.address, found.hint)
         };
-        self.found.into_iter().map(settle).collect()
+        self.found.into_iter().map(drop_taken_name).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Any text as Markdown that shows just that text: no doctest, link or tag comes of it.
+//! Escapes a description for a doc comment, so that none of it becomes a doctest, a link or a tag.
 
 const FENCE: &str = "```";
 
@@ -6,7 +6,7 @@ const FENCE: &str = "```";
 pub(super) fn lines(text: &str, width: usize) -> Vec<String> {
     let text = printable(text);
     let source: Vec<&str> = text.trim().lines().map(str::trim_end).collect();
-    let mut page = Page {
+    let mut page = Markdown {
         lines: Vec::new(),
         width,
         hanging: 0,
@@ -48,14 +48,14 @@ fn fenced<'a>(line: &str, after: &'a [&'a str]) -> Option<&'a [&'a str]> {
     is_block.then(|| &after[..end])
 }
 
-struct Page {
+struct Markdown {
     lines: Vec<String>,
     width: usize,
     /// The indent of the list item that is open.
     hanging: usize,
 }
 
-impl Page {
+impl Markdown {
     fn blank(&mut self) {
         self.hanging = 0;
         if self.lines.last().is_some_and(|line| !line.is_empty()) {
@@ -90,7 +90,7 @@ impl Page {
                 current.push(' ');
                 current.push_str(&word);
             } else {
-                current.push_str(&opening(word));
+                current.push_str(&escape_line_start(word));
             }
         }
         self.lines.push(current);
@@ -141,7 +141,7 @@ fn url(text: &str) -> Option<&str> {
 }
 
 /// The first word of a line, kept from starting a heading, a list, a rule or a table.
-fn opening(mut word: String) -> String {
+fn escape_line_start(mut word: String) -> String {
     let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
     if word.starts_with(['#', '-', '+', '=', '_', '|', ':']) {
         word.insert(0, '\\');
