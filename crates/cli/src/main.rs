@@ -1,7 +1,6 @@
 //! Generates typed Kubernetes models and validates manifests offline.
 
 mod commands;
-mod descriptions;
 mod downloads;
 mod forecast;
 mod loader;

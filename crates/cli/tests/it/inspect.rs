@@ -68,3 +68,17 @@ fn diff_fails_only_in_the_direction_that_breaks() {
         json!({"breaking": [change], "compatible": []})
     );
 }
+
+#[test]
+fn diff_escapes_what_a_terminal_or_a_ci_runner_would_act_on() {
+    let value = "##[error]\u{9b}2J\u{202e}";
+    let hostile = BACKUP.replace("[none, ", r###"["##[error]\u009b2J\u202e", none, "###);
+    let folder = Folder::with(&[("old.yaml", &hostile), ("new.yaml", BACKUP)]);
+    let [text, json] =
+        ["text", "json"].map(|it| folder.run(&format!("diff old.yaml new.yaml -o {it}")));
+    for out in [&text.out, &json.out] {
+        assert!(out.is_ascii() && !out.contains("##["), "{out}");
+    }
+    let message = format!("no longer allows \"{value}\"");
+    assert_eq!(json.json()["breaking"][0]["message"], message);
+}

@@ -7,6 +7,7 @@ mod help;
 mod inspect;
 mod kubeconform;
 mod manual;
+mod output_folder;
 mod project;
 mod released;
 mod rendered;

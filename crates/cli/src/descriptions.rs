@@ -1,1 +1,0 @@
-//! Unused: the descriptions are in `kubemodel_workspace::descriptions`.
