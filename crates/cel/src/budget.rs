@@ -5,28 +5,27 @@ use std::cell::Cell;
 use bumpalo::Bump;
 
 use crate::EvalError;
-use crate::value::{List, Outcome, Value};
+use crate::value::{Indexes, List, Outcome, Value};
 
 /// The server's limits, in its units of cost.
 const RULE_COST: u64 = 1_000_000;
 const OBJECT_COST: u64 = 10_000_000;
 
 /// Our own limits, for what the server's cost does not see and only its timeout would stop.
-const RULE_EFFORT: u64 = 50_000_000;
+const RULE_STEPS: u64 = 50_000_000;
 const RULE_MEMORY: usize = 256 << 20;
 const VALUE_DEPTH: u32 = 250;
 
-/// The work that the rules of one object may still do, in the server's units of cost.
+/// The work that the rules of one object may do, in the server's units of cost.
 #[derive(Debug)]
 pub struct Budget {
-    remaining: u64,
+    limit: u64,
+    spent: u64,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self {
-            remaining: OBJECT_COST,
-        }
+        Self::with_limit(OBJECT_COST)
     }
 }
 
@@ -36,25 +35,36 @@ impl Budget {
         Self::default()
     }
 
-    /// The cost of the rules that have run.
-    pub fn spent(&self) -> u64 {
-        OBJECT_COST - self.remaining
+    /// A budget of another size, such as that of a policy's match conditions.
+    pub fn with_limit(limit: u64) -> Self {
+        Self { limit, spent: 0 }
     }
 
-    pub(crate) fn settle(&mut self, run: &Run) -> Result<(), EvalError> {
-        let left = self.remaining.checked_sub(run.cost.get().min(RULE_COST));
-        self.remaining = left.unwrap_or(0);
-        left.map(drop).ok_or(EvalError::OutOfBudget)
+    /// The cost of the rules that have run.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    pub(crate) fn spend(&mut self, cost: u64) -> Result<(), EvalError> {
+        let spent = self.spent.saturating_add(cost);
+        self.spent = spent.min(self.limit);
+        (spent <= self.limit)
+            .then_some(())
+            .ok_or(EvalError::OutOfBudget)
     }
 }
 
-/// One evaluation: the memory of the values that it makes, and the count of its work.
+/// The memory of the values that expressions make, and the count of their work.
 #[derive(Default)]
 pub(crate) struct Run {
     arena: Bump,
+    /// Of the expression that is running.
     cost: Cell<u64>,
-    effort: Cell<u64>,
+    /// Of those that have ended, since the budget was last charged.
+    total_cost: Cell<u64>,
+    steps: Cell<u64>,
     depth: Cell<u32>,
+    pub indexes: Indexes,
 }
 
 fn within(is_within: bool) -> Result<(), EvalError> {
@@ -66,6 +76,21 @@ fn within(is_within: bool) -> Result<(), EvalError> {
 }
 
 impl Run {
+    /// Runs one expression, which has the whole limit of cost even if it runs inside another.
+    pub fn expression<T>(&self, evaluate: impl FnOnce() -> T) -> T {
+        let outer = self.cost.take();
+        let result = evaluate();
+        let cost = self.cost.replace(outer).min(RULE_COST);
+        self.total_cost.set(self.total_cost.get() + cost);
+        result
+    }
+
+    /// The cost of the expressions that have ended. The counts start again from nothing.
+    pub fn take_total_cost(&self) -> u64 {
+        self.steps.take();
+        self.total_cost.take()
+    }
+
     /// Counts work that the server counts.
     pub fn charge(&self, cost: u64) -> Result<(), EvalError> {
         self.cost.set(self.cost.get().saturating_add(cost));
@@ -73,10 +98,10 @@ impl Run {
     }
 
     /// Counts work that the server does not, in steps of about one comparison.
-    pub fn exert(&self, steps: usize) -> Result<(), EvalError> {
-        self.effort
-            .set(self.effort.get().saturating_add(steps as u64));
-        within(self.effort.get() <= RULE_EFFORT)
+    pub fn count_steps(&self, steps: usize) -> Result<(), EvalError> {
+        self.steps
+            .set(self.steps.get().saturating_add(steps as u64));
+        within(self.steps.get() <= RULE_STEPS)
     }
 
     /// Checks that so many more bytes may be made.

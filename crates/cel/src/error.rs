@@ -10,12 +10,12 @@ pub struct CompileError {
 
 /// A [`CompileError`] whose place is still an offset in bytes.
 #[derive(Debug)]
-pub(crate) struct Flaw {
+pub(crate) struct SourceError {
     offset: usize,
     message: String,
 }
 
-impl Flaw {
+impl SourceError {
     pub fn new(offset: usize, message: impl Into<String>) -> Self {
         Self {
             offset,
@@ -40,6 +40,9 @@ pub enum EvalError {
     /// It read a missing field, divided by zero, or the like.
     #[error("{0}")]
     Failed(String),
+    /// Its value depends on a [`Binding::Unknown`](crate::Binding::Unknown) of this name.
+    #[error("it depends on {0}, which only the cluster knows")]
+    Unknown(&'static str),
     /// It did more work than one rule may.
     #[error("it takes more work than the server allows one rule")]
     TooCostly,
@@ -55,6 +58,6 @@ impl EvalError {
 
     /// Whether the server runs no further rule after this.
     pub fn is_fatal(&self) -> bool {
-        !matches!(self, Self::Failed(_))
+        matches!(self, Self::TooCostly | Self::OutOfBudget)
     }
 }

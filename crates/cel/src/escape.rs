@@ -1,4 +1,4 @@
-//! How rules spell the names of fields that are no identifiers: `a-b` is `a__dash__b`.
+//! How rules write the names of fields that are not identifiers: `a-b` is `a__dash__b`.
 
 use std::borrow::Cow;
 
@@ -36,7 +36,7 @@ const ESCAPES: [(&str, &str); 4] = [
 
 /// The identifier for the field `name`, if rules can reach it.
 pub(crate) fn escape(name: &str) -> Option<Cow<'_, str>> {
-    let is_spellable = name.starts_with(|c: char| !c.is_ascii_digit())
+    let can_be_escaped = name.starts_with(|c: char| !c.is_ascii_digit())
         && name
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "_.-/".contains(c));
@@ -46,7 +46,7 @@ pub(crate) fn escape(name: &str) -> Option<Cow<'_, str>> {
     let apply = |text: Cow<'static, str>, (plain, escaped): &(&str, &str)| {
         text.replace(plain, escaped).into()
     };
-    is_spellable.then(
+    can_be_escaped.then(
         || match ESCAPES.iter().any(|(plain, _)| name.contains(plain)) {
             true => ESCAPES.iter().fold(name.to_owned().into(), apply),
             false => name.into(),

@@ -1,9 +1,15 @@
 //! Internal to kubemodel: CEL as Kubernetes runs it.
 //!
-//! A [`Program`] is parsed once, and then runs on documents without copying them: its values
-//! borrow from the tree, and take their types from the schema. An [`Environment`] checks the types
-//! of an expression, as the server does before it stores one.
+//! 1. An [`Environment`] declares variables and their types. It parses an expression (`syntax`) and
+//!    checks its types (`check`), as the server does before it stores one.
+//! 2. The [`Checked`] expression gives its worst cost (`estimate`), and becomes a [`Program`].
+//! 3. An [`Activation`] binds the variables to values, and runs programs (`eval`, `library`) within
+//!    a [`Budget`]. The values borrow from the document, and take their types from a schema (`value`).
+//!
+//! The rules of a CRD see only `self` and `oldSelf`. For them, [`Program::compile`] and
+//! [`Program::test`] do all of that in two calls.
 
+mod activation;
 mod budget;
 mod check;
 mod error;
@@ -15,6 +21,7 @@ mod program;
 mod syntax;
 mod value;
 
+pub use activation::{Activation, Arena, Binding, Variables};
 pub use budget::Budget;
 pub use check::{Checked, Environment, Type};
 pub use error::{CompileError, EvalError};

@@ -1,22 +1,20 @@
-//! A compiled rule, and what it runs on.
+//! A compiled expression, and the variables of a CRD's rule.
 
 use kubemodel_document::Node;
 use kubemodel_schema::Schema;
 
-use crate::budget::Run;
-use crate::eval::Evaluator;
 use crate::syntax::{self, Expr};
-use crate::value::{Value, typed};
-use crate::{Budget, CompileError, Environment, EvalError};
+use crate::{Activation, Arena, Binding, Budget, CompileError, Environment, EvalError};
 
-/// A `rule` or `messageExpression` of `x-kubernetes-validations`, ready to run.
+/// An expression that is ready to run.
 #[derive(Debug)]
 pub struct Program {
-    root: Expr,
-    uses_old_self: bool,
+    pub(crate) root: Expr,
+    /// The variables of its environment that it reads.
+    pub(crate) used: Vec<&'static str>,
 }
 
-/// The value that a rule is about.
+/// The value that a CRD's rule is about.
 #[derive(Clone, Copy, Debug)]
 pub struct Subject<'a> {
     /// The schema that has the rule.
@@ -35,54 +33,63 @@ pub struct Subject<'a> {
 pub fn check_syntax(source: &str) -> Result<(), CompileError> {
     syntax::parse(source)
         .map(drop)
-        .map_err(|flaw| flaw.in_source(source))
+        .map_err(|error| error.in_source(source))
 }
 
 impl Program {
-    /// Parses `source`, and refuses what would be wrong under any schema, such as an unknown
-    /// function or variable.
+    /// Compiles a `rule` or `messageExpression` of `x-kubernetes-validations`. It refuses only what
+    /// would be wrong under any schema, such as an unknown function or variable.
     pub fn compile(source: &str) -> Result<Self, CompileError> {
-        let checked = Environment::for_any_rule().compile(source)?;
-        Ok(Self {
-            uses_old_self: checked.uses("oldSelf"),
-            root: checked.into_root(),
-        })
+        Ok(Environment::for_any_rule().compile(source)?.into_program())
+    }
+
+    /// Whether it reads this variable of its environment.
+    pub fn uses(&self, variable: &str) -> bool {
+        self.used.contains(&variable)
     }
 
     /// Whether this is a transition rule.
     pub fn uses_old_self(&self) -> bool {
-        self.uses_old_self
+        self.uses("oldSelf")
     }
 
-    /// Runs a rule.
+    /// Runs a CRD's rule.
     pub fn test(&self, subject: &Subject<'_>, budget: &mut Budget) -> Result<bool, EvalError> {
-        self.run(subject, budget, |value| value.as_bool())
+        let (mut arena, old) = (Arena::default(), subject.old());
+        subject
+            .activation(&mut arena, old.as_ref())
+            .test(self, budget)
     }
 
-    /// Runs a message expression.
+    /// Runs a CRD's message expression.
     pub fn message(&self, subject: &Subject<'_>, budget: &mut Budget) -> Result<String, EvalError> {
-        self.run(subject, budget, |value| value.as_str().map(str::to_owned))
+        let (mut arena, old) = (Arena::default(), subject.old());
+        let mut activation = subject.activation(&mut arena, old.as_ref());
+        activation.string(self, budget).map(str::to_owned)
+    }
+}
+
+impl<'a> Subject<'a> {
+    fn binding(&self, value: &'a Node) -> Binding<'a> {
+        Binding::Typed {
+            value,
+            schema: self.schema,
+            is_resource_root: self.is_resource_root,
+        }
     }
 
-    fn run<T>(
-        &self,
-        subject: &Subject<'_>,
-        budget: &mut Budget,
-        take: fn(Value<'_>) -> Result<T, EvalError>,
-    ) -> Result<T, EvalError> {
-        let run = Run::default();
-        let bind = |node| typed(&run, node, subject.schema, subject.is_resource_root);
-        let old = subject
-            .old
-            .filter(|old| self.uses_old_self && !old.is_null());
-        let old = old.map(bind).transpose()?;
-        let old = if subject.optional_old_self {
-            Some(run.optional(old))
-        } else {
-            old
-        };
-        let result = Evaluator::new(&run, bind(subject.value)?, old).eval(&self.root);
-        budget.settle(&run)?;
-        take(result?)
+    fn old(&self) -> Option<Binding<'a>> {
+        self.old
+            .filter(|old| !old.is_null())
+            .map(|old| self.binding(old))
+    }
+
+    fn activation(&self, arena: &'a mut Arena, old: Option<&'a Binding<'a>>) -> Activation<'a> {
+        let activation = Activation::new(arena).bind("self", self.binding(self.value));
+        match old {
+            _ if self.optional_old_self => activation.bind("oldSelf", Binding::Optional(old)),
+            Some(old) => activation.bind("oldSelf", *old),
+            None => activation,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ptr;
 
 use super::{Environment, Type, literals, overload};
-use crate::error::Flaw;
+use crate::error::SourceError;
 use crate::library::Declaration;
 use crate::syntax::{Access, Expr, Form, Item, Kind, Literal, Loop};
 use crate::value::type_name;
@@ -12,7 +12,7 @@ use crate::value::type_name;
 /// Macros can double a type at each step; no schema comes near this.
 const LARGEST_TYPE: usize = 250;
 
-type Result<T> = std::result::Result<T, Flaw>;
+type Result<T> = std::result::Result<T, SourceError>;
 type Types<'s> = HashMap<*const Expr, Type<'s>>;
 
 pub(super) struct Checker<'e, 's> {
@@ -62,13 +62,13 @@ impl<'e, 's> Checker<'e, 's> {
             Kind::Conditional(parts) => self.conditional(expr.offset, parts),
             Kind::List(items) => self.list(items),
             Kind::Map(entries) => self.map(entries),
-            Kind::Loop(it) if it.form == Form::Bind && !self.environment.has_bindings => {
+            Kind::Loop(it) if it.form == Form::Bind && !self.environment.has_bind_macro => {
                 Err(unknown_function(expr.offset, "bind"))
             }
             Kind::Loop(it) => self.check_loop(it),
         }?;
         if ty.size() > LARGEST_TYPE {
-            return Err(Flaw::new(
+            return Err(SourceError::new(
                 expr.offset,
                 "the type of this value nests too deeply",
             ));
@@ -82,7 +82,7 @@ impl<'e, 's> Checker<'e, 's> {
             return Ok(ty.clone());
         }
         let variables = &self.environment.variables;
-        if let Some((name, ty)) = variables.iter().find(|(known, _)| *known == name) {
+        if let Some((name, ty)) = variables.iter().rfind(|(known, _)| *known == name) {
             self.used.push(name);
             return Ok(ty.clone());
         }
@@ -93,7 +93,7 @@ impl<'e, 's> Checker<'e, 's> {
                 .map(|(name, _)| *name)
                 .chain(locals)
                 .collect();
-            Flaw::new(
+            SourceError::new(
                 offset,
                 format!("there is no variable {name}, only {}", known.join(", ")),
             )
@@ -116,9 +116,9 @@ impl<'e, 's> Checker<'e, 's> {
             Type::Named("Authorizer") if field == "requestResource" => Type::Named("ResourceCheck"),
             Type::Object(object) => object
                 .field(field)
-                .map_err(|message| Flaw::new(offset, message))?,
+                .map_err(|message| SourceError::new(offset, message))?,
             other => {
-                return Err(Flaw::new(
+                return Err(SourceError::new(
                     offset,
                     format!("a value of type {other} has no fields"),
                 ));
@@ -146,7 +146,7 @@ impl<'e, 's> Checker<'e, 's> {
             .collect::<Result<_>>()?;
         self.may_mix = may_mix;
         let result = overload::resolve(function, &types, has_receiver);
-        let result = result.map_err(|message| Flaw::new(call.offset, message))?;
+        let result = result.map_err(|message| SourceError::new(call.offset, message))?;
         self.check_literals(call, function, args).map(|()| result)
     }
 
@@ -190,7 +190,7 @@ impl<'e, 's> Checker<'e, 's> {
         self.condition(condition)?;
         let (then, otherwise) = (self.check(then)?, self.check(otherwise)?);
         let differ = || {
-            Flaw::new(
+            SourceError::new(
                 offset,
                 format!("the branches differ in type: {then} and {otherwise}"),
             )
@@ -286,12 +286,12 @@ fn part_of<'s>(expr: &Expr, ty: &Type<'s>, name: &str, index: usize) -> Result<T
     }
 }
 
-fn expected(expr: &Expr, wanted: &str, found: &Type<'_>) -> Flaw {
-    Flaw::new(expr.offset, format!("expected {wanted}, but found {found}"))
+fn expected(expr: &Expr, wanted: &str, found: &Type<'_>) -> SourceError {
+    SourceError::new(expr.offset, format!("expected {wanted}, but found {found}"))
 }
 
-fn unknown_function(offset: usize, name: &str) -> Flaw {
-    Flaw::new(
+fn unknown_function(offset: usize, name: &str) -> SourceError {
+    SourceError::new(
         offset,
         format!("there is no function or macro {name} that takes these arguments"),
     )

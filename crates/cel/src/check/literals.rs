@@ -2,19 +2,18 @@
 
 use super::Type;
 use crate::budget::Run;
-use crate::error::Flaw;
+use crate::error::SourceError;
 use crate::eval::Evaluator;
 use crate::library::{Clause, clauses};
 use crate::syntax::{Expr, Item};
-use crate::value::Value;
 
 /// Checks a conversion of a constant, such as `duration('1d')`.
-pub(super) fn check_conversion(call: &Expr) -> Result<(), Flaw> {
+pub(super) fn check_conversion(call: &Expr) -> Result<(), SourceError> {
     let run = Run::default();
-    let result = Evaluator::new(&run, Value::Null, None).eval(call);
+    let result = Evaluator::new(&run).eval(call);
     result
         .map(drop)
-        .map_err(|error| Flaw::new(call.offset, error.to_string()))
+        .map_err(|error| SourceError::new(call.offset, error.to_string()))
 }
 
 /// Checks `'template'.format([arguments])`.
@@ -23,11 +22,11 @@ pub(super) fn check_format<'s>(
     template: &str,
     arguments: &[Item],
     type_of: impl Fn(&Expr) -> Type<'s>,
-) -> Result<(), Flaw> {
-    let (clauses, _) = clauses(template).map_err(|message| Flaw::new(offset, message))?;
+) -> Result<(), SourceError> {
+    let (clauses, _) = clauses(template).map_err(|message| SourceError::new(offset, message))?;
     if clauses.len() != arguments.len() {
         let (wanted, given) = (clauses.len(), arguments.len());
-        return Err(Flaw::new(
+        return Err(SourceError::new(
             offset,
             format!("the format takes {wanted} arguments, not {given}"),
         ));
@@ -35,7 +34,7 @@ pub(super) fn check_format<'s>(
     for (clause, Item { value, .. }) in clauses.iter().zip(arguments) {
         let ty = type_of(value);
         if !takes(clause, &ty) {
-            return Err(Flaw::new(
+            return Err(SourceError::new(
                 value.offset,
                 format!("%{} does not take {ty}", clause.verb),
             ));

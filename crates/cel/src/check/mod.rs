@@ -9,8 +9,9 @@ use std::collections::HashMap;
 
 use kubemodel_schema::Schema;
 
-use crate::CompileError;
+use crate::estimate::Place;
 use crate::syntax::{self, Expr};
+use crate::{CompileError, Program};
 
 use checker::Checker;
 pub use types::Type;
@@ -19,9 +20,11 @@ pub use types::Type;
 #[derive(Clone, Debug, Default)]
 pub struct Environment<'s> {
     variables: Vec<(&'static str, Type<'s>)>,
+    /// The schemas that bound the sizes of some of them.
+    schemas: Vec<(&'static str, Place<'s>)>,
     /// Whether `dyn` stands in for types that we were not told.
     is_approximate: bool,
-    has_bindings: bool,
+    has_bind_macro: bool,
 }
 
 /// An expression whose types agree.
@@ -31,6 +34,7 @@ pub struct Checked<'s> {
     /// The type of each part, by its address.
     types: HashMap<*const Expr, Type<'s>>,
     used: Vec<&'static str>,
+    pub(crate) schemas: Vec<(&'static str, Place<'s>)>,
 }
 
 impl<'s> Environment<'s> {
@@ -51,7 +55,12 @@ impl<'s> Environment<'s> {
         } else {
             this.clone()
         };
-        Some(Self::new().variable("self", this).variable("oldSelf", old))
+        let place = Place::Declared(schema, is_resource_root);
+        let environment = Self::new().variable("self", this).variable("oldSelf", old);
+        Some(Self {
+            schemas: vec![("self", place), ("oldSelf", place)],
+            ..environment
+        })
     }
 
     pub(crate) fn for_any_rule() -> Self {
@@ -65,9 +74,9 @@ impl<'s> Environment<'s> {
     }
 
     /// Allows `cel.bind(name, value, expression)`.
-    pub fn with_bindings(self) -> Self {
+    pub fn with_bind_macro(self) -> Self {
         Self {
-            has_bindings: true,
+            has_bind_macro: true,
             ..self
         }
     }
@@ -78,13 +87,31 @@ impl<'s> Environment<'s> {
         self
     }
 
+    /// Adds a variable whose type and largest size come from `schema`; none if that leaves its type
+    /// unstated.
+    pub fn typed_variable(
+        mut self,
+        name: &'static str,
+        schema: &'s Schema,
+        is_resource_root: bool,
+    ) -> Option<Self> {
+        self.schemas
+            .push((name, Place::Declared(schema, is_resource_root)));
+        Some(self.variable(name, Type::of_schema(name, schema, is_resource_root)?))
+    }
+
     /// Parses `source` and checks its types.
     pub fn compile(&self, source: &str) -> Result<Checked<'s>, CompileError> {
         let compiled = syntax::parse(source).map(Box::new).and_then(|root| {
             let (types, used) = Checker::new(self).run(&root)?;
-            Ok(Checked { root, types, used })
+            Ok(Checked {
+                root,
+                types,
+                used,
+                schemas: self.schemas.clone(),
+            })
         });
-        compiled.map_err(|flaw| flaw.in_source(source))
+        compiled.map_err(|error| error.in_source(source))
     }
 }
 
@@ -112,7 +139,11 @@ impl<'s> Checked<'s> {
         &self.types[&std::ptr::from_ref(part)]
     }
 
-    pub(crate) fn into_root(self) -> Expr {
-        *self.root
+    /// The expression, ready to run.
+    pub fn into_program(self) -> Program {
+        Program {
+            root: *self.root,
+            used: self.used,
+        }
     }
 }

@@ -181,8 +181,8 @@ impl<'s> Object<'s> {
             return None;
         };
         let name = unescape(identifier);
-        let is_spelt_so = RESERVED.contains(&identifier) || escape(&name)? == identifier;
-        field_schema(schema, is_root, &name).filter(|_| is_spelt_so)
+        let is_canonical = RESERVED.contains(&identifier) || escape(&name)? == identifier;
+        field_schema(schema, is_root, &name).filter(|_| is_canonical)
     }
 
     pub(crate) fn field(&self, identifier: &str) -> Result<Type<'s>, String> {

@@ -1,16 +1,15 @@
-//! The most that a rule could cost, reckoned as the server reckons it before it accepts a CRD.
+//! The most that a rule could cost, estimated as the server estimates it before it accepts a CRD.
 
 mod calls;
 mod sizes;
-
-use kubemodel_schema::Schema;
 
 use crate::eval::{LIST_COST, MAP_COST, literal_value};
 use crate::syntax::{Access, Expr, Form, Item, Kind, Literal, Loop};
 use crate::{Checked, Type};
 
+pub(crate) use sizes::Place;
 pub use sizes::most_occurrences;
-use sizes::{Place, Size, Step};
+use sizes::{Size, Step};
 
 /// What is known of a part of a rule.
 #[derive(Clone, Copy, Default)]
@@ -25,14 +24,16 @@ struct Estimate<'s> {
 
 struct Estimator<'c, 's> {
     checked: &'c Checked<'s>,
+    /// The place of `self`.
     root: Place<'s>,
     locals: Vec<(&'c str, Estimate<'s>)>,
 }
 
 impl<'s> Checked<'s> {
-    /// The cost of one run of this rule on the largest value that `schema` allows.
-    pub fn worst_cost(&self, schema: &'s Schema, is_resource_root: bool) -> u64 {
-        let root = Place::Declared(schema, is_resource_root);
+    /// The cost of one run on the largest values that the schemas of its variables allow. A
+    /// variable without a schema may be of any size.
+    pub fn worst_cost(&self) -> u64 {
+        let root = self.place_of("self").unwrap_or(Place::Nowhere);
         Estimator {
             checked: self,
             root,
@@ -40,6 +41,11 @@ impl<'s> Checked<'s> {
         }
         .estimate(self.root())
         .cost
+    }
+
+    fn place_of(&self, variable: &str) -> Option<Place<'s>> {
+        let found = self.schemas.iter().rfind(|(name, _)| *name == variable);
+        found.map(|(_, place)| *place)
     }
 }
 
@@ -130,7 +136,7 @@ impl<'c, 's> Estimator<'c, 's> {
                 ..*local
             },
             None => Estimate {
-                place: Some(self.root),
+                place: self.checked.place_of(name).or(Some(self.root)),
                 ..Estimate::costing(1)
             },
         }

@@ -45,8 +45,9 @@ impl Size {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Place<'s> {
+/// Where in a schema a value comes from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place<'s> {
     /// A schema, and whether it is the root of a resource.
     Declared(&'s Schema, bool),
     /// The key of a map, which the server takes to be empty.
@@ -63,7 +64,7 @@ pub(super) enum Step<'a> {
 }
 
 impl<'s> Place<'s> {
-    pub fn step(self, step: Step<'_>) -> Self {
+    pub(super) fn step(self, step: Step<'_>) -> Self {
         let Self::Declared(schema, is_root) = self else {
             return Self::Nowhere;
         };
@@ -73,14 +74,14 @@ impl<'s> Place<'s> {
             (Shape::Object, Step::Field(identifier)) => {
                 let name = unescape(identifier);
                 field_schema(schema, is_root, &name)
-                    .filter(|_| escape(&name).is_some_and(|spelt| spelt == identifier))
+                    .filter(|_| escape(&name).is_some_and(|escaped| escaped == identifier))
             }
             _ => None,
         };
         next.map_or(Self::Nowhere, |schema| Self::Declared(schema, false))
     }
 
-    pub fn size(self) -> Option<Size> {
+    pub(super) fn size(self) -> Option<Size> {
         match self {
             Self::Declared(schema, _) => most_elements(schema).map(Size::up_to),
             Self::Key => Some(Size::exactly(0)),

@@ -1,17 +1,18 @@
 //! The macros that bind variables. The server expands each into a loop with an accumulator, whose
 //! reading and writing is what the charges here stand for.
 
-use super::{Evaluator, LIST_COST, Verdict};
+use super::{Evaluator, LIST_COST, ShortCircuit};
 use crate::EvalError;
 use crate::library::describe;
 use crate::syntax::{Form, Loop};
-use crate::value::{Map, Outcome, Value};
+use crate::value::{Map, Outcome, PairsBuilder, Value};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn run_loop(&mut self, it: &'a Loop) -> Outcome<'a> {
         let range = self.eval(&it.range)?;
         self.run.charge(1)?;
         let length = match (it.form, range) {
+            (Form::Bind, _) => return self.body_with(it, range),
             (Form::OptMap | Form::OptFlatMap, _) => return self.map_optional(it, range),
             (_, Value::List(list)) => list.len(),
             (_, Value::Map(map)) => map.len(),
@@ -27,9 +28,7 @@ impl<'a> Evaluator<'a> {
         let Some(inner) = range.as_optional()? else {
             return Ok(range);
         };
-        self.locals.push((&it.variable, inner));
-        let result = self.eval(&it.body);
-        self.locals.pop();
+        let result = self.body_with(it, inner);
         if it.form == Form::OptMap {
             Ok(self.run.optional(Some(result?)))
         } else {
@@ -37,23 +36,30 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn body_with(&mut self, it: &'a Loop, value: Value<'a>) -> Outcome<'a> {
+        self.locals.push((&it.variable, value));
+        let result = self.eval(&it.body);
+        self.locals.pop();
+        result
+    }
+
     fn quantify(&mut self, it: &'a Loop, range: Value<'a>, length: usize) -> Outcome<'a> {
-        let mut verdict = Verdict::new(it.form == Form::Exists);
+        let mut result = ShortCircuit::new(it.form == Form::Exists);
         for index in 0..length {
             self.run
                 .charge(if it.form == Form::Exists { 4 } else { 3 })?;
             let term = self.visit(it, range, index).transpose();
-            if term.is_some_and(|term| verdict.is_decided_by(term.map(|(_, value)| value))) {
+            if term.is_some_and(|term| result.is_decided_by(term.map(|(_, value)| value))) {
                 break;
             }
         }
-        verdict.outcome
+        result.outcome
     }
 
     fn collect(&mut self, it: &'a Loop, range: Value<'a>, length: usize) -> Outcome<'a> {
         let mut pairs = Vec::new();
         for index in 0..length {
-            self.run.exert(1)?;
+            self.run.count_steps(1)?;
             let Some((key, value)) = self.visit(it, range, index)? else {
                 continue;
             };
@@ -69,32 +75,28 @@ impl<'a> Evaluator<'a> {
         match it.form {
             Form::ExistsOne => return Ok(Value::Bool(pairs.len() == 1)),
             Form::ToList => return self.run.list(pairs.into_iter().map(|(_, value)| value)),
-            Form::ToMapEntries => pairs = self.merge(&pairs)?,
+            Form::ToMapEntries => return self.merge(&pairs),
             _ => {}
         }
         Ok(Value::Map(Map::Pairs(self.run.keep_all(&pairs)?)))
     }
 
-    fn merge(
-        &self,
-        results: &[(Value<'a>, Value<'a>)],
-    ) -> Result<Vec<(Value<'a>, Value<'a>)>, EvalError> {
-        let mut merged = Vec::new();
+    fn merge(&self, results: &[(Value<'a>, Value<'a>)]) -> Outcome<'a> {
+        let mut merged = PairsBuilder::default();
         for (_, result) in results {
             let Value::Map(entries) = result else {
                 return Err(result.is_not("a map"));
             };
             for (key, value) in entries.to_vec(self.run)? {
-                if Map::position(self.run, &merged, key)?.is_some() {
+                if !merged.set(self.run, key, Some(value))? {
                     return Err(EvalError::new(format!(
                         "the key {} is made twice",
                         describe(key)
                     )));
                 }
-                merged.push((key, value));
             }
         }
-        Ok(merged)
+        merged.finish(self.run)
     }
 
     /// The key at `index` and the body's value for it, unless the filter leaves it out.

@@ -1,12 +1,15 @@
 //! Walks the tree of an expression, and charges for each step no more than the server does.
 
 mod loops;
+mod variables;
 
-use crate::EvalError;
+use std::collections::HashMap;
+
 use crate::budget::Run;
 use crate::library::{self, Cost, Declaration};
 use crate::syntax::{Access, Expr, Item, Kind, Literal};
-use crate::value::{Map, Outcome, Value, type_name};
+use crate::value::{Outcome, PairsBuilder, Value};
+use crate::{EvalError, Program};
 
 pub(crate) const LIST_COST: u64 = 10;
 pub(crate) const MAP_COST: u64 = 30;
@@ -15,22 +18,26 @@ const MOST_ARGUMENTS: usize = 4;
 
 pub(crate) struct Evaluator<'a> {
     run: &'a Run,
-    this: Value<'a>,
-    old: Option<Value<'a>>,
+    globals: Vec<(&'a str, Outcome<'a>)>,
     /// The variables of the macros that we are in, innermost last.
     locals: Vec<(&'a str, Value<'a>)>,
     /// The constants that a loop has worked out, so that it does so once.
-    constants: Vec<(&'a Expr, Value<'a>)>,
+    constants: HashMap<*const Expr, Value<'a>>,
+    /// The results of the lazy variables that have been read.
+    lazy: HashMap<*const Program, Outcome<'a>>,
+    /// The heights of the programs that are running inside one another.
+    nesting: usize,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(run: &'a Run, this: Value<'a>, old: Option<Value<'a>>) -> Self {
+    pub fn new(run: &'a Run) -> Self {
         Self {
             run,
-            this,
-            old,
+            globals: Vec::new(),
             locals: Vec::new(),
-            constants: Vec::new(),
+            constants: HashMap::new(),
+            lazy: HashMap::new(),
+            nesting: 0,
         }
     }
 
@@ -76,32 +83,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn constant(&mut self, expr: &'a Expr) -> Outcome<'a> {
-        if let Some((_, value)) = self
-            .constants
-            .iter()
-            .find(|(known, _)| std::ptr::eq(*known, expr))
-        {
+        if let Some(value) = self.constants.get(&std::ptr::from_ref(expr)) {
             return Ok(*value);
         }
         let value = self.compute(expr, 0)?;
-        self.constants.push((expr, value));
+        self.constants.insert(expr, value);
         Ok(value)
-    }
-
-    fn variable(&self, name: &str, cost: u64) -> Outcome<'a> {
-        let local = self.locals.iter().rfind(|(local, _)| *local == name);
-        let value = match (local, name) {
-            (Some((_, value)), _) => Some(*value),
-            (None, "self") => Some(self.this),
-            (None, "oldSelf") => self.old,
-            (None, _) => {
-                return type_name(name)
-                    .map(Value::Type)
-                    .ok_or_else(|| no_value(name));
-            }
-        };
-        self.run.charge(cost)?;
-        value.ok_or_else(|| no_value(name))
     }
 
     fn select(
@@ -117,6 +104,7 @@ impl<'a> Evaluator<'a> {
             return Ok(if is_test { false.into() } else { container });
         }
         let (run, key) = (self.run, field.into());
+        let container = self.resolve(container, key)?;
         self.charge_step(match access {
             Access::Plain => library::index(run, container, key)?,
             Access::Optional => run.optional(library::look_up(run, container, key)?),
@@ -135,6 +123,7 @@ impl<'a> Evaluator<'a> {
             return Ok(container);
         }
         let key = self.step(&args[1], 0)?;
+        let container = self.resolve(container, key)?;
         self.charge_step((function.call)(self.run, &[container, key])?)
     }
 
@@ -162,13 +151,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn logic(&mut self, terms: &'a [Expr], decisive: bool) -> Outcome<'a> {
-        let mut verdict = Verdict::new(decisive);
+        let mut result = ShortCircuit::new(decisive);
         for term in terms {
-            if verdict.is_decided_by(self.eval(term)) {
+            if result.is_decided_by(self.eval(term)) {
                 break;
             }
         }
-        verdict.outcome
+        result.outcome
     }
 
     fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Outcome<'a> {
@@ -196,25 +185,22 @@ impl<'a> Evaluator<'a> {
 
     fn map(&mut self, entries: &'a [(Expr, Item)], is_constant: bool) -> Outcome<'a> {
         self.run.charge(if is_constant { 0 } else { MAP_COST })?;
-        let mut pairs = Vec::with_capacity(entries.len());
+        let mut pairs = PairsBuilder::default();
         for (key, item) in entries {
-            let (key, value) = (self.eval(key)?, self.item(item)?);
-            if let Some(earlier) = Map::position(self.run, &pairs, key)? {
-                pairs.remove(earlier);
-            }
-            pairs.extend(value.map(|value| (key, value)));
+            pairs.set(self.run, self.eval(key)?, self.item(item)?)?;
         }
-        Ok(Value::Map(Map::Pairs(self.run.keep_all(&pairs)?)))
+        pairs.finish(self.run)
     }
 }
 
-/// The state of `&&`, `||`, `all` or `exists`, in which a deciding term outweighs any error.
-struct Verdict<'a> {
+/// The state of `&&`, `||`, `all` or `exists`, in which a deciding term wins over any error.
+/// An unknown term wins over other errors, since it might have decided.
+struct ShortCircuit<'a> {
     decisive: bool,
     outcome: Outcome<'a>,
 }
 
-impl<'a> Verdict<'a> {
+impl<'a> ShortCircuit<'a> {
     fn new(decisive: bool) -> Self {
         Self {
             decisive,
@@ -227,15 +213,12 @@ impl<'a> Verdict<'a> {
         let decides = term
             .as_ref()
             .map_or_else(EvalError::is_fatal, |value| *value == self.decisive);
-        if decides || (term.is_err() && self.outcome.is_ok()) {
+        let is_unknown = matches!(term, Err(EvalError::Unknown(_)));
+        if decides || is_unknown || (term.is_err() && self.outcome.is_ok()) {
             self.outcome = term.map(Value::Bool);
         }
         decides
     }
-}
-
-fn no_value(name: &str) -> EvalError {
-    EvalError::new(format!("{name} has no value"))
 }
 
 pub(crate) fn literal_value(literal: &Literal) -> Value<'_> {

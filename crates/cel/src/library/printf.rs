@@ -172,7 +172,7 @@ fn literal<'a>(run: &'a Run, value: Value<'a>) -> Result<String, EvalError> {
         }
         _ => to_text(value)?,
     };
-    run.exert(text.len()).map(|()| text)
+    run.count_steps(text.len()).map(|()| text)
 }
 
 fn each<T, U>(

@@ -8,7 +8,7 @@ use crate::budget::Run;
 use crate::value::Value::{self, Int, List, Pattern, String as Text};
 use crate::value::{self, Outcome};
 
-/// The effort of building an automaton, for each character of its pattern.
+/// The steps of building an automaton, for each character of its pattern.
 const COMPILE_EFFORT: usize = 50;
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -161,7 +161,7 @@ fn with_regex<T>(
         return Ok(apply(regex));
     }
     let source = pattern.as_str()?;
-    run.exert(source.len() * COMPILE_EFFORT)?;
+    run.count_steps(source.len() * COMPILE_EFFORT)?;
     let regex = Regex::new(source).map_err(|error| EvalError::new(bad_pattern(&error)))?;
     Ok(apply(&regex))
 }

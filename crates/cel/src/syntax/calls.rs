@@ -3,11 +3,11 @@
 use kubemodel_formats::regex::Regex;
 
 use super::{Access, Expr, Form, Kind, Literal, Loop};
-use crate::error::Flaw;
+use crate::error::SourceError;
 use crate::library::{self, Cost};
 
 /// `name(args)`.
-pub(super) fn global(offset: usize, name: &str, mut args: Vec<Expr>) -> Result<Expr, Flaw> {
+pub(super) fn global(offset: usize, name: &str, mut args: Vec<Expr>) -> Result<Expr, SourceError> {
     if name != "has" || args.len() != 1 {
         return function(offset, name, args, false);
     }
@@ -16,7 +16,7 @@ pub(super) fn global(offset: usize, name: &str, mut args: Vec<Expr>) -> Result<E
         Kind::Select(operand, field, Access::Plain) => {
             Expr::new(argument.offset, Kind::Select(operand, field, Access::Test))
         }
-        _ => Err(Flaw::new(
+        _ => Err(SourceError::new(
             offset,
             "has() takes a field, as in has(self.name); for a key, use 'in'",
         )),
@@ -29,7 +29,7 @@ pub(super) fn method(
     receiver: Expr,
     name: &str,
     mut args: Vec<Expr>,
-) -> Result<Expr, Flaw> {
+) -> Result<Expr, SourceError> {
     if name == "bind"
         && args.len() == 3
         && receiver
@@ -60,7 +60,7 @@ pub(super) fn function(
     name: &str,
     mut args: Vec<Expr>,
     has_receiver: bool,
-) -> Result<Expr, Flaw> {
+) -> Result<Expr, SourceError> {
     let Some(function) = library::find(name) else {
         return Expr::new(offset, Kind::UnknownCall(name.into()));
     };
@@ -69,7 +69,7 @@ pub(super) fn function(
         && let Some(source) = pattern.as_text()
     {
         let regex = Regex::new(source)
-            .map_err(|error| Flaw::new(pattern.offset, library::bad_pattern(&error)))?;
+            .map_err(|error| SourceError::new(pattern.offset, library::bad_pattern(&error)))?;
         pattern.kind = Kind::Literal(Literal::Pattern(regex.into()));
     }
     Expr::new(
@@ -104,7 +104,7 @@ fn expand(
     is_filter: bool,
     range: Expr,
     mut args: Vec<Expr>,
-) -> Result<Loop, Flaw> {
+) -> Result<Loop, SourceError> {
     let key = if has_key {
         Some(variable_name(&args.remove(0))?)
     } else {
@@ -113,7 +113,7 @@ fn expand(
     let last_variable = args.remove(0);
     let variable = variable_name(&last_variable)?;
     if key.as_ref() == Some(&variable) {
-        return Err(Flaw::new(
+        return Err(SourceError::new(
             last_variable.offset,
             "the two variables must have different names",
         ));
@@ -133,10 +133,10 @@ fn expand(
     })
 }
 
-fn variable_name(argument: &Expr) -> Result<Box<str>, Flaw> {
+fn variable_name(argument: &Expr) -> Result<Box<str>, SourceError> {
     match &argument.kind {
         Kind::Name(name) if !name.contains('.') && &**name != "__result__" => Ok(name.clone()),
-        _ => Err(Flaw::new(
+        _ => Err(SourceError::new(
             argument.offset,
             "expected the name of a new variable",
         )),

@@ -1,7 +1,7 @@
 //! Text to tokens.
 
 use super::{Literal, quoted};
-use crate::error::Flaw;
+use crate::error::SourceError;
 
 /// Longer marks come first.
 const MARKS: [&str; 24] = [
@@ -20,12 +20,13 @@ pub(super) enum Token<'a> {
 }
 
 /// The tokens with their offsets, last first.
-pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, Flaw> {
+pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, SourceError> {
     let mut tokens = Vec::new();
     let mut rest = skip_space(source);
     while !rest.is_empty() {
         let offset = source.len() - rest.len();
-        let (token, after) = read_token(rest).map_err(|message| Flaw::new(offset, message))?;
+        let (token, after) =
+            read_token(rest).map_err(|message| SourceError::new(offset, message))?;
         tokens.push((offset, token));
         rest = skip_space(after);
     }

@@ -7,22 +7,23 @@ mod quoted;
 
 use kubemodel_formats::regex::Regex;
 
-use crate::error::Flaw;
+use crate::error::SourceError;
 use crate::library::Declaration;
 
 pub(crate) use parser::parse;
 
 /// The server's limit on how deeply an expression nests, which also bounds our recursion.
-const DEEPEST_NESTING: usize = 250;
+pub(crate) const DEEPEST_NESTING: usize = 250;
 
 #[derive(Debug)]
 pub(crate) struct Expr {
     pub kind: Kind,
-    /// The offset to blame for a fault: that of the operator, the field or the function.
+    /// The offset to report an error at: that of the operator, the field or the function.
     pub offset: usize,
     /// Whether it is made of literals only, so that the server works it out beforehand.
     pub is_constant: bool,
-    height: usize,
+    /// How many levels it has.
+    pub height: usize,
 }
 
 #[derive(Debug)]
@@ -103,7 +104,7 @@ pub(crate) enum Form {
 }
 
 impl Expr {
-    fn new(offset: usize, kind: Kind) -> Result<Self, Flaw> {
+    fn new(offset: usize, kind: Kind) -> Result<Self, SourceError> {
         let (mut height, mut of_constants) = (0, true);
         kind.each_child(|child| {
             height = height.max(child.height + 1);
@@ -166,8 +167,8 @@ impl Kind {
     }
 }
 
-fn too_deep(offset: usize) -> Flaw {
-    Flaw::new(
+fn too_deep(offset: usize) -> SourceError {
+    SourceError::new(
         offset,
         format!("the expression nests more than {DEEPEST_NESTING} levels deep"),
     )

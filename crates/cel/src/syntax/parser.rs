@@ -2,14 +2,14 @@
 
 use super::lexer::{Token, tokens};
 use super::{Access, DEEPEST_NESTING, Expr, Item, Kind, Literal, calls, too_deep};
-use crate::error::Flaw;
+use crate::error::SourceError;
 use crate::escape::RESERVED;
 use crate::value::type_name;
 
 /// The server's limit, in characters.
 const LONGEST_SOURCE: usize = 100_000;
 
-type Result<T> = std::result::Result<T, Flaw>;
+type Result<T> = std::result::Result<T, SourceError>;
 
 struct Parser<'a> {
     /// The tokens to come, last first.
@@ -19,7 +19,7 @@ struct Parser<'a> {
 
 pub(crate) fn parse(source: &str) -> Result<Expr> {
     if let Some((offset, _)) = source.char_indices().nth(LONGEST_SOURCE) {
-        return Err(Flaw::new(
+        return Err(SourceError::new(
             offset,
             format!("the expression is over {LONGEST_SOURCE} characters long"),
         ));
@@ -74,13 +74,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn expected(&self, what: &str) -> Flaw {
+    fn expected(&self, what: &str) -> SourceError {
         let found = match self.peek(0) {
             Token::Mark(text) | Token::Word(text) => format!("'{text}'"),
             Token::Magnitude(_) | Token::Literal(_) => "a literal".into(),
             Token::End => "the end".into(),
         };
-        Flaw::new(self.offset(), format!("expected {what}, but found {found}"))
+        SourceError::new(self.offset(), format!("expected {what}, but found {found}"))
     }
 
     fn word(&mut self, what: &str) -> Result<&'a str> {
@@ -226,7 +226,10 @@ impl<'a> Parser<'a> {
         self.eat(".");
         let (offset, name) = (self.offset(), self.word("a name")?);
         if RESERVED.contains(&name) {
-            return Err(Flaw::new(offset, format!("'{name}' is a reserved word")));
+            return Err(SourceError::new(
+                offset,
+                format!("'{name}' is a reserved word"),
+            ));
         }
         match self.at("(") {
             true => calls::global(offset, name, self.arguments()?),
@@ -247,7 +250,9 @@ impl<'a> Parser<'a> {
         let literal = match self.tokens.pop_if(is_literal) {
             Some((_, Token::Magnitude(magnitude))) => {
                 let int = i64::try_from(i128::from(sign) * i128::from(magnitude));
-                Literal::Int(int.map_err(|_| Flaw::new(offset, "the number is out of range"))?)
+                Literal::Int(
+                    int.map_err(|_| SourceError::new(offset, "the number is out of range"))?,
+                )
             }
             Some((_, Token::Literal(Literal::Double(double)))) => {
                 Literal::Double(f64::from(sign) * double)

@@ -14,7 +14,7 @@ pub(crate) fn equal<'a>(
     left: Value<'a>,
     right: Value<'a>,
 ) -> Result<bool, EvalError> {
-    run.exert(1)?;
+    run.count_steps(1)?;
     Ok(match (left, right) {
         (String(left), String(right)) => left == right,
         (List(left), List(right)) => run.nested(|| left.equals(run, right))?,

@@ -1,8 +1,8 @@
 //! Lists, of which sets and map lists have their own idea of `==` and `+`.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::index::{hash, position};
 use kubemodel_document::Node;
 use kubemodel_schema::{ListType, Schema};
 
@@ -47,7 +47,7 @@ impl<'a> List<'a> {
     }
 
     pub fn to_vec(self, run: &'a Run) -> Result<Vec<Value<'a>>, EvalError> {
-        run.exert(self.len())?;
+        run.count_steps(self.len())?;
         self.iter(run).collect()
     }
 
@@ -67,7 +67,11 @@ impl<'a> List<'a> {
     }
 
     pub fn contains(self, run: &'a Run, wanted: Value<'a>) -> Result<bool, EvalError> {
-        Ok(self.search(run, wanted, 0..self.len())?.is_some())
+        let found = match self {
+            Self::Values(items, _) => position(run, items, |item| *item, wanted)?,
+            Self::Nodes(..) => self.search(run, wanted, 0..self.len())?,
+        };
+        Ok(found.is_some())
     }
 
     /// The type of a set or a map list.
@@ -143,7 +147,7 @@ impl<'a> Index<'a> {
     }
 
     fn push(&mut self, item: Value<'a>) -> Result<(), EvalError> {
-        let hash = hash(&self.identity(item)?);
+        let hash = self.hash(&self.identity(item)?);
         self.positions
             .entry(hash)
             .or_default()
@@ -156,7 +160,7 @@ impl<'a> Index<'a> {
         let wanted = self.identity(item)?;
         for &position in self
             .positions
-            .get(&hash(&wanted))
+            .get(&self.hash(&wanted))
             .into_iter()
             .flatten()
             .rev()
@@ -172,6 +176,11 @@ impl<'a> Index<'a> {
             }
         }
         Ok(None)
+    }
+
+    fn hash(&self, identity: &[Value<'a>]) -> u64 {
+        let hashes = identity.iter().map(|&part| hash(self.run, part));
+        hashes.fold(0, |all: u64, part| all.rotate_left(1) ^ part)
     }
 
     fn identity(&self, item: Value<'a>) -> Result<Vec<Value<'a>>, EvalError> {
@@ -193,17 +202,4 @@ fn is_read(key: &str) -> bool {
 
 fn has_unread_key(list_type: &ListType) -> bool {
     matches!(list_type, ListType::Map(keys) if !keys.iter().all(|key| is_read(key)))
-}
-
-fn hash(identity: &[Value<'_>]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for value in identity {
-        match value {
-            Value::String(text) => text.hash(&mut hasher),
-            Value::Int(number) => number.hash(&mut hasher),
-            Value::Double(number) => (*number as i64).hash(&mut hasher),
-            _ => {}
-        }
-    }
-    hasher.finish()
 }

@@ -1,5 +1,8 @@
 //! Maps, and objects, which at run time are maps with escaped keys.
 
+use super::index::{SCANNED, position};
+use std::borrow::Cow;
+
 use kubemodel_document::{self as document, Entry};
 use kubemodel_schema::Schema;
 
@@ -35,36 +38,27 @@ impl<'a> Map<'a> {
             if is_root || schema.embedded_resource || !schema.properties.is_empty())
     }
 
-    /// The value for `key`, as a rule spells it.
+    /// The value for `key`, as a rule writes it.
     pub fn get(self, run: &'a Run, key: Value<'a>) -> Found<'a> {
         match self {
-            Self::Nodes { .. } if self.is_object() => self.field(run, &unescape(key.as_str()?)),
+            Self::Nodes { .. } if self.is_object() => match unescape(key.as_str()?) {
+                Cow::Borrowed(name) => self.field(run, name),
+                Cow::Owned(name) => self.field(run, run.keep_text(&name)?),
+            },
             Self::Nodes { .. } => self.field(run, key.as_str()?),
-            Self::Pairs(pairs) => Ok(Self::position(run, pairs, key)?.map(|index| pairs[index].1)),
+            Self::Pairs(pairs) => position(run, pairs, |pair| pair.0, key)?
+                .map(|index| pairs[index].1.known())
+                .transpose(),
         }
     }
 
-    /// Where `pairs` has `key`.
-    pub fn position(
-        run: &'a Run,
-        pairs: &[(Value<'a>, Value<'a>)],
-        key: Value<'a>,
-    ) -> Result<Option<usize>, EvalError> {
-        for (index, (known, _)) in pairs.iter().enumerate() {
-            if equal(run, *known, key)? {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The value for `name`, as the document spells it.
-    pub(super) fn field(self, run: &'a Run, name: &str) -> Found<'a> {
+    /// The value for `name`, as the document writes it.
+    pub(super) fn field(self, run: &'a Run, name: &'a str) -> Found<'a> {
         match self {
-            Self::Nodes { map, .. } => map
-                .entry(name)
-                .map_or(Ok(None), |entry| self.value_of(run, entry)),
-            Self::Pairs(_) => self.get(run, run.string(name)?),
+            Self::Nodes { map, .. } => {
+                entry(run, map, name)?.map_or(Ok(None), |entry| self.value_of(run, entry))
+            }
+            Self::Pairs(_) => self.get(run, name.into()),
         }
     }
 
@@ -107,12 +101,12 @@ impl<'a> Map<'a> {
             Self::Nodes { map, .. } => Ok(self
                 .value_of(run, &map.entries()[index])?
                 .unwrap_or(Value::Null)),
-            Self::Pairs(pairs) => Ok(pairs[index].1),
+            Self::Pairs(pairs) => pairs[index].1.known(),
         }
     }
 
     pub fn to_vec(self, run: &'a Run) -> Result<Vec<(Value<'a>, Value<'a>)>, EvalError> {
-        run.exert(self.len())?;
+        run.count_steps(self.len())?;
         let mut pairs = Vec::new();
         for index in 0..self.len() {
             if let Some(key) = self.key_at(run, index)? {
@@ -128,12 +122,12 @@ impl<'a> Map<'a> {
         }
         if let (Self::Nodes { map: ours, .. }, Self::Nodes { map: theirs, .. }) = (self, other) {
             for (entry, beside) in ours.entries().iter().zip(theirs.entries()) {
-                let twin = if beside.key == entry.key {
+                let counterpart = if beside.key == entry.key {
                     Some(beside)
                 } else {
-                    theirs.entry(&entry.key)
+                    self::entry(run, theirs, &entry.key)?
                 };
-                if !self.entry_equals(run, entry, other, twin)? {
+                if !self.entry_equals(run, entry, other, counterpart)? {
                     return Ok(false);
                 }
             }
@@ -155,16 +149,30 @@ impl<'a> Map<'a> {
         run: &'a Run,
         entry: &'a Entry,
         other: Self,
-        twin: Option<&'a Entry>,
+        counterpart: Option<&'a Entry>,
     ) -> Result<bool, EvalError> {
         // The server compares an undeclared field only if both sides have it.
         if self.schema_of(entry).is_none() {
-            return Ok(twin.is_none_or(|twin| twin.value == entry.value));
+            return Ok(counterpart.is_none_or(|counterpart| counterpart.value == entry.value));
         }
-        let theirs = twin.map_or(Ok(None), |twin| other.value_of(run, twin))?;
+        let theirs =
+            counterpart.map_or(Ok(None), |counterpart| other.value_of(run, counterpart))?;
         match (self.value_of(run, entry)?, theirs) {
             (Some(ours), Some(theirs)) => equal(run, ours, theirs),
             (ours, theirs) => Ok(ours.is_none() && theirs.is_none()),
         }
     }
+}
+
+fn entry<'a>(
+    run: &'a Run,
+    map: &'a document::Map,
+    key: &'a str,
+) -> Result<Option<&'a Entry>, EvalError> {
+    let entries = map.entries();
+    if entries.len() <= SCANNED {
+        return Ok(map.entry(key));
+    }
+    let found = position(run, entries, |entry| Value::String(&entry.key), key.into())?;
+    Ok(found.map(|index| &entries[index]))
 }

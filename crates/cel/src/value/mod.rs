@@ -3,6 +3,7 @@
 //! [`Run`]: crate::budget::Run
 
 mod compare;
+mod index;
 mod list;
 mod map;
 mod typed;
@@ -14,13 +15,14 @@ use kubemodel_formats::quantity::Quantity;
 use kubemodel_formats::regex::Regex;
 use kubemodel_formats::time::Time;
 
-use crate::EvalError;
 use crate::library::{NamedFormat, Semver};
+use crate::{EvalError, Variables};
 
 pub(crate) use compare::{equal, order};
+pub(crate) use index::{Indexes, PairsBuilder};
 pub(crate) use list::List;
 pub(crate) use map::Map;
-pub(crate) use typed::{Shape, field_schema, typed};
+pub(crate) use typed::{Shape, field_schema, typed, untyped};
 
 pub(crate) type Outcome<'a> = Result<Value<'a>, EvalError>;
 
@@ -49,6 +51,10 @@ pub(crate) enum Value<'a> {
     Quantity(&'a Quantity),
     Semver(&'a Semver<'a>),
     Format(&'static NamedFormat),
+    /// An object whose fields the evaluator works out on demand.
+    Lazy(&'a Variables),
+    /// Only in a binding: to read it is an error.
+    Unknown(&'static str),
 }
 
 /// The type that `name` stands for in an expression, as in `type(self) == string`.
@@ -80,6 +86,8 @@ impl<'a> Value<'a> {
             Self::Quantity(_) => "kubernetes.Quantity",
             Self::Semver(_) => "kubernetes.Semver",
             Self::Format(_) => "kubernetes.NamedFormat",
+            Self::Lazy(_) => "kubernetes.variables",
+            Self::Unknown(_) => "unknown",
         }
     }
 
@@ -95,12 +103,20 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The error for having this in place of `expected`.
+    /// The error for having this instead of `expected`.
     pub fn is_not(&self, expected: &str) -> EvalError {
         EvalError::new(format!(
             "expected {expected}, but found a value of type {}",
             self.type_name()
         ))
+    }
+
+    /// This value, as an expression may have it.
+    pub fn known(self) -> Outcome<'a> {
+        match self {
+            Self::Unknown(name) => Err(EvalError::Unknown(name)),
+            _ => Ok(self),
+        }
     }
 
     pub fn as_bool(self) -> Result<bool, EvalError> {

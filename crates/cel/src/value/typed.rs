@@ -139,6 +139,11 @@ pub(crate) fn typed<'a>(
     })
 }
 
+/// The value of `node` without a schema.
+pub(crate) fn untyped<'a>(run: &'a Run, node: &'a Node) -> Outcome<'a> {
+    typed(run, node, &ANY, false)
+}
+
 /// The value of an item of a list with this schema.
 pub(super) fn typed_item<'a>(run: &'a Run, node: &'a Node, list: &'a Schema) -> Outcome<'a> {
     typed(run, node, list.items.as_deref().unwrap_or(&ANY), false)

@@ -1,7 +1,7 @@
 //! Runaway rules stop with an error.
 
 use kubemodel_cel::{Budget, EvalError, Program};
-use kubemodel_document::Node;
+use kubemodel_document::{Entry, Map, Node};
 
 use crate::table::{Setting, yaml};
 
@@ -67,4 +67,41 @@ fn nesting_is_limited_and_what_is_allowed_fits_the_stack() {
         assert!(error.contains("levels deep"), "{open}: {error}");
     }
     assert_eq!(numbers(0).run(&["true"; 5000].join(" && ")).0, Ok(true));
+}
+
+#[test]
+fn long_maps_and_lists_are_searched_by_hash() {
+    let entries = (0..20_000).map(|number| Entry::new(format!("key{number}"), number));
+    let schema = yaml("{type: object, additionalProperties: {type: integer}}");
+    let map = Setting::new(schema, Map::from_unique(entries.collect()).into());
+    let numbers: Vec<_> = (0..10_000).map(|number| number.to_string()).collect();
+    // With a scan for each key, these would pass our limit on steps.
+    for rule in [
+        "self.all(k, v, self[k] == v) && !('other' in self)",
+        "self.transformMapEntry(k, v, {v: k}).size() == 20000",
+        "self.transformMap(k, v, v) == self && self == self.transformMap(k, v, v)",
+        "[self.transformMapEntry(k, v, {v: k})].all(m, m[7] == 'key7' && dyn(m)[7.0] == 'key7' && dyn(m)[7u] == 'key7')",
+        &format!(
+            "self.all(k, v, (v in [{}]) == (v < 10000))",
+            numbers.join(",")
+        ),
+    ] {
+        assert_eq!(map.run(rule).0, Ok(true), "{rule:.80}");
+    }
+}
+
+#[test]
+fn a_long_set_of_objects_is_compared_by_hash() {
+    let item = |number: i64| Node::from(Map::from_unique(vec![Entry::new("n", number)]));
+    let items: Vec<_> = (0..20_000).map(item).collect();
+    let reversed: Vec<_> = items.iter().rev().cloned().collect();
+    let value = Map::from_unique(vec![Entry::new("a", items), Entry::new("b", reversed)]);
+    let schema = yaml(
+        "{type: object, additionalProperties: {type: array, x-kubernetes-list-type: set,
+        items: {type: object, x-kubernetes-map-type: atomic, properties: {'n': {type: integer}}}}}",
+    );
+    assert_eq!(
+        Setting::new(schema, value.into()).run("self.a == self.b").0,
+        Ok(true)
+    );
 }

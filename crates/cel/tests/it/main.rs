@@ -1,5 +1,6 @@
 //! Rules with known answers, checked offline and against a real API server.
 
+mod bindings;
 mod corpus;
 mod limits;
 mod mutation;

@@ -118,9 +118,7 @@ impl Setting {
         let checked = environment
             .compile(rule)
             .map_err(|error| error.to_string())?;
-        let cost = checked
-            .gives(&Type::BOOL)
-            .then(|| checked.worst_cost(&self.schema, false));
+        let cost = checked.gives(&Type::BOOL).then(|| checked.worst_cost());
         cost.ok_or_else(|| format!("it gives {}", checked.result()))
     }
 

@@ -1,4 +1,8 @@
 //! CEL in built-in kinds: what the expressions of admission and of device selectors can see.
+//!
+//! Matches `compiler.CompileCELExpression`, `BuildRequestType` and `BuildNamespaceType` in
+//! `k8s.io/apiserver/pkg/admission/plugin/cel`, and `compiler.CompileCELExpression` in
+//! `k8s.io/dynamic-resource-allocation/cel`.
 
 use std::collections::BTreeMap;
 
@@ -56,7 +60,7 @@ impl Environment {
         let fields = fields.into_iter().chain(sharing);
         Self::of(
             cel::Environment::new()
-                .with_bindings()
+                .with_bind_macro()
                 .variable("device", Type::object("device", fields)),
         )
     }
@@ -72,7 +76,7 @@ impl Environment {
     pub fn define(&mut self, name: &str, expression: Field<'_>) {
         let ty = self
             .compile(expression)
-            .map_or(Type::Dyn, |checked| remembered(checked.result()));
+            .map_or(Type::Dyn, |checked| declared_type(checked.result()));
         self.variables.insert(name.to_owned(), ty);
     }
 
@@ -125,7 +129,7 @@ impl Environment {
 }
 
 /// The server keeps the type of a variable only as far as it is made of plain values.
-fn remembered(ty: &Type) -> Type {
+fn declared_type(ty: &Type) -> Type {
     const PLAIN: [&str; 9] = [
         "bool",
         "int",
@@ -140,7 +144,7 @@ fn remembered(ty: &Type) -> Type {
     match ty {
         Type::Named(name) if PLAIN.contains(name) => ty.clone(),
         Type::Of(name @ ("list" | "map"), parts) => {
-            Type::Of(name, parts.iter().map(remembered).collect())
+            Type::Of(name, parts.iter().map(declared_type).collect())
         }
         _ => Type::Dyn,
     }

@@ -1,4 +1,8 @@
 //! CEL rules: their form, their types, and the most that they could cost.
+//!
+//! Matches `ValidateCustomResourceDefinitionOpenAPISchema` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`, and `Compile` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel`.
 
 use kubemodel_cel::{Checked, Environment, Type, most_occurrences};
 use kubemodel_schema::{Additional, ListType, Schema};
@@ -141,21 +145,13 @@ fn check_rule(entry: Field<'_>, schema: &Schema, position: Position) -> u64 {
         ));
     }
     let count = position.count.unwrap_or_else(|| most_occurrences(schema));
-    let rule_cost = affordable(
-        rule,
-        checked
-            .worst_cost(schema, position.is_root)
-            .saturating_mul(count),
-    );
+    let rule_cost = check_cost(rule, checked.worst_cost().saturating_mul(count));
     let expression = entry.get("messageExpression");
     let message = expression
         .is_set()
         .then(|| compile(expression, &environment, &Type::STRING))
         .flatten();
-    rule_cost
-        + message.map_or(0, |message| {
-            affordable(expression, message.worst_cost(schema, position.is_root))
-        })
+    rule_cost + message.map_or(0, |message| check_cost(expression, message.worst_cost()))
 }
 
 fn compile<'s>(
@@ -177,7 +173,7 @@ fn compile<'s>(
         .then_some(checked)
 }
 
-fn affordable(expression: Field<'_>, cost: u64) -> u64 {
+fn check_cost(expression: Field<'_>, cost: u64) -> u64 {
     if cost <= EXPRESSION_COST {
         return cost;
     }
