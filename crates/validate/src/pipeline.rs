@@ -1,4 +1,6 @@
 //! The steps that an object goes through on its way into the server, in the server's order.
+//!
+//! Matches `BeforeCreate` and `BeforeUpdate` in `k8s.io/apiserver/pkg/registry/rest`.
 
 use std::collections::HashSet;
 

@@ -38,11 +38,28 @@ pub enum Action<'a> {
 impl CanaryStep {
     /// What the step does; `None` if it is empty. Of several things, this is the one that the
     /// controller waits for.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+    /// let step = CanaryStep::from_yaml("pause: {}")?;
+    /// assert!(matches!(step.action(), Some(Action::Pause(_))));
+    /// assert_eq!(CanaryStep::default().action(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn action(&self) -> Option<Action<'_>> {
         self.actions().next()
     }
 
     /// Everything that the step does, [`action`](Self::action) first.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+    /// let step = CanaryStep::from_yaml("{setWeight: 20, setCanaryScale: {replicas: 1}}")?;
+    /// assert_eq!(step.actions().count(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn actions(&self) -> impl Iterator<Item = Action<'_>> {
         let all = [
             self.pause.as_ref().map(Action::Pause),

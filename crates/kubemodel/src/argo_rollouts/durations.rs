@@ -1,4 +1,4 @@
-//! Durations as durations.
+//! The fields that hold a duration, read as a `Duration`.
 
 use std::time::Duration;
 
@@ -13,6 +13,15 @@ impl RolloutPause {
     ///
     /// # Errors
     /// If `duration` is negative or is not a duration.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use kubemodel::Model;
+    /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+    /// let pause = RolloutPause::from_yaml("duration: 1.5m")?;
+    /// assert_eq!(pause.parsed_duration()?, Some(Duration::from_secs(90)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn parsed_duration(&self) -> Result<Option<Duration>, FieldError> {
         let seconds = match &self.duration {
             None => return Ok(None),
@@ -42,6 +51,13 @@ macro_rules! parsed {
             ///
             /// # Errors
             /// If it is negative, or is not a duration with a unit.
+            ///
+            /// ```
+            #[doc = concat!("# use kubemodel::argo_rollouts::v1alpha1::", stringify!($owner), ";")]
+            #[doc = concat!("let value = ", stringify!($owner), "::default().", stringify!($field), "(\"5m\");")]
+            #[doc = concat!("assert_eq!(value.", stringify!($method), "()?.unwrap().as_secs(), 300);")]
+            /// # Ok::<(), kubemodel::FieldError>(())
+            /// ```
             pub fn $method(&self) -> Result<Option<Duration>, FieldError> {
                 parse($key, self.$field.as_deref())
             }

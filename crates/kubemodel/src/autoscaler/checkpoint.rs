@@ -17,6 +17,16 @@ impl VerticalPodAutoscalerCheckpointStatus {
     ///
     /// # Errors
     /// If the recommender would not load the checkpoint.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let status = VerticalPodAutoscalerCheckpointStatus::from_yaml(
+    ///     "{version: v3, cpuHistogram: {totalWeight: 50, bucketWeights: {'36': 10000}}}",
+    /// )?;
+    /// assert_eq!(status.recommend()?.cpu.unwrap().target, 1168);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn recommend(&self) -> Result<Recommendation, FieldError> {
         Recommender::default().recommend_alone(self)
     }
@@ -25,6 +35,16 @@ impl VerticalPodAutoscalerCheckpointStatus {
     ///
     /// # Errors
     /// If the version is not `v3`, or as for [`HistogramCheckpoint::load`].
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let status = VerticalPodAutoscalerCheckpointStatus::from_yaml(
+    ///     "{version: v3, cpuHistogram: {totalWeight: 50, bucketWeights: {'36': 10000}}}",
+    /// )?;
+    /// assert!(status.histogram(Resource::Memory)?.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn histogram(&self, resource: Resource) -> Result<Histogram, FieldError> {
         let version = self.version.as_deref().unwrap_or_default();
         checkpoint::version(version)
@@ -45,6 +65,18 @@ impl VerticalPodAutoscalerCheckpointStatus {
     ///
     /// # Errors
     /// If one of those two times is not a time.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let status = VerticalPodAutoscalerCheckpointStatus::from_yaml(
+    ///     "{firstSampleStart: 2030-01-01T00:00:00Z, lastSampleStart: 2030-01-08T00:00:00Z,
+    ///       totalSamplesCount: 2880}",
+    /// )?;
+    /// assert_eq!(status.confidence(Duration::from_secs(24 * 60 * 60))?, 2.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn confidence(&self, interval: Duration) -> Result<f64, FieldError> {
         let first = nanoseconds("firstSampleStart", self.first_sample_start.as_ref())?;
         let last = nanoseconds("lastSampleStart", self.last_sample_start.as_ref())?;

@@ -12,6 +12,15 @@ const RATIO: f64 = 1.05;
 const LEAST_WEIGHT: f64 = 1e-4;
 
 /// What the recommender measures. Amounts of it are millicores or bytes.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::autoscaler::{*, v1::*};
+/// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+/// assert_eq!(saved.percentile(Resource::Cpu, 0.5)?, 1016); // millicores
+/// assert_eq!(saved.percentile(Resource::Memory, 0.5)? / 1_000_000, 1016); // megabytes
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Resource {
@@ -23,6 +32,10 @@ pub enum Resource {
 
 impl Resource {
     /// Its key in a list of resources: `cpu` or `memory`.
+    ///
+    /// ```
+    /// assert_eq!(kubemodel::autoscaler::Resource::Cpu.name(), "cpu");
+    /// ```
     pub fn name(self) -> &'static str {
         match self {
             Self::Cpu => "cpu",
@@ -51,6 +64,15 @@ impl Resource {
 }
 
 /// The usage of one resource, as the recommender holds it after loading a checkpoint.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::autoscaler::{*, v1::*};
+/// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+/// let histogram = saved.load(Resource::Cpu)?;
+/// assert_eq!(histogram.buckets().count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Histogram {
     pub(super) resource: Resource,
@@ -59,6 +81,16 @@ pub struct Histogram {
 }
 
 /// One bucket of a [`Histogram`].
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::autoscaler::{*, v1::*};
+/// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+/// let histogram = saved.load(Resource::Cpu)?;
+/// let bucket: Bucket = histogram.bucket_of(1000);
+/// assert_eq!(bucket.index, 36);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bucket {
@@ -77,6 +109,14 @@ impl HistogramCheckpoint {
     ///
     /// # Errors
     /// If a bucket does not exist, or a weight is negative or not a number.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+    /// assert_eq!(saved.load(Resource::Cpu)?.total_weight(), 50.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn load(&self, resource: Resource) -> Result<Histogram, FieldError> {
         let total = checkpoint::total_weight(self.total_weight.unwrap_or_default());
         let total = total.map_err(|fault| FieldError::new("totalWeight", fault))?;
@@ -119,6 +159,14 @@ impl HistogramCheckpoint {
     ///
     /// # Errors
     /// As for [`load`](Self::load).
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+    /// assert_eq!(saved.percentile(Resource::Cpu, 0.9)?, 1016);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn percentile(&self, resource: Resource, fraction: f64) -> Result<u64, FieldError> {
         Ok(self.load(resource)?.percentile(fraction))
     }
@@ -126,16 +174,41 @@ impl HistogramCheckpoint {
 
 impl Histogram {
     /// Whether no bucket weighs enough to count.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// assert!(HistogramCheckpoint::default().load(Resource::Memory)?.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.buckets().next().is_none()
     }
 
     /// The weight of all the samples.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+    /// let histogram = saved.load(Resource::Cpu)?;
+    /// assert_eq!(histogram.total_weight(), 50.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn total_weight(&self) -> f64 {
         self.total
     }
 
     /// The buckets, from the first that weighs enough to count to the last that does.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+    /// let histogram = saved.load(Resource::Cpu)?;
+    /// assert!(histogram.buckets().map(|bucket| bucket.index).eq([36]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn buckets(&self) -> impl Iterator<Item = Bucket> {
         let counts = |&weight: &f64| weight >= LEAST_WEIGHT;
         let first = self.weights.iter().position(counts).unwrap_or_default();
@@ -148,6 +221,15 @@ impl Histogram {
     }
 
     /// The bucket that a usage of so many millicores or bytes falls in.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+    /// let histogram = saved.load(Resource::Cpu)?;
+    /// assert_eq!(histogram.bucket_of(5).index, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn bucket_of(&self, amount: u64) -> Bucket {
         let mut all = (0..BUCKETS).map(|index| self.bucket(index));
         all.find(|bucket| amount < bucket.end)
@@ -156,6 +238,15 @@ impl Histogram {
 
     /// The usage that `fraction` of the weight stays below, in millicores or bytes; 0 if the
     /// histogram is empty. It is always the end of a bucket.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let saved = HistogramCheckpoint::from_yaml("{totalWeight: 50, bucketWeights: {'36': 10000}}")?;
+    /// let histogram = saved.load(Resource::Cpu)?;
+    /// assert_eq!(histogram.percentile(0.9), 1016);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn percentile(&self, fraction: f64) -> u64 {
         let (mut sum, mut end) = (0.0, 0);
         for bucket in self.buckets() {

@@ -11,6 +11,16 @@ use crate::k8s;
 
 impl VerticalPodAutoscaler {
     /// The policy for `container`: the first with its name, or else the last named `*`.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let policy = PodResourcePolicy::from_yaml("containerPolicies: [{containerName: '*', mode: 'Off'}]")?;
+    /// let mut autoscaler = VerticalPodAutoscaler::default();
+    /// autoscaler.spec.resource_policy = Some(policy);
+    /// assert_eq!(autoscaler.container_policy("web").unwrap().mode, Some(ContainerScalingMode::Off));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn container_policy(&self, container: &str) -> Option<&ContainerResourcePolicy> {
         let policies = self
             .spec

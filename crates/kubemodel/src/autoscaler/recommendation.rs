@@ -7,6 +7,17 @@ use super::v1::RecommendedContainerResources;
 use crate::k8s;
 
 /// The recommendation for one container. It converts into what a status holds.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::autoscaler::{*, v1::*};
+/// let status = VerticalPodAutoscalerCheckpointStatus::from_yaml(
+///     "{version: v3, cpuHistogram: {totalWeight: 50, bucketWeights: {'36': 10000}}}",
+/// )?;
+/// let resources = RecommendedContainerResources::from(status.recommend()?);
+/// assert_eq!(resources.target["cpu"].0, "1168m");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Recommendation {
@@ -19,6 +30,17 @@ pub struct Recommendation {
 }
 
 /// The recommendation for one resource, in millicores or bytes.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::autoscaler::{*, v1::*};
+/// let status = VerticalPodAutoscalerCheckpointStatus::from_yaml(
+///     "{version: v3, cpuHistogram: {totalWeight: 50, bucketWeights: {'36': 10000}}}",
+/// )?;
+/// let cpu: Estimate = status.recommend()?.cpu.unwrap();
+/// assert!(cpu.lower_bound <= cpu.target && cpu.target <= cpu.upper_bound);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -34,6 +56,17 @@ pub struct Estimate {
 
 impl Recommendation {
     /// The recommendation for `resource`, unless the policy leaves it out.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::autoscaler::{*, v1::*};
+    /// let status = VerticalPodAutoscalerCheckpointStatus::from_yaml(
+    ///     "{version: v3, cpuHistogram: {totalWeight: 50, bucketWeights: {'36': 10000}}}",
+    /// )?;
+    /// let memory = status.recommend()?.estimate(Resource::Memory).unwrap();
+    /// assert_eq!(memory.target, 250 << 20); // With no samples, it is the minimum.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn estimate(&self, resource: Resource) -> Option<Estimate> {
         match resource {
             Resource::Cpu => self.cpu,

@@ -13,6 +13,18 @@ impl MultidimPodAutoscaler {
     ///
     /// # Errors
     /// If one of those bounds is not a quantity.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::gke::{*, v1beta1::*};
+    /// let mut autoscaler = MultidimPodAutoscaler::default();
+    /// autoscaler.spec.constraints = Constraints::from_yaml(
+    ///     "{containerControlledResources: [memory],
+    ///       container: [{name: '*', requests: {maxAllowed: {memory: 1Gi}}}]}",
+    /// )?;
+    /// assert_eq!(autoscaler.memory_request("web", 4 << 30)?, 1 << 30);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn memory_request(&self, container: &str, wanted: u64) -> Result<u64, FieldError> {
         let constraints = &self.spec.constraints;
         let entries = || constraints.container.iter().flatten().enumerate();

@@ -9,6 +9,19 @@ use crate::IntOrString;
 const TOLERANCE: f64 = 0.1;
 
 /// How busy a workload's pods are, or are meant to be.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::gke::{*, v1beta1::*};
+/// # let mut autoscaler = MultidimPodAutoscaler::default();
+/// # autoscaler.spec.goals = Goals::from_yaml(
+/// #     "metrics: [{type: Resource, resource: {name: cpu, target: {averageUtilization: 60}}}]",
+/// # )?;
+/// // A goal of 60% says nothing about a load in millicores.
+/// assert_eq!(autoscaler.replicas_for(4, CpuLoad::Utilization(30)), Some(2));
+/// assert_eq!(autoscaler.replicas_for(4, CpuLoad::AverageMillicores(300)), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CpuLoad {
@@ -20,6 +33,17 @@ pub enum CpuLoad {
 
 impl MultidimPodAutoscaler {
     /// The goals that a replica count can follow from: those above 0, and not of type `Value`.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::gke::{*, v1beta1::*};
+    /// let mut autoscaler = MultidimPodAutoscaler::default();
+    /// autoscaler.spec.goals = Goals::from_yaml(
+    ///     "metrics: [{type: Resource, resource: {name: cpu, target: {averageUtilization: 60}}}]",
+    /// )?;
+    /// assert!(autoscaler.cpu_goals().eq([CpuLoad::Utilization(60)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cpu_goals(&self) -> impl Iterator<Item = CpuLoad> {
         self.spec
             .goals
@@ -32,6 +56,17 @@ impl MultidimPodAutoscaler {
     /// within `minReplicas` and `maxReplicas`; `None` if it has no goal in the terms of that load.
     ///
     /// This is the HorizontalPodAutoscaler's formula and tolerance. Google does not document its own.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::gke::{*, v1beta1::*};
+    /// let mut autoscaler = MultidimPodAutoscaler::default();
+    /// autoscaler.spec.goals = Goals::from_yaml(
+    ///     "metrics: [{type: Resource, resource: {name: cpu, target: {averageUtilization: 60}}}]",
+    /// )?;
+    /// assert_eq!(autoscaler.replicas_for(4, CpuLoad::Utilization(90)), Some(6));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn replicas_for(&self, replicas: u64, load: CpuLoad) -> Option<u64> {
         let wanted = self
             .cpu_goals()

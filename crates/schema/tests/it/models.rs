@@ -31,6 +31,18 @@ mod corpus {
         "1E-.5", "1e", "1e3Mi", "1GB", " 1", "1\n",
     ];
 
+    /// What the corpus lacks, since it has Argo Rollouts 1.9.
+    const NEWER_FIELDS: [&str; 3] = [
+        ".datadog.requestTimeout",
+        ".authentication.basicAuth",
+        "Rollout.status.duration",
+    ];
+    const NEWER_TYPES: [&str; 3] = [
+        "BasicAuthConfig",
+        "CompletionStatus",
+        "RolloutDurationStatus",
+    ];
+
     #[test]
     #[ignore = "needs the corpus"]
     fn each_kind_has_the_structure_of_its_crd() {
@@ -62,9 +74,12 @@ mod corpus {
     fn argo_rollouts_has_all_its_named_types() {
         let reference = std::fs::read_to_string(corpus().join("reference/rollouts.md")).unwrap();
         let (_, section) = reference.split_once("## 6. Named types").unwrap();
-        let words: BTreeSet<&str> = section.split(|c: char| !c.is_alphanumeric()).collect();
+        let words: BTreeSet<&str> = section
+            .split(|c: char| !c.is_alphanumeric())
+            .chain(NEWER_TYPES)
+            .collect();
         let definitions = bundled::family("argo-rollouts").unwrap().definitions;
-        assert_eq!(definitions.len(), 132);
+        assert_eq!(definitions.len(), 132 + NEWER_TYPES.len());
         for id in definitions.keys() {
             let name =
                 id.strip_prefix("com.github.argoproj.argo-rollouts.pkg.apis.rollouts.v1alpha1.");
@@ -105,6 +120,10 @@ mod corpus {
                 (Some(a), Some(b)) => {
                     compare(&format!("{path}.{name}"), &a.schema, &b.schema, differences)
                 }
+                (Some(_), None)
+                    if NEWER_FIELDS
+                        .iter()
+                        .any(|newer| format!("{path}.{name}").ends_with(newer)) => {}
                 (a, _) => differences.push(format!(
                     "{path}.{name} is only {}",
                     if a.is_some() { "ours" } else { "theirs" }

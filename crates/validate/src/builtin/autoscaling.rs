@@ -1,4 +1,8 @@
 //! HorizontalPodAutoscaler, in both versions.
+//!
+//! Matches `ValidateHorizontalPodAutoscaler` and `ValidateHorizontalPodAutoscalerUpdate` in
+//! Kubernetes' `pkg/apis/autoscaling/validation`, and `SetDefaults_HorizontalPodAutoscaler` in
+//! `pkg/apis/autoscaling/v2`.
 
 use crate::field::{Field, FieldMut, Names};
 use kubemodel_document::{Entry, Map, Node};

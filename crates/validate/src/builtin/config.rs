@@ -1,4 +1,7 @@
 //! ConfigMap, Secret and ServiceAccount. No message here shows a value.
+//!
+//! Matches `ValidateConfigMap`, `ValidateConfigMapUpdate`, `ValidateSecret`, `ValidateSecretUpdate`
+//! and `ValidateServiceAccount` in Kubernetes' `pkg/apis/core/validation`.
 
 use std::collections::BTreeMap;
 

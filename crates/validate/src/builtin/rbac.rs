@@ -1,4 +1,7 @@
 //! Roles and their bindings.
+//!
+//! Matches `ValidateRole`, `ValidateClusterRole`, `ValidateRoleBinding` and
+//! `ValidateClusterRoleBinding` in Kubernetes' `pkg/apis/rbac/validation`.
 
 use kubemodel_formats::names::{dns_subdomain, path_segment};
 

@@ -1,4 +1,7 @@
 //! The kinds that put a question to the server, which answers it and stores nothing.
+//!
+//! Matches `ValidateSubjectAccessReview`, `ValidateSelfSubjectAccessReview` and
+//! `ValidateLocalSubjectAccessReview` in Kubernetes' `pkg/apis/authorization/validation`.
 
 use super::KindRules;
 use crate::field::Field;

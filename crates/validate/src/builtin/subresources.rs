@@ -1,4 +1,8 @@
 //! The kinds that are only sent to a subresource of another object, which the URL names.
+//!
+//! Matches `ValidateScale` in Kubernetes' `pkg/apis/autoscaling/validation`, `ValidateTokenRequest`
+//! in `pkg/apis/authentication/validation`, and `EvictionREST.Create` in
+//! `pkg/registry/core/pod/storage`.
 
 use super::KindRules;
 use crate::field::Field;

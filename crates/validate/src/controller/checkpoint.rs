@@ -1,4 +1,7 @@
 //! A checkpoint that the recommender would fail to load.
+//!
+//! Matches `AggregateContainerState.LoadFromCheckpoint` in the Vertical Pod Autoscaler's
+//! `pkg/recommender/model`, and `histogram.LoadFromCheckpoint` in `pkg/recommender/util`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::checkpoint;

@@ -1,5 +1,5 @@
 //! GKE's MultidimPodAutoscaler. Its controller is not published: what Google documents is an
-//! error, and what we only infer is a warning.
+//! error, and what we only infer is a warning. It matches no upstream function.
 
 use super::Check;
 use super::references::type_of;

@@ -2,6 +2,10 @@
 //!
 //! A field behind one of its feature gates gets a warning, since the gate may be on. A value that
 //! would be refused with the gate on as well is an error.
+//!
+//! Matches `validateVPASpec`, `validateVPASpecUpdatePolicy`, `validateVPASpecResourcePolicy` and
+//! `validateVPASpecStartupBoost` in the Vertical Pod Autoscaler's
+//! `pkg/admission-controller/resource/vpa`.
 
 use kubemodel_formats::quantity::Quantity;
 

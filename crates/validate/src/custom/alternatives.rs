@@ -1,4 +1,6 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`.
+//!
+//! Matches `schemaPropsValidator.Validate` in `k8s.io/kube-openapi/pkg/validation/validate`.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};

@@ -1,4 +1,8 @@
 //! Required fields, sizes, and uniqueness within lists.
+//!
+//! Matches `objectValidator.Validate` and `schemaSliceValidator.Validate` in
+//! `k8s.io/kube-openapi/pkg/validation/validate`, and `ValidateListSetsAndMaps` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype`.
 
 use std::collections::HashMap;
 use std::fmt::Write;

@@ -1,4 +1,6 @@
 //! Filling in a schema's defaults.
+//!
+//! Matches `Default` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting`.
 
 use kubemodel_document::{Entry, Map, Node, Value};
 use kubemodel_schema::Schema;

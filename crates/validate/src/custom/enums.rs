@@ -1,4 +1,6 @@
 //! `enum`.
+//!
+//! Matches `basicCommonValidator.Validate` in `k8s.io/kube-openapi/pkg/validation/validate`.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,4 +1,6 @@
 //! The `fieldPath` of a rule: `.spec.name`, `.labels['app.kubernetes.io/name']`.
+//!
+//! Matches `ValidFieldPath` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel`.
 
 use kubemodel_schema::Schema;
 

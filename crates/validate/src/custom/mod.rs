@@ -1,4 +1,7 @@
 //! Checking a value against its schema, as the server checks a custom resource.
+//!
+//! Matches `ValidateCustomResource` and `ValidateCustomResourceUpdate` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/validation`.
 
 mod alternatives;
 mod collections;

@@ -1,4 +1,8 @@
 //! Ratcheting: pairing each value with what it was before an update, to see if it has changed.
+//!
+//! Matches `ratchetingValueValidator.Validate` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/validation`, and
+//! `CorrelatedObject.CachedDeepEqual` in `k8s.io/apiserver/pkg/cel/common`.
 
 use std::collections::HashMap;
 
@@ -8,6 +12,10 @@ use kubemodel_schema::{ListType, Schema};
 use super::collections::identity;
 use crate::field::{Field, MapIndex};
 use crate::rules::Warning;
+
+/// New items with the same keys all pair with one old item. Past this many, they are compared with
+/// it only as a whole, or a large old item would be read again for each.
+const MOST_PAIRED_DUPLICATES: usize = 16;
 
 /// What a value was. Fields pair up by name and items by their map keys; other items do not.
 #[derive(Clone, Copy)]
@@ -74,8 +82,16 @@ impl<'a> OldValue<'a> {
         let earlier = self
             .paired
             .and_then(|(schema, old)| MapList::of(schema, old));
-        new.iter()
-            .map(move |item| self.descend(earlier.as_ref().and_then(|list| list.find(item)), item))
+        let mut uses = HashMap::<*const Node, usize>::new();
+        new.iter().map(move |item| {
+            let mut old = self.descend(earlier.as_ref().and_then(|list| list.find(item)), item);
+            old.paired = old.paired.filter(|&(_, node)| {
+                let uses = uses.entry(node).or_default();
+                *uses += 1;
+                *uses <= MOST_PAIRED_DUPLICATES
+            });
+            old
+        })
     }
 
     fn descend(self, paired: Option<(&'a Schema, &'a Node)>, new: &Node) -> Self {
@@ -120,11 +136,10 @@ fn is_unchanged(schema: &Schema, new: &Node, old: &Node) -> bool {
         paired.is_some_and(|(schema, old)| is_unchanged(schema, new, old))
     };
     match (&new.value, &old.value) {
-        (Value::Map(_), Value::Map(_)) => {
+        (Value::Map(_), Value::Map(_)) if new.entries().len() == old.entries().len() => {
             let before = MapIndex::new(Some(old));
             let paired = |key: &str| schema.child(key).zip(before.get(key));
-            new.entries().len() == old.entries().len()
-                && new.entries().iter().all(|e| same(&e.value, paired(&e.key)))
+            new.entries().iter().all(|e| same(&e.value, paired(&e.key)))
         }
         (Value::List(items), Value::List(before)) if items.len() == before.len() => {
             match MapList::of(schema, old) {

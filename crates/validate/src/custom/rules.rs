@@ -1,4 +1,6 @@
 //! Running the CEL rules of `x-kubernetes-validations`.
+//!
+//! Matches `Validator.Validate` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! Types, formats, and the limits on strings and numbers.
+//!
+//! Matches `typeValidator.Validate`, `stringValidator.Validate`, `formatValidator.Validate` and
+//! `numberValidator.Validate` in `k8s.io/kube-openapi/pkg/validation/validate`.
 
 use crate::rules::Warning;
 use kubemodel_document::{Node, Value};

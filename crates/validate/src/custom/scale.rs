@@ -1,4 +1,8 @@
 //! The fields that a `scale` subresource points at.
+//!
+//! Matches `customResourceValidator.ValidateScaleSpec` and
+//! `customResourceValidator.ValidateScaleStatus` in
+//! `k8s.io/apiextensions-apiserver/pkg/registry/customresource`.
 
 use kubemodel_document::Node;
 use kubemodel_schema::ScalePaths;

@@ -1,6 +1,8 @@
 //! Decoding into Go structs, as for built-in kinds and all metadata.
 //!
 //! It leaves the tree as rules may assume it: no unknown fields, no nulls, quantities as strings.
+//!
+//! Matches `Serializer.unmarshal` in `k8s.io/apimachinery/pkg/runtime/serializer/json`.
 
 use kubemodel_document::{Map, Node, Value};
 use kubemodel_formats::quantity::Quantity;

@@ -1,4 +1,9 @@
 //! Decoding a custom resource: unknown fields are reported and dropped, as are nulls with no meaning.
+//!
+//! Matches `PruneWithOptions` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning`,
+//! `PruneNonNullableNullsWithoutDefaults` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting`, and `CoerceWithOptions` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta`.
 
 use std::sync::LazyLock;
 

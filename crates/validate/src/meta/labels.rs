@@ -1,4 +1,8 @@
 //! Labels, annotations and label selectors.
+//!
+//! Matches `ValidateLabels` and `ValidateLabelSelector` in
+//! `k8s.io/apimachinery/pkg/apis/meta/v1/validation`, and `ValidateAnnotations` in
+//! `k8s.io/apimachinery/pkg/api/validation`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::names::{label_value, qualified_name};

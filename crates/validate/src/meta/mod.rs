@@ -1,4 +1,8 @@
 //! The rules for `metadata`, which every kind shares.
+//!
+//! Matches `ValidateObjectMetaAccessor` and `ValidateFinalizers` in
+//! `k8s.io/apimachinery/pkg/api/validation`, and `validateEmbeddedResource` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta`.
 
 mod labels;
 mod name;

@@ -1,4 +1,7 @@
 //! `name` and `generateName`.
+//!
+//! Matches `ValidateObjectMetaAccessor` in `k8s.io/apimachinery/pkg/api/validation`, and
+//! `simpleNameGenerator.GenerateName` in `k8s.io/apiserver/pkg/storage/names`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::names::prefix_of;

@@ -1,4 +1,6 @@
 //! `ownerReferences`. The server leaves the index out of these paths.
+//!
+//! Matches `ValidateOwnerReferences` in `k8s.io/apimachinery/pkg/api/validation`.
 
 use crate::field::Field;
 

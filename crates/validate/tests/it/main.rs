@@ -5,4 +5,5 @@ mod fixes;
 mod fixtures;
 mod growth;
 mod rules;
+mod upstream;
 mod workloads;

@@ -37,7 +37,7 @@ pub(super) fn plan(spec: &RolloutSpec, strategy: &BlueGreenStrategy) -> Plan {
         phase(gate, replicas, 100);
     }
     let mut timeline = Timeline::new(spec, &plan);
-    plan.steps.iter().for_each(|step| timeline.pass(step));
+    plan.steps.iter().for_each(|step| timeline.add_step(step));
     timeline.finish(plan)
 }
 

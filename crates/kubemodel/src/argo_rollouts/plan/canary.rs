@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::counts::{Allowance, Pods, pods_for, split};
+use super::counts::{Pods, SurgeLimits, pods_for, split};
 use super::timeline::Timeline;
 use super::{Plan, PlannedStep, Strategy, count, scale_down_delay, steps, surprise};
 use crate::argo_rollouts::v1alpha1::{
@@ -42,9 +42,9 @@ pub(super) fn plan(spec: &RolloutSpec, strategy: &CanaryStrategy) -> Plan {
     };
     for step in strategy.steps.iter().flatten() {
         let planned = release.take(step);
-        timeline.pass(&planned);
+        timeline.add_step(&planned);
         if let Some(experiment) = &step.experiment {
-            timeline.linger(
+            timeline.scale_down_later(
                 planned.experiment_replicas,
                 scale_down_delay(experiment.scale_down_delay_seconds),
             );
@@ -67,7 +67,7 @@ fn outline(spec: &RolloutSpec, strategy: &CanaryStrategy) -> Plan {
         .map(str::to_owned)
         .collect();
     let Some(routing) = &strategy.traffic_routing else {
-        let allowance = Allowance::new(
+        let allowance = SurgeLimits::new(
             plan.replicas,
             strategy.max_surge.as_ref(),
             strategy.max_unavailable.as_ref(),

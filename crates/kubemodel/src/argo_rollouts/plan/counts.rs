@@ -11,14 +11,14 @@ pub(super) struct Pods {
     pub stable: u64,
 }
 
-/// How far a canary without a router may stray from its replica count.
+/// How far a canary without a router may be from its replica count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Allowance {
+pub(super) struct SurgeLimits {
     pub surge: u64,
     pub unavailable: u64,
 }
 
-impl Allowance {
+impl SurgeLimits {
     pub fn new(
         replicas: u64,
         surge: Option<&IntOrString>,

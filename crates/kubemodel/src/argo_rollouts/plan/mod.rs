@@ -18,6 +18,18 @@ use crate::k8s::core::v1::PodTemplateSpec;
 /// What an update of a [`Rollout`] will do, if every pod comes up and every analysis succeeds.
 ///
 /// A first deployment, a full promotion and a rollback to the stable version skip the steps.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// let spec = RolloutSpec::from_yaml(
+///     "{replicas: 10, strategy: {canary: {steps: [{setWeight: 20}]}}}",
+/// )?;
+/// let plan = Rollout::default().spec(spec).plan();
+/// assert_eq!(plan.steps.len(), 1);
+/// assert_eq!(plan.end.canary_replicas, 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
@@ -50,6 +62,17 @@ pub struct Plan {
 }
 
 /// The kinds of release.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// let spec = RolloutSpec::from_yaml(
+///     "strategy: {blueGreen: {activeService: shop}}",
+/// )?;
+/// let plan = Rollout::default().spec(spec).plan();
+/// assert_eq!(plan.strategy, Strategy::BlueGreen);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strategy {
@@ -65,6 +88,18 @@ pub enum Strategy {
 
 /// One step of a [`Plan`], once its pods are available. In a blue-green release, the canary is
 /// the new version.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// let spec = RolloutSpec::from_yaml(
+///     "{replicas: 10, strategy: {canary: {steps: [{setWeight: 20}]}}}",
+/// )?;
+/// let plan = Rollout::default().spec(spec).plan();
+/// let step = &plan.steps[0];
+/// assert_eq!((step.canary_replicas, step.stable_replicas), (2, 8));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PlannedStep {
@@ -87,6 +122,17 @@ pub struct PlannedStep {
 }
 
 /// What a step waits for.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// let spec = RolloutSpec::from_yaml(
+///     "strategy: {canary: {steps: [{pause: {}}]}}",
+/// )?;
+/// let plan = Rollout::default().spec(spec).plan();
+/// assert_eq!(plan.steps[0].wait, Wait::Promotion);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Wait {
@@ -109,6 +155,20 @@ pub enum Wait {
 
 impl Plan {
     /// What [`peak_pods`](Self::peak_pods) request, if both versions request the same.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+    /// # use kubemodel::k8s::core::v1::PodTemplateSpec;
+    /// let template = PodTemplateSpec::from_yaml(
+    ///     "spec: {containers: [{name: web, resources: {requests: {cpu: 250m, memory: 1Ki}}}]}",
+    /// )?;
+    /// let spec = RolloutSpec::from_yaml("{replicas: 4, strategy: {blueGreen: {activeService: shop}}}")?;
+    /// let plan = Rollout::default().spec(spec).plan_with_template(&template);
+    /// assert_eq!(plan.peak_pods, 8);
+    /// assert_eq!(plan.peak_requests().unwrap().cpu_millicores, 2000);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn peak_requests(&self) -> Option<Requests> {
         self.pod_requests
             .map(|requests| requests.times(self.peak_pods))
@@ -145,12 +205,35 @@ impl Rollout {
     /// What an update will do, step by step. Any Rollout has a plan, a valid one or not.
     ///
     /// With `workloadRef` the requests are unknown: see [`Rollout::plan_with_template`].
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+    /// let spec = RolloutSpec::from_yaml(
+    ///     "strategy: {canary: {steps: [{pause: {duration: 10m}}, {pause: {duration: 1h}}]}}",
+    /// )?;
+    /// let plan = Rollout::default().spec(spec).plan();
+    /// assert_eq!(plan.least_time.as_secs(), 70 * 60);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn plan(&self) -> Plan {
         let own = self.spec.template.as_ref();
         plan(&self.spec, own.filter(|_| self.spec.workload_ref.is_none()))
     }
 
     /// The same, given the pod template of the workload that `workloadRef` names.
+    ///
+    /// ```
+    /// # use kubemodel::Model;
+    /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+    /// # use kubemodel::k8s::core::v1::PodTemplateSpec;
+    /// let template = PodTemplateSpec::from_yaml(
+    ///     "spec: {containers: [{name: web, resources: {requests: {cpu: 250m, memory: 1Ki}}}]}",
+    /// )?;
+    /// let plan = Rollout::default().plan_with_template(&template);
+    /// assert_eq!(plan.pod_requests.unwrap().cpu_millicores, 250);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn plan_with_template(&self, template: &PodTemplateSpec) -> Plan {
         plan(&self.spec, Some(template))
     }

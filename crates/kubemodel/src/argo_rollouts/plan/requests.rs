@@ -5,6 +5,19 @@ use kubemodel_formats::quantity::Quantity;
 use crate::k8s::core::v1::{Container, PodSpec, ResourceRequirements};
 
 /// Requested CPU and memory.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// # use kubemodel::k8s::core::v1::PodTemplateSpec;
+/// let template = PodTemplateSpec::from_yaml(
+///     "spec: {containers: [{name: web, resources: {requests: {cpu: 250m, memory: 1Ki}}}]}",
+/// )?;
+/// let plan = Rollout::default().plan_with_template(&template);
+/// let requests: Requests = plan.pod_requests.unwrap();
+/// assert_eq!((requests.cpu_millicores, requests.memory_bytes), (250, 1024));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Requests {

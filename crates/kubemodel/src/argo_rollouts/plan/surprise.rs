@@ -5,10 +5,22 @@ use super::{Plan, PlannedStep, Strategy, Wait};
 use crate::argo_rollouts::v1alpha1::CanaryStep;
 
 /// Something in a [`Plan`] that its author may not expect.
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// let spec = RolloutSpec::from_yaml(
+///     "{replicas: 2, strategy: {canary: {steps: [{setWeight: 5}]}}}",
+/// )?;
+/// let plan = Rollout::default().spec(spec).plan();
+/// let surprise = &plan.surprises[0];
+/// assert_eq!((surprise.kind, surprise.step), (SurpriseKind::ShareFarFromWeight, Some(0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Surprise {
-    /// The sort of surprise.
+    /// The kind of surprise.
     pub kind: SurpriseKind,
     /// The index of the step that brings it, if one does.
     pub step: Option<usize>,
@@ -16,7 +28,18 @@ pub struct Surprise {
     pub message: String,
 }
 
-/// The sorts of [`Surprise`].
+/// The kinds of [`Surprise`].
+///
+/// ```
+/// # use kubemodel::Model;
+/// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
+/// let spec = RolloutSpec::from_yaml(
+///     "{paused: true, strategy: {canary: {}}}",
+/// )?;
+/// let plan = Rollout::default().spec(spec).plan();
+/// assert_eq!(plan.surprises[0].kind, SurpriseKind::Paused);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SurpriseKind {

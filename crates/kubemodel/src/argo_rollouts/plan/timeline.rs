@@ -12,7 +12,7 @@ pub(super) struct Timeline {
     min_ready: Duration,
     pods: Pods,
     /// The pods of experiments that have ended, and when they go.
-    lingering: Vec<(u64, Duration)>,
+    delayed: Vec<(u64, Duration)>,
     now: Duration,
     peak: u64,
 }
@@ -28,13 +28,13 @@ impl Timeline {
                 canary: 0,
                 stable: plan.replicas,
             },
-            lingering: Vec::new(),
+            delayed: Vec::new(),
             now: Duration::ZERO,
             peak: plan.replicas,
         }
     }
 
-    pub fn pass(&mut self, step: &PlannedStep) {
+    pub fn add_step(&mut self, step: &PlannedStep) {
         let before = self.pods;
         self.pods = Pods {
             canary: step.canary_replicas,
@@ -45,9 +45,9 @@ impl Timeline {
             .canary
             .max(self.pods.canary)
             .saturating_add(before.stable.max(self.pods.stable));
-        self.lingering.retain(|&(_, until)| until > self.now);
+        self.delayed.retain(|&(_, until)| until > self.now);
         let extra = self
-            .lingering
+            .delayed
             .iter()
             .map(|&(pods, _)| pods)
             .chain([step.experiment_replicas]);
@@ -67,12 +67,12 @@ impl Timeline {
     }
 
     /// Keeps the `pods` of the experiment that has just ended for `delay` more.
-    pub fn linger(&mut self, pods: u64, delay: Duration) {
-        self.lingering.push((pods, self.now.saturating_add(delay)));
+    pub fn scale_down_later(&mut self, pods: u64, delay: Duration) {
+        self.delayed.push((pods, self.now.saturating_add(delay)));
     }
 
     pub fn finish(mut self, mut plan: Plan) -> Plan {
-        self.pass(&plan.end);
+        self.add_step(&plan.end);
         plan.peak_pods = self.peak;
         plan.least_time = self.now;
         plan

@@ -1,4 +1,7 @@
 //! Which requests a webhook or a policy is asked about.
+//!
+//! Matches `validateMatchResources`, `validateRuleWithOperations` and `validateMatchConditions` in
+//! Kubernetes' `pkg/apis/admissionregistration/validation`.
 
 use kubemodel_formats::names::{path_segment, qualified_name};
 

@@ -1,6 +1,9 @@
 //! MutatingAdmissionPolicy and its binding.
 //!
 //! Variables and mutations may build objects, as our CEL does not, and so are not compiled.
+//!
+//! Matches `ValidateMutatingAdmissionPolicy` and `ValidateMutatingAdmissionPolicyBinding` in
+//! Kubernetes' `pkg/apis/admissionregistration/validation`.
 
 use super::policy::{check_shared, check_shared_binding};
 use crate::Reason;

@@ -1,4 +1,7 @@
 //! ValidatingAdmissionPolicy and its binding.
+//!
+//! Matches `ValidateValidatingAdmissionPolicy` and `ValidateValidatingAdmissionPolicyBinding` in
+//! Kubernetes' `pkg/apis/admissionregistration/validation`.
 
 use crate::field::{Field, FieldMut, Seen};
 use kubemodel_formats::names::{

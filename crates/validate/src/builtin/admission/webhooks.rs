@@ -1,4 +1,7 @@
 //! ValidatingWebhookConfiguration and MutatingWebhookConfiguration.
+//!
+//! Matches `ValidateValidatingWebhookConfiguration` and `ValidateMutatingWebhookConfiguration` in
+//! Kubernetes' `pkg/apis/admissionregistration/validation`.
 
 use kubemodel_formats::names::{dns_subdomain, dns1035_label, fully_qualified_name};
 use kubemodel_formats::url;

@@ -1,4 +1,6 @@
 //! APIService.
+//!
+//! Matches `ValidateAPIService` in `k8s.io/kube-aggregator/pkg/apis/apiregistration/validation`.
 
 use kubemodel_formats::names::{dns_subdomain, dns1035_label};
 

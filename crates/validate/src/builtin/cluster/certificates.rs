@@ -1,4 +1,7 @@
 //! CertificateSigningRequest. The signature of the request itself is not verified.
+//!
+//! Matches `ValidateCertificateSigningRequestCreate` in Kubernetes'
+//! `pkg/apis/certificates/validation`.
 
 use kubemodel_formats::base64;
 use kubemodel_formats::names::{dns_label, dns_subdomain};

@@ -1,4 +1,7 @@
 //! Event, in the core group and in `events.k8s.io`. The server names fields as the former does.
+//!
+//! Matches `ValidateEventCreate` and `ValidateEventUpdate` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::{dns_label, qualified_name};
 use kubemodel_formats::time::parse_micro;

@@ -1,4 +1,7 @@
 //! The small kinds that a cluster runs on.
+//!
+//! Matches `ValidateNamespace` in Kubernetes' `pkg/apis/core/validation`, and `ValidateLease` in
+//! `pkg/apis/coordination/validation`.
 
 mod api_service;
 mod certificates;

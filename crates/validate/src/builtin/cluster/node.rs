@@ -1,4 +1,6 @@
 //! Node.
+//!
+//! Matches `ValidateNode` and `ValidateNodeUpdate` in Kubernetes' `pkg/apis/core/validation`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::names::{label_value, qualified_name};

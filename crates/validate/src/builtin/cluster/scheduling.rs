@@ -1,4 +1,8 @@
 //! PodDisruptionBudget, PriorityClass and RuntimeClass.
+//!
+//! Matches `ValidatePodDisruptionBudget` in Kubernetes' `pkg/apis/policy/validation`,
+//! `ValidatePriorityClass` in `pkg/apis/scheduling/validation`, and `ValidateRuntimeClass` in
+//! `pkg/apis/node/validation`.
 
 use kubemodel_formats::names::dns_label;
 

@@ -1,4 +1,7 @@
 //! How objects are converted between the versions of a CRD.
+//!
+//! Matches `validateCustomResourceConversion` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 use kubemodel_formats::base64;
 

@@ -2,6 +2,11 @@
 //!
 //! Issues have the paths of the manifest. The server's are those of an older form of the type,
 //! such as `spec.validation`, which no manifest has.
+//!
+//! Matches `ValidateCustomResourceDefinition` and `ValidateCustomResourceDefinitionUpdate` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`, and
+//! `SetDefaults_CustomResourceDefinitionSpec` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1`.
 
 mod conversion;
 mod names;

@@ -1,4 +1,7 @@
 //! The group and names of a CRD.
+//!
+//! Matches `ValidateCustomResourceDefinitionNames` and `validateAPIApproval` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 use std::mem::discriminant;
 

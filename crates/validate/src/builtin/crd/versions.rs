@@ -1,4 +1,8 @@
 //! The versions of a CRD, with their subresources, columns and selectable fields.
+//!
+//! Matches `validateCustomResourceDefinitionVersion`,
+//! `ValidateCustomResourceDefinitionStoredVersions` and `ValidateCustomResourceSelectableFields` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::names::dns1035_label;

@@ -1,4 +1,7 @@
 //! What a ResourceClaim asks for.
+//!
+//! Matches `validateDeviceClaim` in Kubernetes' `pkg/apis/resource/validation`, and
+//! `SetDefaults_ExactDeviceRequest` in `pkg/apis/resource/v1`.
 
 use std::collections::BTreeSet;
 

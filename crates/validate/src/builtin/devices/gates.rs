@@ -1,4 +1,8 @@
 //! The fields of the device kinds that are behind feature gates.
+//!
+//! Matches `dropDisabledFields` in Kubernetes' `pkg/registry/resource/resourceclaim`,
+//! `dropDisabledFields` in `pkg/registry/resource/deviceclass`, and `dropDisabledFields` in
+//! `pkg/registry/resource/resourceslice`.
 
 use crate::builtin::gates::{Gate, gate};
 

@@ -1,4 +1,7 @@
 //! Dynamic resource allocation: claims, device classes and slices.
+//!
+//! Matches `ValidateResourceClaim`, `ValidateResourceClaimTemplate` and `ValidateDeviceClass` in
+//! Kubernetes' `pkg/apis/resource/validation`.
 
 mod claim;
 mod gates;

@@ -1,4 +1,7 @@
 //! ResourceSlice.
+//!
+//! Matches `ValidateResourceSlice` and `ValidateResourceSliceUpdate` in Kubernetes'
+//! `pkg/apis/resource/validation`.
 
 use kubemodel_cel::is_semantic_version;
 use kubemodel_formats::names::{dns_label, dns_subdomain};

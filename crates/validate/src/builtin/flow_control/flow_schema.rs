@@ -1,4 +1,6 @@
 //! FlowSchema.
+//!
+//! Matches `ValidateFlowSchema` in Kubernetes' `pkg/apis/flowcontrol/validation`.
 
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 

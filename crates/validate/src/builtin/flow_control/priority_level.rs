@@ -1,4 +1,6 @@
 //! PriorityLevelConfiguration.
+//!
+//! Matches `ValidatePriorityLevelConfiguration` in Kubernetes' `pkg/apis/flowcontrol/validation`.
 
 use crate::field::{Field, FieldMut};
 

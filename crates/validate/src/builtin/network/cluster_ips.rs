@@ -1,4 +1,7 @@
 //! The addresses of a Service, and their families.
+//!
+//! Matches `ValidateServiceClusterIPsRelatedFields`, `validateUpgradeDowngradeClusterIPs` and
+//! `validateUpgradeDowngradeIPFamilies` in Kubernetes' `pkg/apis/core/validation`.
 
 use super::addresses::{check_address, check_one_per_family};
 use super::service_defaults::Exposure;

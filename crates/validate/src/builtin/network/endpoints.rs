@@ -1,4 +1,7 @@
 //! Endpoints and EndpointSlice.
+//!
+//! Matches `ValidateEndpoints` in Kubernetes' `pkg/apis/core/validation`, and
+//! `ValidateEndpointSlice` in `pkg/apis/discovery/validation`.
 
 use crate::rules::Warning;
 use kubemodel_formats::ip;

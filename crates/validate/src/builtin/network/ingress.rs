@@ -1,4 +1,7 @@
 //! Ingress.
+//!
+//! Matches `ValidateIngressCreate` and `ValidateIngressUpdate` in Kubernetes'
+//! `pkg/apis/networking/validation`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::{dns_subdomain, path_segment, port_name, wildcard_dns_subdomain};

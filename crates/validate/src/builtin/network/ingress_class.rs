@@ -1,4 +1,6 @@
 //! IngressClass.
+//!
+//! Matches `ValidateIngressClass` in Kubernetes' `pkg/apis/networking/validation`.
 
 use kubemodel_formats::names::{dns_label, domain_prefixed_path};
 

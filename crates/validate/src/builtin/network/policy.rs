@@ -1,4 +1,7 @@
 //! NetworkPolicy.
+//!
+//! Matches `ValidateNetworkPolicy` in Kubernetes' `pkg/apis/networking/validation`, and
+//! `SetDefaults_NetworkPolicy` in `pkg/apis/networking/v1`.
 
 use kubemodel_document::Node;
 

@@ -1,4 +1,7 @@
 //! Service.
+//!
+//! Matches `ValidateServiceCreate` and `ValidateServiceUpdate` in Kubernetes'
+//! `pkg/apis/core/validation`, and `GetWarningsForService` in `pkg/api/service`.
 
 use std::collections::BTreeMap;
 

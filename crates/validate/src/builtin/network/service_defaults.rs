@@ -1,4 +1,8 @@
 //! What the server fills into a Service, carries over from the stored one, and clears.
+//!
+//! Matches `SetDefaults_Service` in Kubernetes' `pkg/apis/core/v1`, `patchAllocatedValues` and
+//! `normalizeClusterIPs` in `pkg/registry/core/service/storage`, and `dropTypeDependentFields` in
+//! `pkg/registry/core/service`.
 
 use std::collections::BTreeSet;
 

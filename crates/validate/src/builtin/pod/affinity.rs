@@ -1,4 +1,7 @@
 //! Placing a pod by nodes and by other pods: affinity and topology spread.
+//!
+//! Matches `validateAffinity` and `validateTopologySpreadConstraints` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use std::collections::BTreeMap;
 

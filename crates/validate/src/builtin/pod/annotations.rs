@@ -1,4 +1,6 @@
 //! The annotations of a pod that have rules of their own.
+//!
+//! Matches `ValidatePodSpecificAnnotations` in Kubernetes' `pkg/apis/core/validation`.
 
 use crate::rules::Warning;
 use std::cell::LazyCell;

@@ -1,4 +1,7 @@
 //! Regular, init and ephemeral containers.
+//!
+//! Matches `validateContainers`, `validateInitContainers` and `validateEphemeralContainers` in
+//! Kubernetes' `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::dns_label;
 

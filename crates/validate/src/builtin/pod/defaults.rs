@@ -1,4 +1,7 @@
 //! What the server fills in where a pod leaves something out.
+//!
+//! Matches `SetDefaults_Pod`, `SetDefaults_PodSpec`, `SetDefaults_Container` and
+//! `SetDefaults_Volume` in Kubernetes' `pkg/apis/core/v1`.
 
 use kubemodel_document::Node;
 

@@ -1,4 +1,7 @@
 //! How a pod finds other hosts, and what it calls itself.
+//!
+//! Matches `validateDNSPolicy`, `validatePodDNSConfig`, `ValidateHostAliases` and
+//! `validatePodHostName` in Kubernetes' `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::{dns_subdomain, dns_subdomain_with_underscore};
 

@@ -1,4 +1,7 @@
 //! The downward API: a pod's own fields and resources, given to it as variables or files.
+//!
+//! Matches `validateObjectFieldSelector` and `validateContainerResourceFieldSelector` in
+//! Kubernetes' `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::qualified_name;
 

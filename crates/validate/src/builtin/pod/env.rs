@@ -1,4 +1,6 @@
 //! Environment variables.
+//!
+//! Matches `ValidateEnv` and `ValidateEnvFrom` in Kubernetes' `pkg/apis/core/validation`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::{

@@ -1,4 +1,6 @@
 //! The fields of a pod that are behind feature gates.
+//!
+//! Matches `dropDisabledFields` in Kubernetes' `pkg/api/pod`.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,7 @@
 //! What follows from sharing the node's network, processes or IPC, or from not sharing its users.
+//!
+//! Matches `validatePodHostNetworkDeps`, `validateHostUsers` and `ValidateHostSysctl` in
+//! Kubernetes' `pkg/apis/core/validation`.
 
 use super::all_containers;
 use crate::field::Field;

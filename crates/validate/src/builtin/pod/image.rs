@@ -1,4 +1,7 @@
 //! What the name of an image says about pulling it.
+//!
+//! Matches `SetDefaults_Container` in Kubernetes' `pkg/apis/core/v1`, and `ParseImageName` in
+//! `pkg/util/parsers`.
 
 use kubemodel_formats::names::dns_label;
 

@@ -1,4 +1,7 @@
 //! The kinds Pod and PodTemplate.
+//!
+//! Matches `ValidatePodCreate` and `ValidatePodTemplate` in Kubernetes' `pkg/apis/core/validation`,
+//! and `podStrategy.PrepareForCreate` in `pkg/registry/core/pod`.
 
 use kubemodel_document::Node;
 

@@ -1,4 +1,8 @@
 //! `matchLabelKeys` and `mismatchLabelKeys`, which narrow a selector by the pod's own labels.
+//!
+//! Matches `ValidateMatchLabelKeysAndMismatchLabelKeys` and
+//! `ValidateMatchLabelKeysInTopologySpread` in Kubernetes' `pkg/apis/core/validation`, and
+//! `mutatePodAffinity` and `mutateTopologySpreadConstraints` in `pkg/registry/core/pod`.
 
 use std::collections::BTreeMap;
 

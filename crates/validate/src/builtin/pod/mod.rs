@@ -1,4 +1,6 @@
 //! Pods, and the pod templates inside other kinds.
+//!
+//! Matches `ValidatePodTemplateSpec` in Kubernetes' `pkg/apis/core/validation`.
 
 mod affinity;
 mod annotations;

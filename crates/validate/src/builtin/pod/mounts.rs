@@ -1,4 +1,7 @@
 //! Where a container puts volumes: as folders, or as block devices.
+//!
+//! Matches `ValidateVolumeMounts` and `ValidateVolumeDevices` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use super::paths::{descending, no_backsteps};
 use super::volumes::Volumes;

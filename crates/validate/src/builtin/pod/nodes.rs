@@ -1,4 +1,7 @@
 //! Choosing nodes by their labels and names.
+//!
+//! Matches `ValidateNodeSelector` in Kubernetes' `pkg/apis/core/validation`, and
+//! `GetNodeLabelDeprecatedMessage` in `pkg/api/node`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::{dns_subdomain, label_value, qualified_name};

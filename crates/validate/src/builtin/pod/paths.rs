@@ -1,4 +1,7 @@
 //! Formats of paths in a container's or a node's file system.
+//!
+//! Matches `validatePathNoBacksteps`, `validateLocalDescendingPath` and
+//! `ValidateLocalNonReservedPath` in Kubernetes' `pkg/apis/core/validation`.
 
 type Outcome = Result<(), &'static str>;
 

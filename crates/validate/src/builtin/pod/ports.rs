@@ -1,4 +1,7 @@
 //! The ports of containers.
+//!
+//! Matches `validateContainerPorts` and `checkHostPortConflicts` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::port_name;

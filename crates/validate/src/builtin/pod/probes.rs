@@ -1,4 +1,7 @@
 //! Probes and lifecycle hooks.
+//!
+//! Matches `validateProbe`, `validateLifecycle` and `validateHandler` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::http_header_name;
 

@@ -1,4 +1,9 @@
 //! Seccomp and AppArmor profiles, as fields and as the annotations that came before them.
+//!
+//! Matches `validateSeccompProfileField`, `ValidateAppArmorProfileField`,
+//! `validateSeccompAnnotationsAndFields` and `validateAppArmorAnnotationsAndFieldsMatchOnCreate` in
+//! Kubernetes' `pkg/apis/core/validation`, and `applyAppArmorVersionSkew` in
+//! `pkg/registry/core/pod`.
 
 use crate::field::{Field, FieldMut, MapIndex, Names};
 use crate::rules::Warning;

@@ -1,4 +1,7 @@
 //! Resource names and amounts, and a container's requests and limits.
+//!
+//! Matches `validateResourceRequirements`, `validateResourceName` and `validateOverhead` in
+//! Kubernetes' `pkg/apis/core/validation`.
 
 use std::collections::BTreeSet;
 

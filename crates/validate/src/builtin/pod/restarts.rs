@@ -1,4 +1,7 @@
 //! When one container restarts, as opposed to its whole pod.
+//!
+//! Matches `validateContainerRestartPolicy`, `validateInitContainerRestartPolicy` and
+//! `validateResizePolicy` in Kubernetes' `pkg/apis/core/validation`.
 
 use super::spec::RESTART_POLICIES;
 use crate::Reason;

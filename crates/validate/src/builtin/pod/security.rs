@@ -1,4 +1,7 @@
 //! The security contexts of pods and containers.
+//!
+//! Matches `validatePodSpecSecurityContext` and `ValidateSecurityContext` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use super::host::has_own_users;
 use super::{profiles, windows};

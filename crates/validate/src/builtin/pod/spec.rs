@@ -1,4 +1,7 @@
 //! The pod spec as a whole, and its simple fields.
+//!
+//! Matches `ValidatePodSpec` in Kubernetes' `pkg/apis/core/validation`, and
+//! `warningsForPodSpecAndMeta` in `pkg/api/pod`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, dns_subdomain, qualified_name};

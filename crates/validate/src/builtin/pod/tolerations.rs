@@ -1,4 +1,6 @@
 //! Tolerations of the taints on nodes.
+//!
+//! Matches `ValidateTolerations` in Kubernetes' `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::{label_value, qualified_name};
 

@@ -1,4 +1,7 @@
 //! The resources of a pod as a whole, which must cover those of its containers.
+//!
+//! Matches `validatePodResources` and `validatePodResourceConsistency` in Kubernetes'
+//! `pkg/apis/core/validation`, and `defaultPodRequests` in `pkg/apis/core/v1`.
 
 use std::collections::BTreeMap;
 

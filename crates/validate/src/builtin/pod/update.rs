@@ -1,4 +1,6 @@
 //! The little that may change in a Pod.
+//!
+//! Matches `ValidatePodUpdate` in Kubernetes' `pkg/apis/core/validation`.
 
 use std::collections::HashSet;
 

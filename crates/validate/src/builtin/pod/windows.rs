@@ -1,4 +1,7 @@
 //! A pod's operating system, and the options for Windows.
+//!
+//! Matches `validateOS`, `validateLinux`, `validateWindows`, `validateWindowsHostProcessPod` and
+//! `validateWindowsSecurityContextOptions` in Kubernetes' `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::{dns_label, dns_subdomain};
 

@@ -1,4 +1,7 @@
 //! LimitRange.
+//!
+//! Matches `ValidateLimitRange` in Kubernetes' `pkg/apis/core/validation`, and
+//! `SetDefaults_LimitRangeItem` in `pkg/apis/core/v1`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! ResourceQuota.
+//!
+//! Matches `ValidateResourceQuota` and `ValidateResourceQuotaUpdate` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use crate::Reason;
 use crate::builtin::pod::{check_resource_amount, check_resource_name};

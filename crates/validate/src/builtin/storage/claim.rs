@@ -1,4 +1,8 @@
 //! PersistentVolumeClaim, and the claim spec that pods and StatefulSets hold.
+//!
+//! Matches `ValidatePersistentVolumeClaim` and `ValidatePersistentVolumeClaimUpdate` in Kubernetes'
+//! `pkg/apis/core/validation`, and `EnforceDataSourceBackwardsCompatibility` and
+//! `NormalizeDataSources` in `pkg/api/persistentvolumeclaim`.
 
 use crate::rules::Warning;
 use kubemodel_document::{Node, Span};

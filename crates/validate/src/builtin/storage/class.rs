@@ -1,4 +1,7 @@
 //! StorageClass and VolumeAttributesClass.
+//!
+//! Matches `ValidateStorageClass` and `ValidateVolumeAttributesClass` in Kubernetes'
+//! `pkg/apis/storage/validation`.
 
 use std::collections::BTreeMap;
 

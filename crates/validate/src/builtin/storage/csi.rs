@@ -1,4 +1,7 @@
 //! The kinds that describe CSI drivers and their work.
+//!
+//! Matches `ValidateCSIDriver`, `ValidateCSINode`, `ValidateCSIStorageCapacity` and
+//! `ValidateVolumeAttachment` in Kubernetes' `pkg/apis/storage/validation`.
 
 use std::collections::BTreeMap;
 

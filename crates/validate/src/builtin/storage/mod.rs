@@ -1,4 +1,7 @@
 //! Volumes, claims and the kinds of `storage.k8s.io`.
+//!
+//! Matches `ValidatePersistentVolumeClaimSpec` and `ValidatePersistentVolumeSpec` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 mod claim;
 mod class;

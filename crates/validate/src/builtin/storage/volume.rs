@@ -1,4 +1,7 @@
 //! PersistentVolume.
+//!
+//! Matches `ValidatePersistentVolume` and `ValidatePersistentVolumeUpdate` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::dns_subdomain;

@@ -1,4 +1,6 @@
 //! Where a PersistentVolume's data lives, so far as its rules differ from those of a pod's volume.
+//!
+//! Matches `ValidatePersistentVolumeSpec` in Kubernetes' `pkg/apis/core/validation`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::{dns_label, dns_subdomain};

@@ -1,4 +1,7 @@
 //! CronJob.
+//!
+//! Matches `ValidateCronJobCreate` and `ValidateCronJobUpdate` in Kubernetes'
+//! `pkg/apis/batch/validation`, and `SetDefaults_CronJob` in `pkg/apis/batch/v1`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::time::is_zone;

@@ -1,4 +1,7 @@
 //! DaemonSet.
+//!
+//! Matches `ValidateDaemonSet` and `ValidateDaemonSetUpdate` in Kubernetes'
+//! `pkg/apis/apps/validation`, and `SetDefaults_DaemonSet` in `pkg/apis/apps/v1`.
 
 use super::{
     check_non_negative, check_replicated_template, check_rolling_limits, check_selector_is_kept,

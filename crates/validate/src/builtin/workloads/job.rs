@@ -1,4 +1,7 @@
 //! Job, and the job spec that a CronJob has too.
+//!
+//! Matches `ValidateJob` and `ValidateJobUpdate` in Kubernetes' `pkg/apis/batch/validation`, and
+//! `SetDefaults_Job` in `pkg/apis/batch/v1`.
 
 use kubemodel_document::Node;
 use kubemodel_formats::names::{dns_label, domain_prefixed_path};

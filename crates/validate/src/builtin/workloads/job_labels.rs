@@ -1,4 +1,7 @@
 //! How a Job selects its pods: by labels that the server generates, unless `manualSelector` is set.
+//!
+//! Matches `validateGeneratedSelector` in Kubernetes' `pkg/apis/batch/validation`, and
+//! `generateSelector` in `pkg/registry/batch/job`.
 
 use kubemodel_document::{Entry, Map, Node};
 

@@ -1,4 +1,7 @@
 //! When a job has failed, and when it has succeeded.
+//!
+//! Matches `validatePodFailurePolicy` and `validateSuccessPolicy` in Kubernetes'
+//! `pkg/apis/batch/validation`.
 
 use crate::field::{Field, Names, Seen};
 use std::cell::LazyCell;

@@ -1,4 +1,7 @@
 //! The kinds that run pods from a template.
+//!
+//! Matches `ValidatePodTemplateSpecForReplicaSet` and `ValidatePositiveIntOrPercent` in Kubernetes'
+//! `pkg/apis/apps/validation`.
 
 mod cron_job;
 mod daemon_set;

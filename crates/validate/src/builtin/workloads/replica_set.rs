@@ -1,4 +1,7 @@
 //! ReplicaSet, and the ReplicationController that came before it.
+//!
+//! Matches `ValidateReplicaSet` in Kubernetes' `pkg/apis/apps/validation`, and
+//! `ValidateReplicationController` in `pkg/apis/core/validation`.
 
 use super::{
     check_labels_include, check_non_negative, check_replicated_template, check_selector_is_kept,

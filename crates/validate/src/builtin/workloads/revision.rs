@@ -1,4 +1,7 @@
 //! ControllerRevision.
+//!
+//! Matches `ValidateControllerRevisionCreate` and `ValidateControllerRevisionUpdate` in Kubernetes'
+//! `pkg/apis/apps/validation`.
 
 use crate::Reason;
 use crate::builtin::KindRules;

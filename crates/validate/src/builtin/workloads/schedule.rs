@@ -1,4 +1,7 @@
 //! The syntax of a CronJob's schedule.
+//!
+//! Matches `validateScheduleFormat` in Kubernetes' `pkg/apis/batch/validation`, and `ParseStandard`
+//! in `github.com/robfig/cron/v3`.
 
 use std::ops::RangeInclusive;
 

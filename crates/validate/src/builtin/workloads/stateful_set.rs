@@ -1,4 +1,7 @@
 //! StatefulSet.
+//!
+//! Matches `ValidateStatefulSet` and `ValidateStatefulSetUpdate` in Kubernetes'
+//! `pkg/apis/apps/validation`, and `SetDefaults_StatefulSet` in `pkg/apis/apps/v1`.
 
 use crate::rules::Warning;
 use kubemodel_formats::names::dns_label;

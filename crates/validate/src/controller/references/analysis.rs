@@ -1,4 +1,7 @@
 //! The analysis templates that a Rollout combines into one run.
+//!
+//! Matches `ValidateAnalysisTemplatesWithType` in Argo Rollouts' `pkg/apis/rollouts/validation`,
+//! and `FlattenTemplates` and `MergeArgs` in `utils/analysis`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -1,4 +1,8 @@
 //! The routes of the Istio VirtualServices whose traffic a canary splits.
+//!
+//! Matches `ValidateVirtualService` in Argo Rollouts' `pkg/apis/rollouts/validation`, and
+//! `ValidateHTTPRoutes`, `ValidateTlsRoutes` and `ValidateTcpRoutes` in
+//! `rollout/trafficrouting/istio`.
 
 use std::collections::{BTreeSet, HashMap};
 

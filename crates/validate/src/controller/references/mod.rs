@@ -1,6 +1,8 @@
 //! Rules that need the objects which an object refers to. One that is not found is no error.
 //!
 //! The other objects are only read: every issue is reported at the reference, in the first object.
+//!
+//! Matches `ValidateRolloutReferencedResources` in Argo Rollouts' `pkg/apis/rollouts/validation`.
 
 mod analysis;
 mod istio;

@@ -1,4 +1,7 @@
 //! The Ingresses, Ambassador Mappings and App Mesh routers whose traffic a canary splits.
+//!
+//! Matches `ValidateIngress`, `ValidateAmbassadorMapping` and `ValidateAppMeshVirtualRouter` in
+//! Argo Rollouts' `pkg/apis/rollouts/validation`.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,6 @@
 //! What the rules of a Rollout need to know of one analysis template.
+//!
+//! Matches `ValidateAnalysisTemplateWithType` in Argo Rollouts' `pkg/apis/rollouts/validation`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! The workload that a Rollout takes its template from, and the Services that select its pods.
+//!
+//! Matches `ValidateService` and `ValidateRolloutSpec` in Argo Rollouts'
+//! `pkg/apis/rollouts/validation`.
 
 use super::key::{SERVICE, type_of};
 use super::neighbour::Defect;

@@ -1,4 +1,7 @@
 //! The `{{args.NAME}}` placeholders in a metric.
+//!
+//! Matches `ResolveMetricArgs` in Argo Rollouts' `utils/analysis`, and `ResolveArgs` in
+//! `utils/template`.
 
 use kubemodel_schema::nearest;
 

@@ -1,4 +1,7 @@
 //! A canary strategy, apart from its routers and steps.
+//!
+//! Matches `ValidateRolloutStrategyCanary`, `requireCanaryStableServices` and
+//! `invalidMaxSurgeMaxUnavailable` in Argo Rollouts' `pkg/apis/rollouts/validation`.
 
 use kubemodel_formats::names;
 

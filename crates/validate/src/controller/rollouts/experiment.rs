@@ -1,4 +1,7 @@
 //! Experiments. Most of their errors show only once one is created, so they are warnings.
+//!
+//! Matches `ValidateRolloutStrategyCanary` in Argo Rollouts' `pkg/apis/rollouts/validation`,
+//! `GetExperimentFromTemplate` in `rollout`, and `VerifyExperimentSpec` in `utils/conditions`.
 
 use kubemodel_formats::duration;
 

@@ -1,5 +1,8 @@
 //! The metrics of an analysis. The controller looks at them only when a run starts, in the middle
 //! of a release, so these are warnings.
+//!
+//! Matches `ValidateMetrics` in Argo Rollouts' `utils/analysis`, `EvalCondition` in
+//! `utils/evaluate`, and `validateIncomingProps` in `metricproviders/datadog`.
 
 use kubemodel_formats::{argo, duration};
 

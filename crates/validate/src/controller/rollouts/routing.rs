@@ -1,4 +1,9 @@
 //! A canary's traffic routers, and what each of them can do.
+//!
+//! Matches `ValidateRolloutNginxIngressesConfig`, `ValidateRolloutAlbIngressesConfig` and
+//! `ValidateRolloutVirtualServicesConfig` in Argo Rollouts' `pkg/apis/rollouts/validation`, and
+//! `rolloutContext.getAmbassadorMappings` and `rolloutContext.getReferencedAppMeshResources` in
+//! `rollout`.
 
 use crate::field::{ReadOnly, Seen};
 use crate::messages::Choices;

@@ -1,4 +1,7 @@
 //! A Rollout's spec, down to its strategy.
+//!
+//! Matches `ValidateRolloutSpec` in Argo Rollouts' `pkg/apis/rollouts/validation`, and
+//! `informerBasedTemplateResolver.Resolve` in `rollout`.
 
 use super::{check_pod_template, strategy};
 use crate::controller::references::type_of;

@@ -1,4 +1,7 @@
 //! The steps of a canary. `routing` is `None` for a step on its own, whose routers are unknown.
+//!
+//! Matches `ValidateRolloutStrategyCanary`, `hasMultipleStepsType`, `hasMultipleMatchValues` and
+//! `ValidateStepRouteFoundInManagedRoute` in Argo Rollouts' `pkg/apis/rollouts/validation`.
 
 use kubemodel_formats::{argo, names};
 

@@ -1,4 +1,7 @@
 //! The choice of strategy, blue-green, and what both strategies have.
+//!
+//! Matches `ValidateRolloutStrategy`, `ValidateRolloutStrategyBlueGreen` and
+//! `ValidateRolloutStrategyAntiAffinity` in Argo Rollouts' `pkg/apis/rollouts/validation`.
 
 use kubemodel_formats::argo;
 

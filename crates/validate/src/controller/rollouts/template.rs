@@ -1,4 +1,7 @@
 //! A Rollout's pod template, which the controller checks with Kubernetes' pod rules.
+//!
+//! Matches `ValidateRolloutSpec` and `removeSecurityContextPrivileged` in Argo Rollouts'
+//! `pkg/apis/rollouts/validation`.
 
 use crate::field::{FieldMut, ReadOnly};
 use std::collections::HashSet;

@@ -1,4 +1,7 @@
 //! `allOf`, `anyOf`, `oneOf` and `not` may narrow a value, but declare nothing.
+//!
+//! Matches `validateNestedValueValidation` and `validateStructuralCompleteness` in
+//! `k8s.io/apiextensions-apiserver/pkg/apiserver/schema`.
 
 use super::{
     EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, RULES, keywords, properties,

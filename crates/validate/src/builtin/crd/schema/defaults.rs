@@ -1,4 +1,6 @@
 //! A default must be a value that its schema would accept, as it stands.
+//!
+//! Matches `ValidateDefaults` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting`.
 
 use kubemodel_document::{Map, Node};
 use kubemodel_schema::{Additional, Schema, Type};

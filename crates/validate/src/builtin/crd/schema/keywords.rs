@@ -1,4 +1,7 @@
 //! What each keyword may hold, wherever in a schema it stands.
+//!
+//! Matches `specStandardValidatorV3.validate` and `ValidateCustomResourceDefinitionOpenAPISchema`
+//! in `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 use kubemodel_formats::regex::Regex;
 

@@ -1,4 +1,7 @@
 //! List types and map types.
+//!
+//! Matches `ValidateCustomResourceDefinitionOpenAPISchema` and `validateMapListKeysMapSet` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 use super::{LIST_KEYS, LIST_TYPE, MAP_TYPE, require_type, require_value, subschema};
 use crate::Reason;

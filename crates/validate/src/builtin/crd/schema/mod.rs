@@ -1,4 +1,7 @@
 //! The schema of one version of a CRD. Its form is checked first, and then what it means.
+//!
+//! Matches `validateCustomResourceDefinitionValidation` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 mod branches;
 mod defaults;

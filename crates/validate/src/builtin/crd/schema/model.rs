@@ -1,4 +1,6 @@
 //! What a well-formed schema declares, read as leniently as the server reads it.
+//!
+//! Matches `NewStructural` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema`.
 
 use crate::rules::Warning;
 use kubemodel_document::Node;

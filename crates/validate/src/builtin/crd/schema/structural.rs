@@ -1,4 +1,8 @@
 //! A schema must be structural: it declares the type of each value, outside any branch.
+//!
+//! Matches `ValidateStructural` in `k8s.io/apiextensions-apiserver/pkg/apiserver/schema`, and
+//! `validateCustomResourceDefinitionValidation` in
+//! `k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation`.
 
 use super::{
     EMBEDDED, INT_OR_STRING, PRESERVE, RESOURCE_FIELDS, RULES, branches, keywords, lists,

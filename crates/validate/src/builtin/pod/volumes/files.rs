@@ -1,4 +1,8 @@
 //! Volumes whose files the kubelet writes: from Secrets, ConfigMaps, the pod itself, or several.
+//!
+//! Matches `validateSecretVolumeSource`, `validateConfigMapVolumeSource`,
+//! `validateDownwardAPIVolumeSource` and `validateProjectedVolumeSource` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::{dns_subdomain, domain_prefixed_path};
 

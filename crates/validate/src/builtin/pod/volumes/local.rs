@@ -1,4 +1,8 @@
 //! Volumes that are made for one pod and go with it.
+//!
+//! Matches `validateGitRepoVolumeSource`, `validateCSIVolumeSource`,
+//! `validateEphemeralVolumeSource` and `validateImageVolumeSource` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::dns_subdomain;
 

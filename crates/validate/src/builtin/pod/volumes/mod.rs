@@ -1,4 +1,6 @@
 //! The volumes of a pod.
+//!
+//! Matches `ValidateVolumes` and `validateVolumeSource` in Kubernetes' `pkg/apis/core/validation`.
 
 mod files;
 mod local;

@@ -1,4 +1,7 @@
 //! The sources that outlive a pod, which a PersistentVolume may have too.
+//!
+//! Matches `validateVolumeSource` and `ValidatePersistentVolumeSpec` in Kubernetes'
+//! `pkg/apis/core/validation`.
 
 use kubemodel_formats::names::dns_label;
 
