@@ -21,7 +21,7 @@ pub fn decode(text: &str) -> Result<Vec<u8>, Fault> {
     decode_with(&STANDARD_ENGINE, text)
 }
 
-/// Decodes padded base64 that has `-` and `_` in place of `+` and `/`.
+/// Decodes padded base64 that has `-` and `_` instead of `+` and `/`.
 pub fn decode_url_safe(text: &str) -> Result<Vec<u8>, Fault> {
     decode_with(&URL_ENGINE, text)
 }

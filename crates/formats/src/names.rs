@@ -40,12 +40,12 @@ impl Alphabet {
     /// Checks that `text` is 1 to `limit` characters of this alphabet.
     fn spells(&self, text: &str, limit: usize) -> Result<(), Fault> {
         not_empty(text)?;
-        if let Some(stray) = text.chars().find(|&c| !self.has(c)) {
+        if let Some(other) = text.chars().find(|&c| !self.has(c)) {
             let case = if self.uppercase { "" } else { "lowercase " };
             let marks: Vec<_> = self.punctuation.chars().map(|c| format!("'{c}'")).collect();
             let marks = marks.join(" ");
             return Err(Fault::new(format!(
-                "must not contain {stray:?}: use {case}letters, digits and {marks}"
+                "must not contain {other:?}: use {case}letters, digits and {marks}"
             )));
         }
         if text.len() > limit {
@@ -140,7 +140,7 @@ pub fn wildcard_dns_subdomain(text: &str) -> Result<(), Fault> {
 /// Checks the start of a name, such as `generateName`, which may end in a dash.
 pub fn prefix_of(text: &str, name: impl Fn(&str) -> Result<(), Fault>) -> Result<(), Fault> {
     match text.strip_suffix('-') {
-        // The server puts one letter in place of the dash and of the character before it.
+        // The server puts one letter instead of the dash and of the character before it.
         Some(rest) if !rest.is_empty() && rest.is_char_boundary(rest.len() - 1) => {
             name(&format!("{}a", &rest[..rest.len() - 1]))
         }
@@ -210,8 +210,8 @@ pub fn env_var_name(text: &str) -> Result<(), Fault> {
 pub fn relaxed_env_var_name(text: &str) -> Result<(), Fault> {
     not_empty(text)?;
     match text.chars().find(|&c| c == '=' || !matches!(c, ' '..='~')) {
-        Some(stray) => Err(Fault::new(format!(
-            "must not contain {stray:?}: use printable ASCII other than '='"
+        Some(other) => Err(Fault::new(format!(
+            "must not contain {other:?}: use printable ASCII other than '='"
         ))),
         None => Ok(()),
     }

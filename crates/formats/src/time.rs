@@ -87,7 +87,7 @@ pub fn parse_date(text: &str) -> Result<Time, Fault> {
     time.ok_or(Fault::new("must be a date, such as 2024-05-01"))
 }
 
-/// Whether `name` is in the IANA time zone database, spelt exactly so.
+/// Whether `name` is in the IANA time zone database, with exactly that case.
 pub fn is_zone(name: &str) -> bool {
     zone(name).is_some()
 }

@@ -197,10 +197,10 @@ fn is_host_byte(byte: u8) -> bool {
 }
 
 fn unescape_host(host: &str, may_be_escaped: fn(u8) -> bool) -> Result<String, Fault> {
-    if let Some(stray) = host.bytes().find(|&byte| !is_host_byte(byte)) {
+    if let Some(other) = host.bytes().find(|&byte| !is_host_byte(byte)) {
         return Err(Fault::new(format!(
             "must not have {:?} in its host",
-            char::from(stray)
+            char::from(other)
         )));
     }
     let mut escaped = host.split('%').skip(1).filter_map(escaped_byte);

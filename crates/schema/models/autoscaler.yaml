@@ -42,7 +42,7 @@ definitions:
       targetRef: {type: autoscaling.v1.CrossVersionObjectReference, description: The workload whose pods are scaled.}
       updatePolicy: {type: PodUpdatePolicy, description: When a recommendation reaches the pods.}
       resourcePolicy: {type: PodResourcePolicy, description: Limits on what is recommended.}
-      recommenders: {type: list<VerticalPodAutoscalerRecommenderSelector>, description: "At most one recommender, in place of the default one."}
+      recommenders: {type: list<VerticalPodAutoscalerRecommenderSelector>, description: "At most one recommender, instead of the default one."}
       startupBoost: {type: StartupBoost, description: Extra resources while a pod starts. It needs the CPUStartupBoost gate.}
 
   VerticalPodAutoscalerRecommenderSelector:
@@ -94,7 +94,7 @@ definitions:
       oomMinBumpUp: {type: Quantity, description: The least by which memory is raised after it runs out. It needs the PerVPAConfig gate.}
       memoryAggregationIntervalSeconds: {type: int32, minimum: 1, description: The span of time that gives one memory peak. It needs the PerVPAConfig gate.}
       memoryAggregationIntervalCount: {type: int64, minimum: 1, description: How many such spans are remembered. It needs the PerVPAConfig gate.}
-      startupBoost: {type: StartupBoost, description: "Extra resources while the container starts, in place of the pod's setting."}
+      startupBoost: {type: StartupBoost, description: "Extra resources while the container starts, instead of the pod's setting."}
 
   ContainerScalingMode:
     description: Whether a container gets a recommendation.

@@ -56,11 +56,11 @@ definitions:
     description: One metric to scale on.
     required: [type, resource]
     properties:
-      type: {type: MetricSourceType, description: The sort of metric.}
+      type: {type: MetricSourceType, description: The type of metric.}
       resource: {type: ResourceMetricSource, description: The resource and its target.}
 
   MetricSourceType:
-    description: The sorts of metric that replicas can follow.
+    description: The types of metric that replicas can follow.
     type: string
     enum: [Resource]
 

@@ -74,7 +74,7 @@ fn read_mark(text: &str) -> Result<(Token<'_>, &str), String> {
     }
     Err(match text.chars().next().unwrap_or_default() {
         half @ ('=' | '&' | '|') => format!("'{half}' is no operator: write '{half}{half}'"),
-        stray => format!("{stray:?} cannot stand here"),
+        other => format!("{other:?} is not allowed here"),
     })
 }
 

@@ -1,4 +1,4 @@
-//! The Vertical Pod Autoscaler: its types, and the way from a checkpoint to a recommendation.
+//! The Vertical Pod Autoscaler: its types, and the recommendation that a checkpoint leads to.
 //!
 //! ```
 //! use kubemodel::Model;

@@ -114,8 +114,8 @@ fn scaled(replicas: u64, load: CpuLoad, goal: CpuLoad) -> Option<u64> {
         }
         _ => return None,
     };
-    let settled = (1.0 - TOLERANCE..=1.0 + TOLERANCE).contains(&ratio);
-    Some(if settled {
+    let is_within_tolerance = (1.0 - TOLERANCE..=1.0 + TOLERANCE).contains(&ratio);
+    Some(if is_within_tolerance {
         replicas
     } else {
         (ratio * replicas as f64).ceil() as u64

@@ -19,7 +19,7 @@ kinds:
   ClusterAnalysisTemplate: {plural: clusteranalysistemplates, shortNames: [cat], scope: Cluster}
   AnalysisRun: {plural: analysisruns, shortNames: [ar]}
 
-# How the CRDs bend the built-in types that they inline.
+# How the CRDs change the built-in types that they inline.
 builtins:
   Quantity:
     pattern: '^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$'

@@ -25,7 +25,7 @@ definitions:
         x-kubernetes-validations:
           - {rule: oldSelf == self, message: cannot change once the Rollout exists}
       template: {type: core.v1.PodTemplateSpec, description: The pods to run. Changing it starts a release.}
-      workloadRef: {type: ObjectRef, description: "A workload whose pod template is used, in place of `template`."}
+      workloadRef: {type: ObjectRef, description: "A workload whose pod template is used, instead of `template`."}
       strategy: {type: RolloutStrategy, description: How new pods replace the old.}
       minReadySeconds: {type: int32, description: How long a pod must stay ready to count as available; 0 if absent.}
       rollbackWindow: {type: RollbackWindowSpec, description: The recent revisions that a rollback reaches without running the steps.}

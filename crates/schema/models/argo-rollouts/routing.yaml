@@ -15,7 +15,7 @@ definitions:
       maxTrafficWeight: {type: int32, description: The weight that stands for all the traffic; 100 if absent. Only for NGINX and plugins.}
 
   MangedRoutes:
-    description: A route that the controller owns. The name of this type is spelt as Argo spells it.
+    description: A route that the controller owns. The name of this type is as in Argo Rollouts.
     required: [name]
     properties:
       name: {type: string, description: The name that steps use for it.}
@@ -24,7 +24,7 @@ definitions:
     description: The Istio objects that a release edits.
     properties:
       virtualService: {type: IstioVirtualService, description: The VirtualService whose weights are set.}
-      virtualServices: {type: list<IstioVirtualService>, description: "Several VirtualServices, in place of `virtualService`."}
+      virtualServices: {type: list<IstioVirtualService>, description: "Several VirtualServices, instead of `virtualService`."}
       destinationRule: {type: IstioDestinationRule, description: "Splits by subsets of one host, instead of by two Services."}
 
   IstioVirtualService:
@@ -57,10 +57,10 @@ definitions:
       additionalSubsetNames: {type: list<string>, description: Other subsets that take a share of the traffic.}
 
   NginxTrafficRouting:
-    description: The Ingresses that get a canary twin for NGINX.
+    description: The Ingresses that get a canary copy for NGINX.
     properties:
       stableIngress: {type: string, description: The Ingress in front of the stable Service.}
-      stableIngresses: {type: list<string>, description: "Several Ingresses, in place of `stableIngress`."}
+      stableIngresses: {type: list<string>, description: "Several Ingresses, instead of `stableIngress`."}
       annotationPrefix: {type: string, description: "The prefix of NGINX's annotations, if it is not the usual one."}
       additionalIngressAnnotations: {type: map<string>, description: "Annotations for the canary Ingress, to which the prefix is added."}
       canaryIngressAnnotations: {type: map<string>, description: "Annotations for the canary Ingress, used as written."}
@@ -70,7 +70,7 @@ definitions:
     required: [servicePort]
     properties:
       ingress: {type: string, description: The Ingress.}
-      ingresses: {type: list<string>, description: "Several Ingresses, in place of `ingress`."}
+      ingresses: {type: list<string>, description: "Several Ingresses, instead of `ingress`."}
       servicePort: {type: int32, description: The port of the Services that traffic goes to.}
       rootService: {type: string, description: "The backend that the Ingress names, if it is not the stable Service."}
       annotationPrefix: {type: string, description: "The prefix of the load balancer's annotations, if it is not the usual one."}
@@ -90,7 +90,7 @@ definitions:
       trafficSplitName: {type: string, description: The name of the TrafficSplit; the Rollout's if absent.}
 
   AmbassadorTrafficRouting:
-    description: The Mappings that get a weighted canary twin.
+    description: The Mappings that get a weighted canary copy.
     required: [mappings]
     properties:
       mappings: {type: list<string>, description: Their names.}

@@ -85,7 +85,7 @@ definitions:
       replicas: {type: int32, description: "How many pods to run; 1 if absent, whatever the weight."}
       weight: {type: int32, description: "Its share of the traffic, taken from the stable side. It needs a router."}
       metadata: {type: PodTemplateMetadata, description: Labels and annotations to add to the pods.}
-      selector: {type: meta.v1.LabelSelector, description: A selector in place of the Rollout's.}
+      selector: {type: meta.v1.LabelSelector, description: A selector instead of the Rollout's.}
       service: {type: TemplateService, description: Asks for a Service in front of the pods.}
 
   ReplicaSetSpecRef:

@@ -127,7 +127,7 @@ fn check(autoscaler: Field<'_>) {
     }
 }
 
-/// The rules that an object may go on breaking if it did so `before`.
+/// The rules that an object may keep breaking if it broke them `before`.
 fn check_ratcheted(spec: Field<'_>, before: Option<Field<'_>>) {
     let from_zero =
         spec.since(37) || before.is_some_and(|before| before.get("minReplicas").int() == 0);
@@ -223,7 +223,7 @@ fn check_either(field: Field<'_>, other: Field<'_>) {
 
 fn check_not_both(field: Field<'_>, other: Field<'_>) {
     let both = field.if_present().when(other.is_present());
-    both.forbidden(format_args!("cannot be given beside `{}`", other.name()));
+    both.forbidden(format_args!("cannot be given with `{}`", other.name()));
 }
 
 fn check_target(target: Field<'_>) {

@@ -32,8 +32,8 @@ fn check_config_map(map: Field<'_>) {
     let binary_keys = binary.by_key();
     for (key, value) in text.entries() {
         let name = value.as_key().format(config_key);
-        if let Some(twin) = binary_keys.key(key).present() {
-            name.see(twin.as_key(), "also used here")
+        if let Some(binary) = binary_keys.key(key).present() {
+            name.see(binary.as_key(), "also used here")
                 .invalid("is also a key of `binaryData`");
         }
     }

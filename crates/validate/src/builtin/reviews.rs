@@ -1,4 +1,4 @@
-//! The kinds that put a question to the server, which answers it and stores nothing.
+//! The kinds that ask the server a question, which answers it and stores nothing.
 //!
 //! Matches `ValidateSubjectAccessReview`, `ValidateSelfSubjectAccessReview` and
 //! `ValidateLocalSubjectAccessReview` in Kubernetes' `pkg/apis/authorization/validation`.
@@ -43,7 +43,7 @@ fn check_access(review: Field<'_>) {
     match resource.is_present() {
         true => url
             .if_present()
-            .invalid("cannot be given beside `resourceAttributes`"),
+            .invalid("cannot be given with `resourceAttributes`"),
         false => resource.ensure(
             url.is_present(),
             "is required, unless `nonResourceAttributes` is given",

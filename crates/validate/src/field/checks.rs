@@ -133,7 +133,7 @@ impl<'a> Field<'a> {
     pub fn wildcard_alone(self) -> Self {
         self.ensure(
             self.len() == 1 || !self.lists("*"),
-            "cannot have anything beside `*`, which stands for all",
+            "cannot have anything besides `*`, which stands for all",
         )
     }
 

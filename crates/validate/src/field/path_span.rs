@@ -7,7 +7,7 @@ use crate::{Issue, Step};
 
 impl Issue {
     /// Where `path` is written in `root`. That is `span`, unless the server names a whole map or
-    /// list for a fault in one of its entries: `span` marks the entry, and this the map's key.
+    /// list for an error in one of its entries: `span` marks the entry, and this the map's key.
     pub fn path_span(&self, root: &Node) -> Span {
         let start = (Span::NONE, root);
         let end = self

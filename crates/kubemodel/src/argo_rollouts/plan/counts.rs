@@ -62,7 +62,7 @@ pub(super) fn split(replicas: u64, percent: u64, may_surge: bool) -> Pods {
     }
     let (fewer, more) = (replicas * percent / 100, (replicas * percent).div_ceil(100));
     let may_leave_a_side_empty = percent == 0 || percent == 100 || (replicas == 1 && !may_surge);
-    // A tie is settled upwards.
+    // A tie is rounded up.
     let may_round_down =
         |total: u64| total * percent % 100 != 50 && (fewer > 0 || may_leave_a_side_empty);
     let candidates = [

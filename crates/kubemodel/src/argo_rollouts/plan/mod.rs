@@ -160,8 +160,10 @@ impl Plan {
     /// # use kubemodel::Model;
     /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
     /// # use kubemodel::k8s::core::v1::PodTemplateSpec;
-    /// let template = PodTemplateSpec::from_yaml(
-    ///     "spec: {containers: [{name: web, resources: {requests: {cpu: 250m, memory: 1Ki}}}]}",
+    /// let template: PodTemplateSpec = serde_json::from_str(
+    ///     r#"{"spec": {"containers": [
+    ///         {"name": "web", "resources": {"requests": {"cpu": "250m", "memory": "1Ki"}}}
+    ///     ]}}"#,
     /// )?;
     /// let spec = RolloutSpec::from_yaml("{replicas: 4, strategy: {blueGreen: {activeService: shop}}}")?;
     /// let plan = Rollout::default().spec(spec).plan_with_template(&template);
@@ -227,8 +229,10 @@ impl Rollout {
     /// # use kubemodel::Model;
     /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
     /// # use kubemodel::k8s::core::v1::PodTemplateSpec;
-    /// let template = PodTemplateSpec::from_yaml(
-    ///     "spec: {containers: [{name: web, resources: {requests: {cpu: 250m, memory: 1Ki}}}]}",
+    /// let template: PodTemplateSpec = serde_json::from_str(
+    ///     r#"{"spec": {"containers": [
+    ///         {"name": "web", "resources": {"requests": {"cpu": "250m", "memory": "1Ki"}}}
+    ///     ]}}"#,
     /// )?;
     /// let plan = Rollout::default().plan_with_template(&template);
     /// assert_eq!(plan.pod_requests.unwrap().cpu_millicores, 250);

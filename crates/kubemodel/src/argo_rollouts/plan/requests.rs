@@ -10,8 +10,10 @@ use crate::k8s::core::v1::{Container, PodSpec, ResourceRequirements};
 /// # use kubemodel::Model;
 /// # use kubemodel::argo_rollouts::{*, v1alpha1::*};
 /// # use kubemodel::k8s::core::v1::PodTemplateSpec;
-/// let template = PodTemplateSpec::from_yaml(
-///     "spec: {containers: [{name: web, resources: {requests: {cpu: 250m, memory: 1Ki}}}]}",
+/// let template: PodTemplateSpec = serde_json::from_str(
+///     r#"{"spec": {"containers": [
+///         {"name": "web", "resources": {"requests": {"cpu": "250m", "memory": "1Ki"}}}
+///     ]}}"#,
 /// )?;
 /// let plan = Rollout::default().plan_with_template(&template);
 /// let requests: Requests = plan.pod_requests.unwrap();

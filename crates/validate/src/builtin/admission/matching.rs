@@ -62,11 +62,11 @@ fn check_resource_patterns(patterns: Field<'_>) {
     let patterns = patterns
         .ensure(
             patterns.len() == 1 || !patterns.lists("*/*"),
-            "cannot have anything beside `*/*`",
+            "cannot have anything besides `*/*`",
         )
         .ensure(
             !patterns.lists("*") || last_plain == Some("*"),
-            "can have only subresources beside `*`",
+            "can have only subresources besides `*`",
         );
     let mut earlier = Names::new();
     for pattern in patterns.each() {

@@ -112,7 +112,7 @@ fn check_audit_annotations(annotations: Field<'_>, policy_name: &str, environmen
     }
 }
 
-/// What the bindings of both sorts of policy share.
+/// What the bindings of both kinds of policy share.
 pub(super) fn check_shared_binding(spec: Field<'_>) {
     spec.get("policyName").required().format(dns_subdomain);
     check_param_ref(spec.get("paramRef").if_present());
@@ -144,7 +144,7 @@ fn check_param_ref(reference: Field<'_>) {
     name.if_set()
         .format(path_segment)
         .when(selector.is_present())
-        .forbidden("cannot be given beside `selector`");
+        .forbidden("cannot be given with `selector`");
     check_selector(selector);
     reference
         .get("parameterNotFoundAction")

@@ -45,5 +45,5 @@ fn check_service(spec: Field<'_>) {
     service.get("port").port();
     insecure
         .if_set()
-        .ensure(!bundle.is_set(), "cannot be true beside a `caBundle`");
+        .ensure(!bundle.is_set(), "cannot be true with a `caBundle`");
 }

@@ -38,7 +38,7 @@ pub(super) fn check(spec: Field<'_>) {
     let in_any_case = |kind: &str| dns1035_label(&kind.to_lowercase());
     let kind = names.get("kind").required().format(in_any_case);
     names.get("plural").required().format(dns1035_label);
-    // These two are made from the kind, and would only repeat its fault.
+    // These two are made from the kind, and would only repeat its error.
     names
         .get("singular")
         .when(kind.passed())
@@ -68,7 +68,7 @@ pub(super) fn check_object_name(crd: Field<'_>) {
     }
 }
 
-/// The groups of the Kubernetes project need a note of its consent.
+/// The groups of the Kubernetes project need an annotation that shows its approval.
 pub(super) fn check_approval(crd: Field<'_>, old: Option<Field<'_>>) {
     let group = format!(".{}", crd.at("spec.group").str());
     let is_protected = group.ends_with(".k8s.io") || group.ends_with(".kubernetes.io");

@@ -1,4 +1,4 @@
-//! IP addresses and ranges as fields, and the kinds that are little else: IPAddress and ServiceCIDR.
+//! IP addresses and ranges as fields, and the kinds IPAddress and ServiceCIDR.
 //!
 //! Matches `IsValidIPForLegacyField`, `IsValidCIDRForLegacyField` and `ValidateEndpointIP` in
 //! Kubernetes' `pkg/apis/core/validation`, and `ValidateIPAddress` and `ValidateServiceCIDR` in

@@ -34,7 +34,7 @@ pub(super) fn check(spec: Field<'_>, exposure: Exposure) {
         "must begin with the address in `clusterIP`, which must be given too",
     );
     if primary.str() == "None" {
-        addresses.ensure(addresses.len() == 1, "cannot have addresses beside `None`");
+        addresses.ensure(addresses.len() == 1, "cannot have addresses besides `None`");
         let message = "cannot be `None` for a Service of type `NodePort` or `LoadBalancer`";
         primary.ensure(!exposure.node_ports, message);
     } else {

@@ -73,7 +73,7 @@ fn check_peer(peer: Field<'_>) {
     if let Some(block) = peer.get("ipBlock").present() {
         check_block(block);
         peer.when(selects)
-            .forbidden("cannot have a selector beside `ipBlock`: make it a peer of its own");
+            .forbidden("cannot have a selector with `ipBlock`: make it a peer of its own");
     } else if !selects {
         peer.missing("needs `podSelector`, `namespaceSelector` or `ipBlock`");
     }

@@ -90,7 +90,7 @@ fn check_ports(spec: Field<'_>, exposure: Exposure) {
     for port in ports.each() {
         check_port(port, ports.len()).unique_in(&mut names);
         let (number, target) = (port.get("port").int(), port.get("targetPort"));
-        // A target that was copied from a bad port would only repeat its fault.
+        // A target that was copied from a bad port would only repeat its error.
         let is_copy = target.node().and_then(|target| target.as_int()) == Some(number);
         target.when(!is_copy).port_or_name();
         let protocol = port.get("protocol").str();

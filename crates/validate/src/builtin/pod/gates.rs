@@ -51,7 +51,7 @@ const GATES: [Gate; 14] = [
     gate("ContainerStopSignals", NOT_YET, &[STOP_SIGNAL]),
 ];
 
-// The paths that need more than to be removed.
+// The paths that need special handling.
 const IMAGE: &str = "volumes[].image";
 const INIT_POLICY: &str = "initContainers[].restartPolicy";
 const POLICY: &str = "containers[].restartPolicy";

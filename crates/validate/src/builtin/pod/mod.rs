@@ -51,7 +51,7 @@ use crate::meta::{check_annotations, check_labels};
 pub(super) const CONTAINER_LISTS: [&str; 3] =
     ["initContainers", "containers", "ephemeralContainers"];
 
-/// What a pod spec is part of, which bends a few rules.
+/// What a pod spec is part of, which changes a few rules.
 #[derive(Clone, Copy)]
 pub(super) enum Owner<'a> {
     /// A Pod with this metadata.
@@ -67,7 +67,7 @@ pub(crate) fn check_template(template: Field<'_>) {
     check_template_spec(template, Owner::Template);
 }
 
-/// The server spells the paths of a template's labels and annotations without `metadata`.
+/// The server writes the paths of a template's labels and annotations without `metadata`.
 pub(super) fn check_template_labels(template: Field<'_>) {
     let metadata = template.get("metadata").reported_as(template);
     check_labels(metadata.get("labels"));
@@ -83,7 +83,7 @@ pub(super) fn check_template_spec(template: Field<'_>, owner: Owner<'_>) {
     ephemeral.forbidden("cannot be in a template: they are added to a running pod");
 }
 
-/// The containers of all three sorts.
+/// The containers of all three lists.
 fn all_containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> + Clone {
     CONTAINER_LISTS
         .into_iter()

@@ -159,7 +159,7 @@ pub(super) fn check_requests_and_limits(resources: Field<'_>, check_name: NameCh
     );
 }
 
-/// Says whether the entry is sound.
+/// Says whether the entry is valid.
 fn check_entry(name: &str, entry: Field<'_>, check_name: NameCheck) -> bool {
     let entry = check_resource_amount(name, entry.when(check_name(entry).passed()));
     let amount = entry.quantity().unwrap_or_default();

@@ -13,7 +13,7 @@ pub(crate) fn check_tolerations(tolerations: Field<'_>) {
     for toleration in tolerations.each() {
         let key = toleration.get("key").if_set().format(qualified_name);
         let operator = toleration.get("operator");
-        // The server blames the operator for a bad value, which is marked only if that is left out.
+        // The server reports a bad value at the operator, which is marked only if that is left out.
         let value = toleration.get("value");
         let reported = operator.present().unwrap_or(value.reported_as(operator));
         match operator.str() {

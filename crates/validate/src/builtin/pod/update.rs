@@ -1,4 +1,4 @@
-//! The little that may change in a Pod.
+//! What an update may change in a Pod.
 //!
 //! Matches `ValidatePodUpdate` in Kubernetes' `pkg/apis/core/validation`.
 

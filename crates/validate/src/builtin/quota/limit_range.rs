@@ -101,7 +101,7 @@ fn by_resource<'a>(limit: Field<'a>, kind: &str) -> BTreeMap<&'a str, [Option<Fi
 }
 
 fn check_amounts([min, max, default, request, ratio]: [Option<Field<'_>>; 5]) {
-    // Defaults that were copied from crossed bounds would only repeat the fault.
+    // Defaults that were copied from crossed bounds would only repeat the error.
     let is_ordered = check_bounds(min, None, ("max", max))
         && check_bounds(default, min, ("max", max))
         && check_bounds(request, min, ("max", max))

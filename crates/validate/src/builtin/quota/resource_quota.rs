@@ -115,9 +115,9 @@ fn check_fit(scope: Field<'_>, resources: &[&str]) {
         "VolumeAttributesClass" => &["persistentvolumeclaims", "requests.storage"],
         _ => &POD_RESOURCES,
     };
-    if let Some(stray) = resources.iter().find(|name| !tracked.contains(name)) {
+    if let Some(other) = resources.iter().find(|name| !tracked.contains(name)) {
         scope.invalid(format_args!(
-            "the scope `{}` cannot limit `{stray}`",
+            "the scope `{}` cannot limit `{other}`",
             scope.str()
         ));
     }

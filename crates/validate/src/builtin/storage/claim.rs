@@ -117,7 +117,7 @@ fn check_size(resources: Field<'_>) {
 
 fn check_data_sources(spec: Field<'_>) {
     let (source, reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
-    // Of two that are alike, one may be the server's copy: we speak of the one that was written.
+    // Of two that are alike, one may be the server's copy: we report the one that was written.
     let is_alike = source.is_present() && reference.is_present() && source.same_as(reference);
     let is_copy = source.node().is_some_and(|node| node.span == Span::NONE);
     check_data_source(source.if_present().when(!is_alike || !is_copy));

@@ -70,6 +70,6 @@ fn check_access_modes(modes: Field<'_>) {
         mode.reported_as(modes).one_of(&MODES);
     }
     if modes.lists(EXCLUSIVE) && MODES[..3].iter().any(|shared| modes.lists(shared)) {
-        modes.forbidden("cannot have other modes beside `ReadWriteOncePod`");
+        modes.forbidden("cannot have other modes besides `ReadWriteOncePod`");
     }
 }

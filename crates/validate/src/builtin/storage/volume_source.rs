@@ -60,7 +60,7 @@ pub(super) fn check_source(spec: Field<'_>, volume_name: &str) {
             _ => {
                 let reported = spec.get(if name == "cephfs" { "cephFS" } else { name });
                 let message =
-                    format_args!("cannot be given beside `{first}`: a volume has one source");
+                    format_args!("cannot be given with `{first}`: a volume has one source");
                 spec.get(name).reported_as(reported).forbidden(message);
             }
         }

@@ -155,7 +155,7 @@ fn unused_rolling_update<'a>(strategy: Field<'a>, other: &str) -> Field<'a> {
         .when(strategy.get("type").str() == other)
 }
 
-/// Checks `maxUnavailable` and `maxSurge`, and says whether each is above zero, if both are sound.
+/// Checks `maxUnavailable` and `maxSurge`, and says whether each is above zero, if both are valid.
 fn check_rolling_limits(unavailable: Field<'_>, surge: Field<'_>) -> Option<[bool; 2]> {
     let amounts = [
         unavailable.count_or_percent().at_most_100_percent(),

@@ -85,7 +85,7 @@ pub(super) fn schedule(text: &str) -> Result<(), String> {
         })
 }
 
-/// Whether a zone may stand here is not a matter of syntax.
+/// Whether a zone is allowed is checked apart from the syntax.
 fn without_zone(text: &str) -> &str {
     let zoned = text.strip_prefix("TZ=").or(text.strip_prefix("CRON_TZ="));
     zoned

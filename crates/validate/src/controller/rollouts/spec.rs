@@ -82,7 +82,7 @@ fn check_workload_ref(spec: ReadOnly<'_>, reference: ReadOnly<'_>) {
         .as_error(ControllerError::ROLLOUT_SELECTOR);
     let template = spec.get("template");
     check_selector(selector);
-    let message = "cannot be given beside `workloadRef`, whose template is used";
+    let message = "cannot be given with `workloadRef`, whose template is used";
     if has_own_template(spec) {
         template
             .as_error(ControllerError::ROLLOUT_WORKLOAD_REF)
@@ -91,7 +91,7 @@ fn check_workload_ref(spec: ReadOnly<'_>, reference: ReadOnly<'_>) {
         template
             .when(template.at("spec.containers").is_set())
             .as_warning(Warning::ROLLOUT_TEMPLATE_IGNORED)
-            .forbidden("is ignored beside `workloadRef`");
+            .forbidden("is ignored with `workloadRef`");
     }
     let (group, kind) = reference.node().map(type_of).unwrap_or_default();
     if !WORKLOADS

@@ -65,7 +65,7 @@ fn check_branch(branch: Field<'_>, may_be_int_or_string: bool) {
             .as_key()
             .when(allows_more || DECLARATIONS.contains(&keyword));
         declaration
-            .forbidden("cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`: move it outside");
+            .forbidden("is not allowed inside `allOf`, `anyOf`, `oneOf` or `not`: move it outside");
         if !(may_be_int_or_string && is_int_or_string(keyword, value)) {
             under(keyword, value).for_each(|inner| check_branch(inner, false));
         }

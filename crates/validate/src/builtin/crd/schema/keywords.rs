@@ -44,7 +44,7 @@ fn check_additional<'a>(additional: Field<'a>, schema: Field<'a>) -> Field<'a> {
     let clashes = !additional.is_true() && schema.get("properties").is_set();
     additional
         .when(clashes)
-        .forbidden("cannot stand beside `properties`: an object is a struct or a map")
+        .forbidden("cannot be used with `properties`: an object is a struct or a map")
 }
 
 fn check_pattern(pattern: Field<'_>) -> Field<'_> {

@@ -38,7 +38,7 @@ pub(super) fn check(root: Field<'_>, has_status: bool) -> Option<Schema> {
     }
     let schema = model::for_rules(root)?;
     rules::check(root, &schema);
-    // Defaults are put to the rules, which must compile first.
+    // Defaults are checked against the rules, which must compile first.
     if is_valid() {
         defaults::check(root, &model::for_defaults(root)?);
     }
@@ -81,7 +81,7 @@ fn stated(schema: Field<'_>) -> impl Iterator<Item = (&str, Field<'_>)> {
         .filter(|(keyword, value)| says_something(keyword, *value))
 }
 
-/// The keywords that have a bearing on the structure, which those for readers have not.
+/// The keywords that affect the structure, unlike those that are only for readers.
 fn significant(schema: Field<'_>) -> impl Iterator<Item = (&str, Field<'_>)> {
     stated(schema).filter(|(keyword, _)| !["example", "externalDocs"].contains(keyword))
 }

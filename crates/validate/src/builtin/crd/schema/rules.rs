@@ -24,7 +24,7 @@ const REASONS: &[&str] = &[
 const BOUND_IT: &str =
     "give `maxItems`, `maxProperties` or `maxLength` to what it reads and to the lists around it";
 
-/// Where a schema stands.
+/// Where a schema is in the tree.
 #[derive(Clone, Copy)]
 struct Position {
     is_root: bool,
@@ -129,7 +129,7 @@ fn check_rule(entry: Field<'_>, schema: &Schema, position: Position) -> u64 {
     }
     let Some(environment) = Environment::for_rule(schema, position.is_root, optional.is_true())
     else {
-        rule.invalid("cannot stand on a value whose type, or whose items' type, is not stated");
+        rule.invalid("is not allowed on a value whose type, or whose items' type, is not stated");
         return 0;
     };
     let Some(checked) = compile(rule, &environment, &Type::BOOL) else {

@@ -36,13 +36,13 @@ const SEPARABLE: &[&str] = &[
     RULES,
 ];
 
-/// Where a schema stands.
+/// Where a schema is in the tree.
 #[derive(Clone, Copy, Default)]
 struct Position {
     is_root: bool,
     /// Inside the `apiVersion`, `kind` or `metadata` of a resource.
     in_resource_field: bool,
-    /// Why no default may stand here.
+    /// Why no default is allowed here.
     no_defaults: Option<&'static str>,
 }
 
@@ -57,7 +57,7 @@ pub(super) fn check_root(root: Field<'_>, has_status: bool) {
         .forbidden("must not be true at the root");
     root.get("additionalProperties")
         .if_present()
-        .forbidden("cannot stand at the root");
+        .forbidden("is not allowed at the root");
     if root.get("type").is_set() {
         require_type(root, "object", "at the root");
     }
@@ -92,7 +92,7 @@ fn check(schema: Field<'_>, position: Position) {
         schema
             .get("default")
             .if_present()
-            .forbidden(format_args!("cannot stand {why}"));
+            .forbidden(format_args!("is not allowed {why}"));
     }
     let is_embedded = schema.has(EMBEDDED) && schema.get(EMBEDDED).is_true();
     if is_embedded {
@@ -147,7 +147,7 @@ fn check_type(schema: Field<'_>) {
             schema
                 .get(keyword)
                 .if_set()
-                .invalid(format_args!("cannot stand beside `{INT_OR_STRING}`"));
+                .invalid(format_args!("cannot be used with `{INT_OR_STRING}`"));
         }
     }
 }
@@ -157,11 +157,11 @@ fn check_embedded(schema: Field<'_>, position: Position) {
     schema
         .get(EMBEDDED)
         .when(position.in_resource_field)
-        .forbidden("cannot stand inside `metadata`");
+        .forbidden("is not allowed inside `metadata`");
     schema
         .get("additionalProperties")
         .if_present()
-        .forbidden("cannot stand in an embedded resource");
+        .forbidden("is not allowed in an embedded resource");
     let declared = schema.get("properties");
     let is_empty = !declared.is_set() && !schema.get(PRESERVE).is_true();
     declared.when(is_empty).missing(format_args!(

@@ -17,7 +17,7 @@ use super::Owner;
 use crate::field::{Field, Seen};
 use crate::messages::{Choices, Quoted};
 
-/// Every source. Of two in one volume, the server blames the later in this list.
+/// Every source. Of two in one volume, the server reports the later in this list.
 const SOURCES: [&str; 30] = [
     "emptyDir",
     "hostPath",
