@@ -24,7 +24,9 @@ pub use download::{Detail, Freshness, Mirror, Progress, Settings, Store};
 pub use error::{Error, Failure};
 pub use index::{Package, PackagedKind, Repository};
 pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
-pub use project::{Editor, Language, Lock, Manifest, Output, Project, Source};
+pub use project::{
+    Editor, IgnoreTable, Language, Lock, Manifest, Output, Project, RuleId, Source, ValidateTable,
+};
 pub use remote::{PackageRequest, Pin, Remote, Resolved};
 pub use select::Selection;
 pub use type_names::type_names;

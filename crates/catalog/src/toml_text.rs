@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use kubemodel_document::Position;
 use serde::de::DeserializeOwned;
 use toml_edit::{Document, DocumentMut, Item, Table, Value};
 
@@ -52,16 +53,28 @@ impl<'a> TomlText<'a> {
     pub(crate) fn mistake(&self, span: Option<Range<usize>>, message: &str) -> Error {
         mistake(self.file, self.document.raw(), span, message)
     }
+
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        position(self.document.raw(), offset)
+    }
 }
 
 fn mistake(file: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
-    let before = span.and_then(|span| text.get(..span.start)).unwrap_or("");
-    let line = before.rsplit('\n').next().unwrap_or_default();
+    let Position { line, column } = position(text, span.map_or(0, |span| span.start));
     Error::Mistake {
         file: file.to_owned(),
+        line,
+        column,
+        message: message.trim().to_owned(),
+    }
+}
+
+fn position(text: &str, offset: usize) -> Position {
+    let before = text.get(..offset).unwrap_or_default();
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    Position {
         line: before.matches('\n').count() + 1,
         column: line.chars().count() + 1,
-        message: message.trim().to_owned(),
     }
 }
 

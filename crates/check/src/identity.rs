@@ -34,8 +34,8 @@ impl TypeMeta {
 }
 
 /// What makes two manifests the same object on a server.
-#[derive(Clone, Copy, Hash)]
-pub(crate) struct Identity<'a> {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Identity<'a> {
     group: &'a str,
     kind: &'a str,
     namespace: &'a str,
@@ -43,6 +43,7 @@ pub(crate) struct Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
+    /// The identity of `object`, if it has a type and a name.
     pub fn of(object: &'a Node) -> Option<Self> {
         let metadata = object.get("metadata")?;
         Some(Self {
@@ -63,7 +64,7 @@ impl<'a> Identity<'a> {
 }
 
 /// A key in eight bytes, so that a million of them take little memory.
-pub(crate) fn fingerprint(key: impl Hash) -> u64 {
+pub fn fingerprint(key: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     key.hash(&mut hasher);
     hasher.finish()

@@ -1,27 +1,37 @@
-//! Internal to kubemodel: files and folders to a report.
+//! Internal to kubemodel: a set of objects to findings.
 //!
-//! The input is read twice, so that memory does not grow with it. A [`Survey`] reads every file,
-//! sets its text aside, and learns what a document may need from a later one: CRDs, patches, the
-//! objects that others refer to. [`Survey::check`] then judges the documents and hands over each
-//! [`Resource`] in the order of the input, for a [`report`] to write.
+//! Every front gets its verdict here. The crate opens no file and starts no thread, so it also
+//! builds for WebAssembly.
+//!
+//! A [`Judge`] takes one object at a time, with a [`Treatment`] for its type and its
+//! [`Neighbours`] in the set, and asks `kubemodel-validate` for the issues. There are two ways in:
+//!
+//! - [`check_values`] takes trees that a program built, and gives their issues.
+//! - [`Judge::manifest`] takes a [`Manifest`], which has text. It also allows for values that are
+//!   filled in later, places each issue as a [`Finding`], hides the values of Secrets and applies
+//!   [`Ignores`]. The result is a [`Resource`], which reports write.
 
-mod error;
+mod finding;
 mod identity;
-mod input;
+mod ignores;
+mod input_issues;
 mod judge;
 mod manifest;
-mod ordered;
-pub mod report;
+mod neighbours;
+mod placeholders;
 mod resource;
 mod secrets;
-mod spool;
-mod survey;
-mod triage;
+mod summary;
+mod tool_configuration;
+mod treatment;
 
-pub use error::Error;
-pub use identity::TypeMeta;
-pub use input::{Selection, has_extension};
-pub use judge::{Settings, Treatment};
-pub use manifest::{Manifest, read_manifests};
-pub use resource::{Excerpt, Finding, Resource, Status, Summary};
-pub use survey::{OldObjects, Survey};
+pub use finding::{Excerpt, Finding, Place, RelatedPlace, Suggestion};
+pub use identity::{Identity, TypeMeta, fingerprint};
+pub use ignores::{FileFilter, Ignore, Ignores};
+pub use judge::{History, Judge, Old, Settings, Subject, Value, check_value_among, check_values};
+pub use manifest::{File, Manifest};
+pub use neighbours::{Neighbour, Neighbours, ObjectSet};
+pub use resource::{Resource, Status};
+pub use secrets::mentions_a_secret;
+pub use summary::Summary;
+pub use treatment::{Failure, Treatment, Treatments};

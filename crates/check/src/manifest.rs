@@ -1,83 +1,92 @@
-//! Manifests in memory, for the commands that work on a few objects.
+//! An object that was read from text.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use kubemodel_document::Document;
-use kubemodel_validate::Issue;
+use kubemodel_document::{Document, Node, Position, Source, Warning};
 
-use crate::input::Input;
-use crate::resource::Scene;
-use crate::survey::Item;
-use crate::{Error, Resource, Selection, Status, Survey};
+use crate::ignores::Comment;
+use crate::secrets::Redaction;
 
-/// One object, and the file that it is in.
-#[derive(Clone, Debug)]
-pub struct Manifest {
-    input: Arc<Input>,
-    /// The object.
-    pub document: Document,
+/// A file that manifests were read from, as far as their verdicts depend on it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct File {
+    /// What reports call it.
+    pub name: String,
+    /// Whether it was found in a folder and not named, so that it may be meant for another tool.
+    pub is_optional: bool,
+    /// Whether [`mentions_a_secret`](crate::mentions_a_secret) holds for any of its documents.
+    pub mentions_a_secret: bool,
 }
 
-/// Reads files, folders and `-` as `kubemodel validate` does, with lists unwrapped.
-///
-/// What is not a manifest in a folder is passed over; a file that cannot be read is an error.
-pub fn read_manifests(selection: &Selection) -> Result<Vec<Manifest>, Error> {
-    let (mut manifests, mut failure) = (Vec::new(), None);
-    Survey::take(selection)?.for_each_manifest(|_, read| match read {
-        Ok(manifest) => manifests.push(manifest),
-        Err(error) => drop(failure.get_or_insert(error)),
-    })?;
-    failure.map_or(Ok(manifests), Err)
+/// One object, with the text that it was read from.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    /// The object.
+    pub root: Node,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) comments: Vec<Comment>,
+    pub(crate) text: Arc<DocumentText>,
+}
+
+/// The text of one document, which the items of a `List` share.
+#[derive(Debug)]
+pub(crate) struct DocumentText {
+    pub file: Arc<File>,
+    pub source: Arc<Source>,
+    /// Where the object is in its file, if `source` is a copy that was written anew.
+    pub original: Option<Position>,
+    /// What must be hidden. Only a document with findings pays for working that out.
+    pub redaction: OnceLock<Option<Redaction>>,
+}
+
+impl DocumentText {
+    fn new(file: &Arc<File>, document: &Document, original: Option<Position>) -> Arc<Self> {
+        Arc::new(Self {
+            file: Arc::clone(file),
+            source: Arc::clone(&document.source),
+            original,
+            redaction: OnceLock::new(),
+        })
+    }
 }
 
 impl Manifest {
-    /// What reports call its file.
-    pub fn file(&self) -> String {
-        self.input.name()
-    }
-
-    /// The object with these issues about it, ready for a [report](crate::report).
-    pub fn with_issues(&self, issues: impl IntoIterator<Item = Issue>) -> Resource {
-        let scene = Scene::of(&self.input, &self.document);
-        let findings = scene.findings(&self.document.root, issues.into_iter().collect());
-        Resource::of(&self.input, &self.document).judged(findings)
-    }
-}
-
-impl Survey {
-    /// Visits each object, and each document or file that cannot be read.
-    pub(crate) fn for_each_manifest(
-        &self,
-        mut visit: impl FnMut(&Input, Result<Manifest, Error>),
-    ) -> Result<(), Error> {
-        for shelf in &self.shelves {
-            let visited = self.for_each_item(shelf, |input, item| {
-                match item {
-                    Item::Object(document, _) => {
-                        let manifest = Manifest {
-                            input: Arc::clone(input),
-                            document,
-                        };
-                        visit(input, Ok(manifest));
-                    }
-                    Item::Settled(resource) if resource.status == Status::Error => {
-                        visit(input, Err(into_error(resource)));
-                    }
-                    Item::Settled(_) => {}
-                }
-                Ok(())
+    /// The objects of a document: the items of a `List`, or else the document itself.
+    pub fn all_in(file: &Arc<File>, document: Document) -> Vec<Self> {
+        let text = DocumentText::new(file, &document, None);
+        let mut comments = Comment::all_in(&document).into_iter().peekable();
+        let mut objects = document.into_objects().into_iter();
+        let mut manifests = Vec::with_capacity(objects.len());
+        while let Some(Document { root, warnings, .. }) = objects.next() {
+            let applies = |comment: &Comment| objects.len() == 0 || comment.target < root.span.end;
+            manifests.push(Self {
+                comments: std::iter::from_fn(|| comments.next_if(applies)).collect(),
+                text: Arc::clone(&text),
+                root,
+                warnings,
             });
-            visited.map_err(Error::Spool)?;
         }
-        Ok(())
+        manifests
     }
-}
 
-fn into_error(resource: Resource) -> Error {
-    let finding = resource.findings.first();
-    let position = finding.map_or(resource.position, |finding| finding.position);
-    Error::Unreadable {
-        place: format!("{}:{}:{}", resource.file, position.line, position.column),
-        cause: finding.map(ToString::to_string).unwrap_or_default(),
+    /// An object that was copied out of a `List`, in which it starts at `original`.
+    pub fn copied(file: &Arc<File>, copy: Document, original: Position) -> Self {
+        Self {
+            text: DocumentText::new(file, &copy, Some(original)),
+            root: copy.root,
+            warnings: Vec::new(),
+            comments: Vec::new(),
+        }
+    }
+
+    /// The file that it is in.
+    pub fn file(&self) -> &Arc<File> {
+        &self.text.file
+    }
+
+    /// Where it starts.
+    pub fn position(&self) -> Position {
+        let in_source = || self.text.source.position(self.root.span);
+        self.text.original.unwrap_or_else(in_source)
     }
 }

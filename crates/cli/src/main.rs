@@ -3,10 +3,9 @@
 mod commands;
 mod downloads;
 mod forecast;
+mod input_flags;
 mod loader;
-mod missing_kinds;
 mod output;
-mod sources;
 
 use std::process::ExitCode;
 
@@ -16,8 +15,8 @@ use clap::{Parser, Subcommand};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The command could not run. 0 and 1 are the command's own answer.
-const TROUBLE: u8 = 2;
+/// The exit code of a command that could not run. 0 and 1 are the command's own answer.
+const COULD_NOT_RUN: u8 = 2;
 
 /// Typed Kubernetes models, and the API server's verdict without a cluster.
 #[derive(Parser)]
@@ -31,6 +30,7 @@ struct Cli {
 enum Command {
     Generate(commands::generate::Args),
     Validate(commands::validate::Args),
+    Rules(commands::rules::Args),
     Explain(commands::explain::Args),
     Diff(commands::diff::Args),
     Plan(commands::plan::Args),
@@ -48,6 +48,7 @@ impl Command {
         match self {
             Self::Generate(args) => args.run(),
             Self::Validate(args) => args.run(),
+            Self::Rules(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Plan(args) => args.run(),
@@ -65,6 +66,6 @@ impl Command {
 fn main() -> ExitCode {
     Cli::parse().command.run().unwrap_or_else(|error| {
         output::complain(&format!("{error:#}"));
-        ExitCode::from(TROUBLE)
+        ExitCode::from(COULD_NOT_RUN)
     })
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use anstream::AutoStream;
 use anyhow::Context;
 use clap::builder::styling::{AnsiColor, Style};
-use kubemodel_check::report::escape;
+use kubemodel_report::escape;
 
 /// The style of the word "error".
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();

@@ -100,7 +100,7 @@ impl Kustomizations {
 }
 
 /// An absolute path without `..`, made without asking the file system.
-fn normalize(path: &Path) -> PathBuf {
+pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     let path = Path::new(".").join(path);
     for component in path::absolute(&path).unwrap_or(path).components() {

@@ -13,6 +13,6 @@ pub mod skip;
 mod walk;
 
 pub use error::{Error, cause};
-pub use kustomize::Kustomizations;
+pub use kustomize::{Kustomizations, normalize};
 pub use schemas::read_schemas;
 pub use walk::{Files, Found, MANIFEST_EXTENSIONS, PathFilter, STDIN, Walk, has_extension};

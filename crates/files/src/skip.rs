@@ -11,6 +11,9 @@ use crate::{Found, oversized};
 /// The reason for skipping a kustomization.
 pub const KUSTOMIZATION: &str = "a kustomization";
 
+/// The reason for skipping a template of a Helm chart.
+pub const HELM_TEMPLATE: &str = "a Helm chart's template";
+
 /// The reason for skipping a document that does not say what it is.
 pub const NO_TYPE: &str = "it has no apiVersion and no kind";
 
@@ -28,7 +31,7 @@ pub fn by_path(path: &Path) -> Option<&'static str> {
     if name == "Chart.yaml" {
         Some("a Helm chart's description")
     } else if is_in("templates") {
-        Some("a Helm chart's template")
+        Some(HELM_TEMPLATE)
     } else if (name.contains("values") && path.parent().is_some_and(is_chart)) || is_in("ci") {
         Some("a Helm chart's values")
     } else {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kubemodel_validate as validator;
+use kubemodel_validate::{self as validator, Path, Rule};
 
 /// The error of [`Model::validate`](crate::Model::validate): everything that is wrong.
 #[derive(Clone, PartialEq, Eq)]
@@ -14,6 +14,7 @@ pub struct Invalid {
 /// One thing that is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Issue {
+    rule: &'static str,
     path: String,
     reason: Reason,
     origin: Origin,
@@ -92,9 +93,17 @@ impl Invalid {
 
 impl Issue {
     pub(crate) fn found(issue: validator::Issue) -> Self {
+        // A model's type is fixed, so no field of it is at fault if that type has no schema.
+        let lacks_schema =
+            [Rule::MISSING_SCHEMA, Rule::REMOVED_API, Rule::UNSERVED_API].contains(&issue.rule);
+        let (path, reason) = match &issue.path.0[..] {
+            [object @ .., _] if lacks_schema => (Path(object.into()), Reason::Invalid),
+            _ => (issue.path, Reason::of(issue.reason)),
+        };
         Self {
-            path: issue.path.to_string(),
-            reason: Reason::of(issue.reason),
+            rule: issue.rule.id(),
+            path: path.to_string(),
+            reason,
             origin: match issue.origin {
                 validator::Origin::Server => Origin::Server,
                 validator::Origin::Controller => Origin::Controller,
@@ -112,6 +121,7 @@ impl Issue {
     /// The value could not be judged, which must not pass for valid.
     pub(crate) fn unjudged(error: &crate::Error) -> Self {
         Self {
+            rule: Rule::UNUSABLE_MODEL.id(),
             path: error.path().to_owned(),
             reason: Reason::Invalid,
             origin: Origin::Input,
@@ -119,6 +129,12 @@ impl Issue {
             message: error.message().to_owned(),
             hint: None,
         }
+    }
+
+    /// The stable id of the rule that found it, such as `unknown-field`. `kubemodel rules ID`
+    /// explains it.
+    pub fn rule(&self) -> &str {
+        self.rule
     }
 
     /// The field as the server names it, from the value that was validated: `spec.ports[0].name`.
@@ -136,7 +152,7 @@ impl Issue {
         self.origin
     }
 
-    /// How grave it is.
+    /// Whether it is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.severity
     }
@@ -151,7 +167,7 @@ impl Issue {
         &self.message
     }
 
-    /// What may mend it.
+    /// A suggested fix.
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()
     }

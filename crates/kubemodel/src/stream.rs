@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubemodel_document::{Node, Source, read_objects, to_yaml};
+use kubemodel_document::{Node, Source, parse_objects, to_yaml};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::__v1::{Input, Subject};
@@ -14,7 +14,7 @@ use crate::{Error, Model, Object};
 /// `T` may be one kind, a generated `AnyObject`, or [`Untyped`] for any kind at all. It is as
 /// strict as [`Model::from_yaml`].
 pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
-    let documents = read_objects(text.as_bytes()).map_err(|error| Error::unreadable(&error))?;
+    let documents = parse_objects(text).map_err(|error| Error::unreadable(&error))?;
     documents
         .iter()
         .map(|document| T::__decode(Input::of(document)))
@@ -82,7 +82,7 @@ impl Untyped {
 
 impl Model for Untyped {
     fn __subject(&self) -> Subject<'_> {
-        Subject::Known(self.api_version(), self.kind())
+        Subject::Declared
     }
 
     fn __decode(input: Input<'_>) -> Result<Self, Error> {

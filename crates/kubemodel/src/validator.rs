@@ -59,14 +59,21 @@ impl Validator {
             model.__subject(),
             tree(model),
             Some(tree(old)),
-            &self.options,
+            Vec::new(),
+            self.options,
         );
         Invalid::check(issues, || title(model))
     }
 
     /// As [`Model::issues`].
     pub fn issues(&self, model: &impl Model) -> Vec<Issue> {
-        verdict::issues(model.__subject(), tree(model), None, &self.options)
+        verdict::issues(
+            model.__subject(),
+            tree(model),
+            None,
+            Vec::new(),
+            self.options,
+        )
     }
 }
 

@@ -1,14 +1,15 @@
-//! Finds a model's schema, and puts the model to the validator that the command line uses.
+//! Finds a model's schema, and puts the model to the judge that the command line uses.
 
 use std::sync::Arc;
 
+use kubemodel_check::{self as check, TypeMeta, Value, check_value_among};
 use kubemodel_document::Node;
 use kubemodel_schema::{
     Additional, Kind, KubernetesVersion, Registry, SchemaRef, SchemaSet, bundled, compact,
 };
-use kubemodel_validate::{Options, apply_defaults, apply_part_defaults, validate, validate_part};
+use kubemodel_validate::{Options, apply_defaults, apply_part_defaults};
 
-use crate::__v1::subject::{Schemas, Subject, Whereabouts};
+use crate::__v1::subject::{SchemaSource, Schemas, Subject};
 use crate::{Error, Issue, k8s};
 
 /// What a [`Schemas`] holds, once read.
@@ -19,23 +20,21 @@ pub(crate) enum Loaded {
     Family(SchemaSet),
 }
 
-enum Target {
-    Kind(Arc<Kind>),
-    Part(SchemaRef),
-}
-
+/// The issues of `new`, as an update of `old` if there is one, among the `others` that it may name.
 pub(crate) fn issues(
     subject: Subject<'_>,
     new: Result<Node, Error>,
     old: Option<Result<Node, Error>>,
-    options: &Options,
+    others: Vec<Node>,
+    options: Options,
 ) -> Vec<Issue> {
     let judge = || {
-        let (mut new, old) = (new?, old.transpose()?);
-        Ok(match target(subject, options.version)? {
-            Target::Kind(kind) => validate(&kind, &mut new, old, options),
-            Target::Part(schema) => validate_part(&schema, &mut new, old, options),
-        })
+        let value = Value {
+            root: new?,
+            old: old.transpose()?,
+            subject: resolve(subject)?,
+        };
+        Ok(check_value_among(value, others, options))
     };
     match judge() {
         Ok(issues) => issues.into_iter().map(Issue::found).collect(),
@@ -48,25 +47,38 @@ pub(crate) fn defaulted(
     mut node: Node,
     options: &Options,
 ) -> Result<Node, Error> {
-    match target(subject, options.version)? {
-        Target::Kind(kind) => apply_defaults(&kind, &mut node, options),
-        Target::Part(schema) => apply_part_defaults(&schema, &mut node),
-    }
+    let kind = match resolve(subject)? {
+        check::Subject::Part(schema) => {
+            apply_part_defaults(&schema, &mut node);
+            return Ok(node);
+        }
+        check::Subject::Kind(kind) => kind,
+        _ => {
+            let text = |key| node.str_at(&[key]).unwrap_or_default();
+            known(text("apiVersion"), text("kind"), options.version)?
+        }
+    };
+    apply_defaults(&kind, &mut node, options);
     Ok(node)
 }
 
-fn target(subject: Subject<'_>, version: KubernetesVersion) -> Result<Target, Error> {
+fn resolve(subject: Subject<'_>) -> Result<check::Subject, Error> {
+    let claimed = |api_version: &str, kind: &str| {
+        Ok(check::Subject::Claimed(TypeMeta {
+            api_version: api_version.into(),
+            kind: kind.into(),
+        }))
+    };
     let (schemas, keys) = match subject {
-        Subject::Known(api_version, kind) => {
-            return known(api_version, kind, version).map(Target::Kind);
-        }
+        Subject::Declared => return Ok(check::Subject::Declared),
+        Subject::Known(api_version, kind) => return claimed(api_version, kind),
         Subject::Within(schemas, keys) => (schemas, keys),
     };
-    if let (Whereabouts::Known(api_version, kind), []) = (&schemas.whereabouts, keys) {
-        return known(api_version, kind, version).map(Target::Kind);
+    if let (SchemaSource::Known(api_version, kind), []) = (&schemas.source, keys) {
+        return claimed(api_version, kind);
     }
     let found = match loaded(schemas)? {
-        Loaded::Kind(kind) if keys.is_empty() => return Ok(Target::Kind(kind.clone())),
+        Loaded::Kind(kind) if keys.is_empty() => return Ok(check::Subject::Kind(kind.clone())),
         Loaded::Kind(kind) => descend(&kind.schema, keys),
         Loaded::Definitions(holder) => descend(holder, keys),
         Loaded::Family(set) => {
@@ -74,7 +86,7 @@ fn target(subject: Subject<'_>, version: KubernetesVersion) -> Result<Target, Er
         }
     };
     found
-        .map(Target::Part)
+        .map(check::Subject::Part)
         .ok_or_else(|| damaged(format_args!("it has no {}", keys.join("."))))
 }
 
@@ -84,17 +96,17 @@ fn known(api_version: &str, kind: &str, version: KubernetesVersion) -> Result<Ar
 }
 
 fn loaded(schemas: &Schemas) -> Result<&Loaded, Error> {
-    let load = || match schemas.whereabouts {
-        Whereabouts::Kind(json) => compact::read_kind(json)
+    let load = || match schemas.source {
+        SchemaSource::Kind(json) => compact::read_kind(json)
             .map(|kind| Loaded::Kind(kind.into()))
             .map_err(damaged),
-        Whereabouts::Definitions(json) => compact::read(json)
+        SchemaSource::Definitions(json) => compact::read(json)
             .map(Loaded::Definitions)
             .map_err(damaged),
-        Whereabouts::Known(api_version, kind) => {
+        SchemaSource::Known(api_version, kind) => {
             known(api_version, kind, KubernetesVersion::v1(k8s::MINOR)).map(Loaded::Kind)
         }
-        Whereabouts::Family(name) => bundled::family(name)
+        SchemaSource::Family(name) => bundled::family(name)
             .map(Loaded::Family)
             .ok_or_else(|| damaged("it is not bundled")),
     };

@@ -37,6 +37,9 @@ pub enum Error {
     Catalog(#[from] kubemodel_catalog::Error),
 
     #[error(transparent)]
+    Input(#[from] crate::manifests::InputError),
+
+    #[error(transparent)]
     Kind(#[from] Missing),
 
     #[error(transparent)]

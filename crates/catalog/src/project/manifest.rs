@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml_edit::Item;
 
-use super::{Output, Source};
+use super::{Output, Source, ValidateTable, validate};
 use crate::toml_text::TomlText;
 use crate::{Error, Package, PackageRequest, Remote};
 
@@ -24,6 +24,8 @@ pub struct Manifest {
     pub sources: Vec<(String, Source)>,
     /// What a bare `generate` writes.
     pub outputs: Vec<Output>,
+    /// The options of `validate`.
+    pub validate: ValidateTable,
 }
 
 #[derive(Deserialize)]
@@ -36,6 +38,8 @@ struct Keys {
     sources: BTreeMap<String, Source>,
     #[serde(default)]
     output: Vec<Output>,
+    #[serde(default)]
+    validate: ValidateTable,
 }
 
 impl Manifest {
@@ -44,7 +48,9 @@ impl Manifest {
         let toml = TomlText::parse(file, text)?;
         toml.expect_format(FORMAT)?;
         check_shapes(&toml)?;
+        validate::check_keys(&toml)?;
         let mut keys: Keys = toml.decode()?;
+        keys.validate.complete(&toml)?;
         let table = toml.document.get("sources").and_then(Item::as_table_like);
         let names = table.iter().flat_map(|table| table.iter());
         let sources = names.filter_map(|(name, _)| keys.sources.remove_entry(name));
@@ -55,6 +61,7 @@ impl Manifest {
                 .map(|_| version(&toml))
                 .transpose()?,
             outputs: keys.output,
+            validate: keys.validate,
         };
         manifest.check_packages(&toml)?;
         for index in 0..manifest.outputs.len() {
@@ -125,6 +132,16 @@ fn span(table: &Item, key: &str) -> Option<Range<usize>> {
 
 /// serde would say "expected a sequence" of the first, and read a list as a source.
 fn check_shapes(toml: &TomlText) -> Result<(), Error> {
+    let validate = toml.document.get("validate");
+    if let Some(validate) = validate.filter(|it| !it.is_table_like()) {
+        return Err(toml.mistake(validate.span(), "write [validate], with one bracket"));
+    }
+    if let Some(ignore) = validate.and_then(|it| it.get("ignore").filter(|it| it.is_table_like())) {
+        return Err(toml.mistake(
+            ignore.span(),
+            "write [[validate.ignore]], with two brackets",
+        ));
+    }
     if let Some(output) = toml.document.get("output").filter(|it| it.is_table_like()) {
         return Err(toml.mistake(output.span(), "write [[output]], with two brackets"));
     }

@@ -1,144 +1,94 @@
-//! The second reading: a verdict on each object.
+//! The verdict on one object of a set.
 
-mod issues;
-mod object;
-mod placeholders;
+mod findings;
+mod manifests;
 mod update;
+mod values;
 
-use std::collections::BTreeMap;
-use std::io;
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use kubemodel_document::Node;
+use kubemodel_schema::Kind;
+use kubemodel_validate::{
+    Issue, Options, Reason, check_against_neighbours, has_references, validate, validate_part,
+};
 
-use kubemodel_schema::{Kind, Missing, SchemaRef};
-use kubemodel_validate::Options;
-
-use crate::report::Report;
-use crate::survey::{Item, Shelf};
-use crate::{Error, OldObjects, Resource, Status, Summary, Survey, TypeMeta, ordered};
+use crate::{Ignores, Neighbours, Treatment, Treatments, input_issues};
+pub use manifests::History;
+pub use update::Old;
+pub use values::{Subject, Value, check_value_among, check_values};
 
 /// How to judge.
 #[derive(Default)]
 pub struct Settings {
-    /// The validator's settings.
+    /// The validator's options.
     pub options: Options,
-    /// The objects of which the input is an update.
-    pub old: Option<OldObjects>,
-    /// Whether `${VAR}` and SOPS's ciphertext are judged as they stand, as kubectl would send them.
+    /// What to do with each type. A manifest of any other type is a fault of the caller's.
+    pub treatments: Treatments,
+    /// Whether placeholders such as `${VAR}` are plain text, as they are to kubectl.
     pub literal: bool,
     /// Whether a key that is set twice fails its document.
     pub deny_duplicate_keys: bool,
-    /// Whether to stop after the first failure.
-    pub stop_at_failure: bool,
+    /// The project's ignores. With `None`, ignore comments have no effect either.
+    pub ignores: Option<Ignores>,
 }
 
-/// What to do with the objects of one type.
-#[derive(Clone, Debug)]
-pub enum Treatment {
-    /// Judge them as this kind.
-    Check(Arc<Kind>),
-    /// The same, but let unknown fields pass.
-    CheckLoosely(Arc<Kind>),
-    /// Hold them against this JSON Schema, and nothing else.
-    Conform(SchemaRef),
-    /// Skip them, for this reason.
-    Skip(String),
-    /// Fail them, since no schema serves them.
-    Missing {
-        /// Why not.
-        message: String,
-        /// What to do about it.
-        hint: Option<String>,
-        /// The field that is probably wrong: `apiVersion` or `kind`.
-        field: &'static str,
-    },
-}
-
-impl Treatment {
-    /// Fails the objects of a type that the registry lacks. `advice` says where to get the schema
-    /// of a kind that is like no other.
-    pub fn missing(missing: &Missing, advice: &str) -> Self {
-        let is_unknown = matches!(missing, Missing::Unknown { .. });
-        let blames_kind = match missing {
-            Missing::Unknown { kind, nearest, .. } => {
-                nearest.as_ref().is_none_or(|(_, near)| near != kind)
-            }
-            _ => false,
-        };
-        Self::Missing {
-            message: missing.to_string(),
-            hint: missing.hint().or_else(|| is_unknown.then(|| advice.into())),
-            field: if blames_kind { "kind" } else { "apiVersion" },
-        }
-    }
-}
-
-struct Judge<'a> {
-    survey: &'a Survey,
+/// Gives the verdict on the objects of one set, in any order and on any thread.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
     settings: &'a Settings,
-    treatments: BTreeMap<&'a TypeMeta, Treatment>,
+    neighbours: &'a dyn Neighbours,
 }
 
-impl Survey {
-    /// Judges every object as `treat` says for its type, and writes the whole report.
-    pub fn check(
-        &self,
-        settings: &Settings,
-        mut treat: impl FnMut(&TypeMeta) -> Treatment,
-        mut report: Box<dyn Report + '_>,
-    ) -> Result<Summary, Error> {
-        let judge = Judge {
-            survey: self,
+impl<'a> Judge<'a> {
+    /// A judge for the set that has these `neighbours`.
+    pub fn new(settings: &'a Settings, neighbours: &'a dyn Neighbours) -> Self {
+        Self {
             settings,
-            treatments: self.types().map(|meta| (meta, treat(meta))).collect(),
-        };
-        let mut summary = Summary::default();
-        let mut pass_on = |resources: io::Result<Vec<Resource>>| {
-            for resource in resources.map_err(Error::Spool)? {
-                summary.count(&resource);
-                summary.excused += usize::from(judge.was_excused(&resource));
-                report.resource(&resource).map_err(Error::Report)?;
-                if settings.stop_at_failure && resource.is_failure() {
-                    return Ok(ControlFlow::Break(None));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        };
-        let consume =
-            |resources| pass_on(resources).unwrap_or_else(|error| ControlFlow::Break(Some(error)));
-        let outcome = ordered::for_each(
-            self.jobs,
-            self.shelves.iter(),
-            |shelf| judge.shelf(shelf),
-            consume,
-        );
-        if let ControlFlow::Break(Some(error)) = outcome {
-            return Err(error);
+            neighbours,
         }
-        report.finish(&summary).map_err(Error::Report)?;
-        Ok(summary)
+    }
+
+    /// The issues of an object as it is written. `treatment` is `None` if it has no type.
+    fn issues(
+        self,
+        treatment: Option<&Treatment>,
+        object: &mut Node,
+        old: Option<Node>,
+    ) -> Vec<Issue> {
+        match treatment {
+            None => input_issues::without_type(object),
+            Some(Treatment::Fail(failure)) => vec![input_issues::without_schema(object, failure)],
+            Some(Treatment::Skip { misspelling, .. }) => (misspelling.iter())
+                .map(|failure| input_issues::without_schema(object, failure))
+                .map(input_issues::as_warning)
+                .collect(),
+            Some(Treatment::SchemaOnly(schema)) => {
+                validate_part(schema, object, old, &self.settings.options)
+            }
+            Some(Treatment::Check(kind)) => self.issues_as(kind, object, old),
+            Some(Treatment::AllowUnknownFields(kind)) => {
+                without_unknown_fields(self.issues_as(kind, object, old))
+            }
+        }
+    }
+
+    /// The server's and the controller's issues with an object, and with what it refers to.
+    fn issues_as(self, kind: &Kind, object: &mut Node, old: Option<Node>) -> Vec<Issue> {
+        let Settings {
+            options, literal, ..
+        } = self.settings;
+        let mut issues = validate(kind, object, old, options);
+        if options.controller_rules && has_references(object) {
+            issues.extend(check_against_neighbours(object, |key| {
+                let neighbour = self.neighbours.find(key)?;
+                // One with values still to be filled in proves nothing.
+                (*literal || !neighbour.has_placeholders()).then(|| neighbour.indexed.clone())
+            }));
+        }
+        issues
     }
 }
 
-impl Judge<'_> {
-    fn shelf(&self, shelf: &Shelf) -> io::Result<Vec<Resource>> {
-        let mut resources = Vec::new();
-        self.survey.for_each_item(shelf, |input, item| {
-            resources.push(match item {
-                Item::Object(document, earlier) => self.object(input, document, earlier)?,
-                Item::Settled(resource) => resource,
-            });
-            Ok(())
-        })?;
-        Ok(resources)
-    }
-
-    fn was_excused(&self, resource: &Resource) -> bool {
-        let meta = || TypeMeta {
-            api_version: resource.api_version.clone(),
-            kind: resource.kind.clone(),
-        };
-        resource.status == Status::Skipped
-            && matches!(self.treatments.get(&meta()), Some(Treatment::Skip(reason)) if Some(reason) == resource.note.as_ref())
-    }
+fn without_unknown_fields(mut issues: Vec<Issue>) -> Vec<Issue> {
+    issues.retain(|issue| issue.reason != Reason::UnknownField);
+    issues
 }

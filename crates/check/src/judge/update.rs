@@ -1,64 +1,83 @@
-//! Whether an object is an update of an old one, and the verdict if it is.
+//! Whether a manifest is an update of an old one, and the verdict if it is.
 
-use std::io;
+use std::collections::HashSet;
 
-use kubemodel_document::{Document, Node};
+use kubemodel_document::Node;
 use kubemodel_schema::{Kind, Provenance};
-use kubemodel_validate::{Fix, Issue, Origin, Reason, validate};
+use kubemodel_validate::{Issue, Origin, Path, Reason, Rule, validate};
 
-use super::object::Verdict;
-use super::{Judge, placeholders};
-use crate::input::Input;
-use crate::survey::Pairing;
+use super::Judge;
+use super::manifests::Verdict;
+use crate::placeholders::Placeholders;
+use crate::{Finding, Manifest, Place, RelatedPlace, input_issues};
 
 const FLUX_FORCE: &str = "kustomize.toolkit.fluxcd.io/force";
 const ARGO_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 const HOOKS: [&str; 2] = ["argocd.argoproj.io/hook", "helm.sh/hook"];
 
+/// What an object was before the change.
+#[derive(Default)]
+pub enum Old {
+    /// It did not exist.
+    #[default]
+    Absent,
+    /// It was this.
+    Found(Manifest),
+    /// Several old objects could be meant.
+    Ambiguous,
+}
+
+/// The old object of a refused update, and the issues that a create would have had as well.
+pub(super) struct RefusedUpdate {
+    old: Place,
+    also_on_create: HashSet<(Rule, Path)>,
+}
+
 impl Judge<'_> {
-    pub(super) fn pairing(
-        &self,
-        input: &Input,
+    pub(super) fn create_or_update(
+        self,
         kind: &Kind,
-        object: &Node,
-    ) -> io::Result<Pairing<'_>> {
-        let Some(old) = self
-            .settings
-            .old
-            .as_ref()
-            .filter(|_| !is_created_anew(object))
-        else {
-            return Ok(Pairing::New);
-        };
-        Ok(match old.pair(self.survey, input, object)? {
-            Pairing::Update(_, old) if self.was_refused(kind, &old) => Pairing::New,
-            pairing => pairing,
-        })
+        manifest: &mut Manifest,
+        old: Old,
+    ) -> (Verdict, Option<RefusedUpdate>) {
+        match old {
+            Old::Found(old)
+                if !is_recreated(&manifest.root) && !self.was_refused(kind, &old.root) =>
+            {
+                self.update(kind, manifest, old)
+            }
+            Old::Ambiguous if !is_recreated(&manifest.root) => {
+                let warning = input_issues::ambiguous_old_object(&manifest.root);
+                let mut verdict = self.verdict(kind, manifest, None);
+                verdict.issues.push(warning);
+                (verdict, None)
+            }
+            _ => (self.verdict(kind, manifest, None), None),
+        }
     }
 
-    /// Judges an update of `old`, and names its `file` in the issues that a create would not have.
-    pub(super) fn update(
-        &self,
+    fn update(
+        self,
         kind: &Kind,
-        document: &mut Document,
-        file: &Input,
-        old: Node,
-    ) -> io::Result<Verdict> {
-        let mut written = document.clone();
-        let mut verdict = self.verdict(kind, document, Some(old))?;
-        if verdict.issues.iter().any(Issue::is_error) {
-            let anyway = self.verdict(kind, &mut written, None)?.issues;
-            for issue in verdict.issues.iter_mut().filter(|it| !anyway.contains(it)) {
-                let place = || Fix::Advice(format!("the old object is in {}", file.name()));
-                issue.fix.get_or_insert_with(place);
+        manifest: &mut Manifest,
+        old: Manifest,
+    ) -> (Verdict, Option<RefusedUpdate>) {
+        let mut written = manifest.clone();
+        let place = Place::at(old.file(), old.position());
+        let verdict = self.verdict(kind, manifest, Some(old.root));
+        let refused = verdict.issues.iter().any(Issue::is_error).then(|| {
+            let on_create = self.verdict(kind, &mut written, None).issues.into_iter();
+            RefusedUpdate {
+                old: place,
+                also_on_create: on_create.map(|issue| (issue.rule, issue.path)).collect(),
             }
-        }
-        Ok(verdict)
+        });
+        (verdict, refused)
     }
 
     /// Whether no server ever stored `old`. A custom resource may date from a looser CRD, an object
     /// with a uid comes from a server, and an unknown field may have been dropped on the way.
-    fn was_refused(&self, kind: &Kind, old: &Node) -> bool {
+    fn was_refused(self, kind: &Kind, old: &Node) -> bool {
         let refuses = |issue: &Issue| {
             issue.is_error()
                 && issue.origin == Origin::Server
@@ -66,26 +85,37 @@ impl Judge<'_> {
         };
         kind.provenance == Provenance::BuiltIn
             && old.at(&["metadata", "uid"]).is_none()
-            && (self.settings.literal || !placeholders::are_in(old))
+            && (self.settings.literal || !Placeholders::for_object(old).occur_in(old))
             && validate(kind, &mut old.clone(), None, &self.settings.options)
                 .iter()
                 .any(refuses)
     }
 }
 
+impl RefusedUpdate {
+    /// Points the findings that a create would not have had at the old object.
+    pub fn explain(self, findings: &mut [Finding]) {
+        for finding in findings.iter_mut().filter(|it| it.origin != Origin::Input) {
+            if !(self.also_on_create).contains(&(finding.rule, finding.path.clone())) {
+                finding.related.push(RelatedPlace {
+                    label: "the old object",
+                    place: self.old.clone(),
+                });
+            }
+        }
+    }
+}
+
 /// Whether the tool that applies `object` is told to delete the old one and create it again.
-fn is_created_anew(object: &Node) -> bool {
-    let mark = |part, key| object.str_at(&["metadata", part, key]).unwrap_or_default();
-    let is_forced = |part| mark(part, FLUX_FORCE).eq_ignore_ascii_case("enabled");
+fn is_recreated(object: &Node) -> bool {
+    let value = |part, key| object.str_at(&["metadata", part, key]).unwrap_or_default();
+    let is_forced = |part| value(part, FLUX_FORCE).eq_ignore_ascii_case("enabled");
     let has_option = |wanted| {
-        mark("annotations", ARGO_OPTIONS)
-            .split(',')
-            .any(|it| it.trim() == wanted)
+        let mut options = value("annotations", ARGO_OPTIONS).split(',');
+        options.any(|option| option.trim() == wanted)
     };
     is_forced("labels")
         || is_forced("annotations")
         || (has_option("Force=true") && has_option("Replace=true"))
-        || HOOKS
-            .iter()
-            .any(|hook| !mark("annotations", hook).is_empty())
+        || (HOOKS.iter()).any(|hook| !value("annotations", hook).is_empty())
 }

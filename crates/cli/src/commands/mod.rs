@@ -9,4 +9,5 @@ pub mod packages;
 pub mod plan;
 pub mod project;
 pub mod recommend;
+pub mod rules;
 pub mod validate;

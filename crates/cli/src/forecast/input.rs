@@ -1,47 +1,54 @@
-//! The objects to work on, and the verdict on each.
+//! The objects to compute with, and the verdict on each.
 
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use kubemodel_check::{Manifest, Resource, Selection, read_manifests};
+use kubemodel_check::{Manifest, Resource, TypeMeta};
 use kubemodel_document::Node;
-use kubemodel_schema::bundled;
-use kubemodel_validate::{
-    Issue, Neighbours, ObjectKey, Options, Origin, Path, Reason, Severity, check_references,
-    validate,
-};
+use kubemodel_schema::split_api_version;
+use kubemodel_validate::{Issue, ObjectKey, Path, Reason, Rule, Severity};
+use kubemodel_workspace::{Check, CheckOptions};
 use serde::de::DeserializeOwned;
 
-/// All the manifests that were named.
+use crate::input_flags::InputFlags;
+
+/// An API group and a kind, in any version.
+pub type GroupKind = (&'static str, &'static str);
+
+pub fn is_of(meta: &TypeMeta, (group, kind): GroupKind) -> bool {
+    split_api_version(&meta.api_version).0 == group && meta.kind == kind
+}
+
+/// The objects that a command asked for, judged as `kubemodel validate` judges them.
 pub struct Input {
-    manifests: Vec<Manifest>,
-    neighbours: Neighbours,
+    check: Check,
+    objects: Vec<(Manifest, Resource)>,
 }
 
 impl Input {
-    pub fn read(paths: &[PathBuf]) -> anyhow::Result<Self> {
-        let manifests = read_manifests(&Selection::new(paths))?;
-        let roots = manifests.iter().map(|manifest| &manifest.document.root);
-        let neighbours = roots
-            .filter(|root| ObjectKey::of(root).is_some())
-            .cloned()
-            .collect();
-        Ok(Self {
-            manifests,
-            neighbours,
-        })
+    pub fn read(
+        paths: &[PathBuf],
+        flags: &InputFlags,
+        is_wanted: fn(&TypeMeta) -> bool,
+    ) -> anyhow::Result<Self> {
+        let options = CheckOptions {
+            paths: paths.into(),
+            only: Some(is_wanted),
+            ..CheckOptions::default()
+        };
+        let check = flags.check(&flags.workspace()?, options)?;
+        let objects = check.objects(|root| TypeMeta::of(root).is_some_and(|it| is_wanted(&it)))?;
+        Ok(Self { check, objects })
     }
 
-    /// The objects of one kind, in any version of its group.
-    pub fn objects(&self, group: &str, kind: &str) -> impl Iterator<Item = Object<'_>> {
-        let all = self.manifests.iter().map(|manifest| Object {
+    /// The objects of one kind.
+    pub fn objects(&self, kind: GroupKind) -> impl Iterator<Item = Object<'_>> {
+        let all = self.objects.iter().map(|(manifest, verdict)| Object {
             manifest,
-            input: self,
+            verdict,
+            check: &self.check,
         });
-        all.filter(move |object| {
-            let api_version = object.text(&["apiVersion"]).unwrap_or_default();
-            object.text(&["kind"]) == Some(kind) && api_version.split('/').next() == Some(group)
-        })
+        all.filter(move |object| TypeMeta::of(object.root()).is_some_and(|it| is_of(&it, kind)))
     }
 }
 
@@ -49,12 +56,13 @@ impl Input {
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     manifest: &'a Manifest,
-    input: &'a Input,
+    verdict: &'a Resource,
+    check: &'a Check,
 }
 
 impl<'a> Object<'a> {
     pub fn root(self) -> &'a Node {
-        &self.manifest.document.root
+        &self.manifest.root
     }
 
     pub fn text(self, keys: &[&str]) -> Option<&'a str> {
@@ -72,24 +80,12 @@ impl<'a> Object<'a> {
     /// The object that the field `reference` of its spec names, if the input has just one.
     pub fn follow(self, reference: &str) -> Option<Node> {
         let key = ObjectKey::named_by(self.root().at(&["spec", reference])?, self.root())?;
-        self.input.neighbours.find(&key)
+        self.check.neighbour(&key)
     }
 
-    /// What `kubemodel validate` would say of it under the bundled schema.
+    /// What `kubemodel validate` says of it.
     pub fn verdict(self) -> Resource {
-        let [api_version, kind] =
-            ["apiVersion", "kind"].map(|key| self.text(&[key]).unwrap_or_default());
-        let mut issues = check_references(self.root(), |key| self.input.neighbours.find(key));
-        if let Some(kind) = bundled::kind(api_version, kind) {
-            issues.extend(validate(
-                &kind,
-                &mut self.root().clone(),
-                None,
-                &Options::default(),
-            ));
-        }
-        issues.sort_by_key(|issue| issue.span.start);
-        self.manifest.with_issues(issues)
+        self.verdict.clone()
     }
 
     /// The typed model, with the path of the fault if there is none.
@@ -97,20 +93,31 @@ impl<'a> Object<'a> {
         decode(self.root())
     }
 
+    /// The object with an error that says why nothing can be computed from it.
+    pub fn unusable(self, cause: impl Display) -> Resource {
+        let message = match &self.verdict.note {
+            Some(note) => format!("{cause} ({note})"),
+            None => cause.to_string(),
+        };
+        self.with_issue(Rule::UNUSABLE_MODEL, Severity::Error, message)
+    }
+
     /// The object with one issue about the whole of it.
-    pub fn blamed(self, severity: Severity, message: impl Display) -> Resource {
-        let kind = self.root().get("kind");
-        self.manifest.with_issues([Issue {
-            severity,
-            origin: Origin::Input,
-            path: Path::default(),
-            reason: Reason::Invalid,
-            message: message.to_string(),
-            rule: kubemodel_validate::Rule::INVALID,
-            related: Vec::new(),
-            fix: None,
-            span: kind.map(|kind| kind.span).unwrap_or_default(),
-        }])
+    pub fn with_issue(self, rule: Rule, severity: Severity, message: impl Display) -> Resource {
+        let span = self
+            .root()
+            .get("kind")
+            .map(|kind| kind.span)
+            .unwrap_or_default();
+        let issue = Issue::input(
+            rule,
+            Reason::Invalid,
+            Path::default(),
+            span,
+            message.to_string(),
+        );
+        self.check
+            .with_issue(self.manifest, Issue { severity, ..issue })
     }
 }
 

@@ -1,4 +1,4 @@
-//! What `plan` and `recommend` share: their input, the issues beside their output, and its look.
+//! What `plan` and `recommend` share: their input, the findings beside their output, and its styles.
 
 pub mod figures;
 mod input;
@@ -6,9 +6,9 @@ mod table;
 pub mod verdicts;
 
 use clap::builder::styling::{AnsiColor, Style};
-use kubemodel_check::report::escape;
+use kubemodel_report::escape;
 
-pub use self::input::{Input, Object, decode};
+pub use self::input::{GroupKind, Input, Object, decode, is_of};
 pub use self::table::{Align, Table};
 
 pub const STRONG: Style = Style::new().bold();

@@ -1,10 +1,10 @@
-//! The issues that stand beside a forecast, or in place of one.
+//! The issues that stand beside a forecast, or instead of one.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use kubemodel_check::Resource;
-use kubemodel_check::report::{json, write_findings};
+use kubemodel_report::{json, write_findings};
 use serde_json::{Value, json};
 
 /// Writes the issues after a blank line, each with its source line.
@@ -23,7 +23,7 @@ pub fn write<'a>(
 }
 
 /// Says on standard error why objects got no forecast.
-pub fn tell(failures: &[Resource]) {
+pub fn print_failures(failures: &[Resource]) {
     // With standard error gone there is nobody left to tell.
     let _: io::Result<()> = write(&mut anstream::stderr(), failures);
 }
@@ -33,7 +33,7 @@ pub fn json<'a>(verdicts: impl IntoIterator<Item = &'a Resource>) -> Value {
     let with_file = |verdict: &'a Resource| {
         verdict.findings.iter().map(|finding| {
             let mut issue = json!(json::issue(finding));
-            issue["file"] = verdict.file.as_str().into();
+            issue["file"] = verdict.file.name.as_str().into();
             issue
         })
     };

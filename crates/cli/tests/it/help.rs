@@ -1,12 +1,14 @@
 //! The help of every command.
 
+use std::collections::BTreeSet;
+use std::fs;
+
 use snapbox::assert_data_eq;
 
 use crate::folder::{Folder, Outcome};
+use crate::repository;
 
-/// A flag may be added to this file, and never taken away. `SNAPSHOTS=overwrite` rewrites it.
-#[test]
-fn help_is_as_promised() {
+fn all_help() -> String {
     let folder = Folder::with(&[]);
     let help = |command: &str| {
         let line = format!("{command} --help");
@@ -24,5 +26,45 @@ fn help_is_as_promised() {
         .filter(|name| !["", "help"].contains(name))
         .map(|name| format!("\n==> {name}\n{}", help(name)))
         .collect();
-    assert_data_eq!(overview + &pages, snapbox::file!["help.txt"].raw());
+    overview + &pages
+}
+
+/// `SNAPSHOTS=overwrite` rewrites the file.
+#[test]
+fn help_reads_as_reviewed() {
+    assert_data_eq!(all_help(), snapbox::file!["help.txt"].raw());
+}
+
+/// Each command, each way to write a flag, and each of its possible values, one to a line.
+fn flags_in(help: &str) -> BTreeSet<String> {
+    let mut lines = BTreeSet::new();
+    for page in help.split("\n==> ").skip(1) {
+        let command = page.lines().next().unwrap();
+        lines.insert(command.to_owned());
+        let starts = regex::Regex::new(r"(?m)^  (?:(-\w), |    )(--[\w-]+)( <)?").unwrap();
+        for (flag, about) in starts.captures_iter(page).zip(starts.split(page).skip(1)) {
+            let value = if flag.get(3).is_some() { " VALUE" } else { "" };
+            for name in [flag.get(1), flag.get(2)].into_iter().flatten() {
+                lines.insert(format!("{command} {}{value}", name.as_str()));
+            }
+            let about = about.split_whitespace().collect::<Vec<_>>().join(" ");
+            let listed = about.split_once("[possible values: ").map(|it| it.1);
+            let listed = listed.and_then(|rest| rest.split(']').next());
+            for choice in listed.into_iter().flat_map(|it| it.split(", ")) {
+                lines.insert(format!("{command} {} {choice}", &flag[2]));
+            }
+        }
+    }
+    lines
+}
+
+#[test]
+fn every_released_flag_is_still_there() {
+    let now = flags_in(&all_help());
+    let released = fs::read_to_string(repository("released/flags/0.1.txt")).unwrap();
+    let gone: Vec<_> = released.lines().filter(|it| !now.contains(*it)).collect();
+    assert!(
+        released.lines().count() > 100 && gone.is_empty(),
+        "{gone:?}"
+    );
 }

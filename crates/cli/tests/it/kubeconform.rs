@@ -70,7 +70,7 @@ fn text_is_silent_about_what_is_valid() {
     assert_eq!(folder.run("kubeconform in/good.yaml").out, "");
     let expected = "\
 in/good.yaml - ConfigMap good is valid
-in/typo.yaml - ConfigMap typo is invalid: line 7: dat: is not a known field (did you mean `data`?)
+in/typo.yaml - ConfigMap typo is invalid: line 7: dat: is not a known field (did you mean `data`? That field is there already)
 in/widget.yaml - Widget a:b failed validation: could not find schema for Widget
 Summary: 3 resources found in 3 files - Valid: 1, Invalid: 1, Errors: 1, Skipped: 0
 ";
@@ -160,5 +160,24 @@ fn a_location_may_be_an_address_and_is_then_cached() {
             "{out}"
         );
         assert_eq!(mirror.take_requests(), requests);
+    }
+}
+
+#[test]
+fn a_location_that_is_not_json_fails_only_its_own_kind() {
+    let stream = ["ConfigMap", "Namespace"]
+        .map(|kind| format!("{{apiVersion: v1, kind: {kind}, metadata: {{name: a}}}}\n"));
+    for answer in ["error: not found", "<html></html>", ""] {
+        let folder = Folder::with(&[
+            ("a.yaml", &stream.join("---\n")),
+            ("configmap.json", answer),
+        ]);
+        let line = "kubeconform -summary -schema-location {{.ResourceKind}}.json -schema-location default a.yaml";
+        let out = folder.run(line).out;
+        assert!(
+            out.contains("configmap.json is not JSON")
+                && out.contains("Valid: 1, Invalid: 0, Errors: 1"),
+            "{out}"
+        );
     }
 }

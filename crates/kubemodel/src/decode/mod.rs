@@ -5,7 +5,7 @@ mod difference;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use kubemodel_document::{Document, Node, Path, Source, Step, Warning, read_all};
+use kubemodel_document::{Document, Node, Path, Source, Step, Warning, parse_all};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_path_to_error::Segment;
 
@@ -71,7 +71,7 @@ impl<'a> Input<'a> {
 }
 
 pub(crate) fn only_document(text: &str) -> Result<Document, Error> {
-    let mut documents = read_all(text.as_bytes()).map_err(|error| Error::unreadable(&error))?;
+    let mut documents = parse_all(text).map_err(|error| Error::unreadable(&error))?;
     if let Some(second) = documents.get(1) {
         let message = "the text holds more than one document: `read_stream` reads them all";
         return Err(Input::of(second).error(&Path::default(), message));
@@ -135,7 +135,13 @@ pub(crate) fn exactly<T: Model>(input: Input<'_>) -> Result<T, Error> {
 #[cfg(feature = "validate")]
 fn explain(model: &impl Model, input: Input<'_>, error: Error) -> Error {
     let options = crate::Validator::new().options;
-    let issues = crate::verdict::issues(model.__subject(), Ok(input.root.clone()), None, &options);
+    let issues = crate::verdict::issues(
+        model.__subject(),
+        Ok(input.root.clone()),
+        None,
+        Vec::new(),
+        options,
+    );
     let same_place = issues.iter().find(|issue| issue.path() == error.path());
     error.with_hint(same_place.and_then(crate::Issue::hint))
 }

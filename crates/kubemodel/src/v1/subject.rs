@@ -5,6 +5,8 @@
 pub enum Subject<'a> {
     /// A built-in or bundled kind, by `apiVersion` and `kind`.
     Known(&'a str, &'a str),
+    /// Whatever the value's own `apiVersion` and `kind` say, as for a manifest.
+    Declared,
     /// What these keys lead to. Among definitions, the first is an id.
     Within(&'static Schemas, &'static [&'static str]),
 }
@@ -12,13 +14,13 @@ pub enum Subject<'a> {
 /// The schemas of one `models!`, read on first use.
 pub struct Schemas {
     #[cfg_attr(not(feature = "validate"), expect(dead_code))]
-    pub(crate) whereabouts: Whereabouts,
+    pub(crate) source: SchemaSource,
     #[cfg(feature = "validate")]
     pub(crate) loaded: std::sync::OnceLock<Result<crate::verdict::Loaded, crate::Error>>,
 }
 
 #[cfg_attr(not(feature = "validate"), expect(dead_code))]
-pub(crate) enum Whereabouts {
+pub(crate) enum SchemaSource {
     Kind(&'static str),
     Definitions(&'static str),
     Known(&'static str, &'static str),
@@ -27,24 +29,24 @@ pub(crate) enum Whereabouts {
 
 impl Schemas {
     pub const fn kind(json: &'static str) -> Self {
-        Self::new(Whereabouts::Kind(json))
+        Self::new(SchemaSource::Kind(json))
     }
 
     pub const fn definitions(json: &'static str) -> Self {
-        Self::new(Whereabouts::Definitions(json))
+        Self::new(SchemaSource::Definitions(json))
     }
 
     pub const fn known(api_version: &'static str, kind: &'static str) -> Self {
-        Self::new(Whereabouts::Known(api_version, kind))
+        Self::new(SchemaSource::Known(api_version, kind))
     }
 
     pub const fn family(name: &'static str) -> Self {
-        Self::new(Whereabouts::Family(name))
+        Self::new(SchemaSource::Family(name))
     }
 
-    const fn new(whereabouts: Whereabouts) -> Self {
+    const fn new(source: SchemaSource) -> Self {
         Self {
-            whereabouts,
+            source,
             #[cfg(feature = "validate")]
             loaded: std::sync::OnceLock::new(),
         }

@@ -1,1 +1,229 @@
-//! The manifests under some paths, read once and set aside for `check`.
+//! The manifests under some paths, read once and set aside for the judge.
+//!
+//! The input is read twice, so that memory does not grow with it. [`Input::read`] scans every file,
+//! copies its text to a spool, and learns what a document may need from a later one: CRDs,
+//! kustomizations, and where the objects are that others refer to. A [`Check`](crate::Check) then
+//! parses the spooled text again, one batch at a time.
+
+mod batches;
+mod error;
+mod file;
+mod index;
+mod items;
+mod neighbours;
+mod old;
+pub(crate) mod ordered;
+mod scan;
+mod selection;
+mod spool;
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::ops::{ControlFlow, Range};
+use std::panic::resume_unwind;
+use std::path::Path;
+use std::sync::Arc;
+
+use kubemodel_check::{Manifest, TypeMeta, fingerprint};
+use kubemodel_document::{Chunk, Position, Text};
+use kubemodel_files::Kustomizations;
+use kubemodel_schema::{Kind, SchemaSet};
+use kubemodel_validate::ObjectKey;
+
+use batches::{Batches, FilePart};
+pub use error::InputError;
+pub(crate) use file::InputFile;
+use index::{Index, Location};
+pub(crate) use items::Item;
+pub(crate) use neighbours::SpooledNeighbours;
+pub use old::OldObjects;
+use scan::{Keys, ObjectOffset, ScannedBatch, ScannedObject};
+pub use selection::Selection;
+use spool::Spool;
+
+/// An input that has been read once and set aside.
+pub struct Input {
+    pub(crate) jobs: NonZeroUsize,
+    /// Whether a file without a document is reported.
+    reports_empty_files: bool,
+    spool: Spool,
+    pub(crate) batches: Vec<StoredBatch>,
+    kustomizations: Kustomizations,
+    types: BTreeSet<TypeMeta>,
+    definitions: Vec<(Arc<InputFile>, Vec<Arc<Kind>>)>,
+    index: Index,
+}
+
+/// A batch whose text is in the spool.
+pub(crate) struct StoredBatch {
+    parts: Vec<FilePart>,
+    bytes: Range<u64>,
+    /// The objects that their stream already had, in order, with the line of the first.
+    repeats: Vec<(ObjectOffset, usize)>,
+}
+
+/// The objects of the file that is being scanned, each with its line.
+#[derive(Default)]
+struct SeenInFile {
+    file: Option<Arc<InputFile>>,
+    lines: HashMap<u64, usize>,
+}
+
+impl Input {
+    /// Reads everything that `selection` names.
+    pub fn read(selection: &Selection) -> Result<Self, InputError> {
+        Self::read_with_index(selection, |_, object| {
+            ObjectKey::of(object).map(fingerprint).into_iter().collect()
+        })
+    }
+
+    /// Starts to [`read`](Self::read) on another thread. Call the result to wait for it.
+    pub fn start(selection: Selection) -> impl FnOnce() -> Result<Self, InputError> {
+        let copy = selection.clone();
+        let spawn = || ordered::thread().spawn(move || Self::read(&copy)).ok();
+        let is_worthwhile = selection.jobs.get() > 1 && !selection.is_one_small_file();
+        let thread = is_worthwhile.then(spawn).flatten();
+        move || match thread {
+            Some(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            None => Self::read(&selection),
+        }
+    }
+
+    fn read_with_index(selection: &Selection, keys: Keys) -> Result<Self, InputError> {
+        let mut input = Self {
+            jobs: selection.jobs,
+            reports_empty_files: selection.skip_other_files,
+            spool: Spool::default(),
+            batches: Vec::new(),
+            kustomizations: Kustomizations::default(),
+            types: BTreeSet::new(),
+            definitions: Vec::new(),
+            index: Index::default(),
+        };
+        let mut seen = SeenInFile::default();
+        let mut add = |batch| match input.add(batch, &mut seen) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => ControlFlow::Break(InputError::Spool(error)),
+        };
+        let scan = |batch| ScannedBatch::of(batch, keys);
+        let begin = |mut group: Batches| (group.first_few().map(scan).collect::<Vec<_>>(), group);
+        let groups = Batches::groups(selection)?;
+        let outcome = ordered::for_each(selection.jobs, groups, begin, |(scanned, rest)| {
+            scanned.into_iter().try_for_each(&mut add)?;
+            // What is left is too large for one thread, or to wait in memory.
+            ordered::for_each(selection.jobs, rest, scan, &mut add)
+        });
+        outcome.break_value().map_or(Ok(input), Err)
+    }
+
+    /// Every `apiVersion` and `kind` that the input uses.
+    pub fn types(&self) -> impl Iterator<Item = &TypeMeta> {
+        self.types.iter()
+    }
+
+    /// The path of every file that was found; `-` for standard input.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let parts = self.batches.iter().flat_map(|batch| &batch.parts);
+        let last_parts = parts.filter(|part| part.ending.is_some());
+        last_parts.map(|part| part.file.found.path.as_path())
+    }
+
+    /// The kinds that the CRDs in the input define.
+    pub fn definitions(&self) -> SchemaSet {
+        let whole = self.definitions.iter();
+        let whole = whole.filter(|(file, _)| self.kustomize_skip_reason(file).is_none());
+        SchemaSet {
+            kinds: whole.flat_map(|(_, kinds)| kinds).cloned().collect(),
+            ..SchemaSet::default()
+        }
+    }
+
+    /// Why `file` is not a whole manifest, if a kustomization says so.
+    fn kustomize_skip_reason(&self, file: &InputFile) -> Option<&'static str> {
+        let reason = || self.kustomizations.skip_reason(&file.found.path);
+        file.is_optional.then(reason).flatten()
+    }
+
+    /// The namespaces that kustomizations put the objects of `file` in, the nearest first.
+    fn namespaces(&self, file: &InputFile) -> Vec<&Text> {
+        let namespaces = || self.kustomizations.namespaces(&file.found.path);
+        file.is_optional.then(namespaces).unwrap_or_default()
+    }
+
+    /// The object at `location`, unless it is a patch or does not parse.
+    fn load(&self, location: &Location) -> io::Result<Option<Manifest>> {
+        if self.kustomize_skip_reason(&location.file).is_some() {
+            return Ok(None);
+        }
+        let chunk = Chunk::restore(&mut &*self.spool.read(location.range())?);
+        let Some(document) = chunk.and_then(|chunk| chunk.parse().ok()?) else {
+            return Ok(None);
+        };
+        let file = location.file.describe();
+        Ok(match location.item_line {
+            Some(line) => {
+                let line = line.get() as usize;
+                Some(Manifest::copied(
+                    &file,
+                    document,
+                    Position { line, column: 1 },
+                ))
+            }
+            None => Manifest::all_in(&file, document).pop(),
+        })
+    }
+
+    fn add(&mut self, mut batch: ScannedBatch, seen: &mut SeenInFile) -> io::Result<()> {
+        let bytes = self.spool.append(&batch.bytes)?;
+        let items = self.spool.append(&batch.items)?;
+        let mut repeats = Vec::new();
+        for object in batch.objects {
+            repeats.extend(seen.earlier_line(&object).map(|line| (object.offset, line)));
+            let base = if object.is_item {
+                items.start
+            } else {
+                bytes.start
+            };
+            for key in object.keys {
+                let location = Location {
+                    file: Arc::clone(&object.file),
+                    start: base + object.stored.start as u64,
+                    length: object.stored.len() as u32,
+                    item_line: NonZeroU32::new(object.line as u32).filter(|_| object.is_item),
+                };
+                self.index.insert(key, location, object.text);
+            }
+            self.types.insert(object.meta);
+        }
+        for (file, kustomization) in &batch.kustomizations {
+            self.kustomizations.add(&file.found.path, kustomization);
+        }
+        self.definitions.append(&mut batch.definitions);
+        batch.parts.shrink_to_fit();
+        self.batches.push(StoredBatch {
+            parts: batch.parts,
+            bytes,
+            repeats,
+        });
+        Ok(())
+    }
+}
+
+impl SeenInFile {
+    fn earlier_line(&mut self, object: &ScannedObject) -> Option<usize> {
+        if !(self.file.as_ref()).is_some_and(|file| Arc::ptr_eq(file, &object.file)) {
+            self.file = Some(Arc::clone(&object.file));
+            self.lines.clear();
+            self.lines.shrink_to(8);
+        }
+        match self.lines.entry(object.identity?) {
+            Entry::Occupied(first) => Some(*first.get()),
+            Entry::Vacant(slot) => {
+                slot.insert(object.line);
+                None
+            }
+        }
+    }
+}

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use kubemodel_check::report::Report;
-use kubemodel_check::report::escape::xml;
 use kubemodel_check::{Resource, Status, Summary};
+use kubemodel_report::Report;
+use kubemodel_report::escape::xml;
 
 use super::report::message;
 
@@ -33,9 +33,9 @@ impl<'a> Junit<'a> {
 
 impl Report for Junit<'_> {
     fn resource(&mut self, resource: &Resource) -> io::Result<()> {
-        let current = self.suites.pop_if(|suite| suite.file == resource.file);
+        let current = self.suites.pop_if(|suite| suite.file == resource.file.name);
         let mut suite = current.unwrap_or_else(|| Suite {
-            file: resource.file.clone(),
+            file: resource.file.name.clone(),
             counts: Summary::default(),
             cases: String::new(),
         });

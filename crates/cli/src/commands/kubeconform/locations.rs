@@ -1,14 +1,16 @@
 //! `-schema-location`: from a type to its schema.
 
 use std::cell::OnceCell;
-use std::fs;
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use kubemodel_catalog::{Digest, Store, Url};
-use kubemodel_check::report::escape;
 use kubemodel_check::{Treatment, TypeMeta};
+use kubemodel_document::read_all;
+use kubemodel_report::escape;
+use kubemodel_schema::limits::read_bounded;
 use kubemodel_schema::{Provenance, Registry, read_json_schema};
 use serde::de::IgnoredAny;
 
@@ -62,7 +64,7 @@ impl<'a> Locations<'a> {
         let check = if self.flags.strict {
             Treatment::Check
         } else {
-            Treatment::CheckLoosely
+            Treatment::AllowUnknownFields
         };
         let mut last_resort = None;
         for template in &self.flags.schema_location {
@@ -78,8 +80,9 @@ impl<'a> Locations<'a> {
                 && let (place, Some(bytes)) = self.read(self.expand(template, meta)?)?
             {
                 self.debug(meta, &place);
+                ensure!(is_json(&bytes), "{place} is not JSON");
                 let schema = read_json_schema(&place, &without_rules(bytes))?;
-                return Ok(Some(Treatment::Conform(schema)));
+                return Ok(Some(Treatment::SchemaOnly(schema)));
             }
         }
         self.debug(
@@ -105,11 +108,10 @@ impl<'a> Locations<'a> {
         let file_name = Digest::of(name.as_bytes()).as_str().replace(':', "-");
         let entry = self.cache.as_ref().map(|folder| folder.join(file_name));
         // What another process has only half written is not JSON, and is fetched again.
-        let is_whole = |bytes: &Vec<u8>| serde_json::from_slice::<IgnoredAny>(bytes).is_ok();
         if let Some(bytes) = entry
             .as_ref()
             .and_then(|entry| fs::read(entry).ok())
-            .filter(is_whole)
+            .filter(|bytes| is_json(bytes))
         {
             return Ok(Some(bytes));
         }
@@ -134,13 +136,16 @@ impl<'a> Locations<'a> {
             let url: Url = place.parse()?;
             return Ok((url.redacted(), self.download(&url, &place)?));
         }
-        let bytes = match fs::read(&place) {
+        let bytes = match File::open(&place) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
                 None
             }
-            read => Some(read.with_context(|| format!("cannot read {place}"))?),
+            opened => {
+                let file = opened.with_context(|| format!("cannot read {place}"))?;
+                Some(read_bounded(&place, file)?)
+            }
         };
         Ok((place, bytes))
     }
@@ -184,6 +189,12 @@ impl<'a> Locations<'a> {
             ),
         })
     }
+}
+
+/// A server's `error: not found` is YAML, and as a schema it would allow everything.
+fn is_json(bytes: &[u8]) -> bool {
+    let parses = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+    read_all(bytes).is_ok_and(|documents| matches!(&documents[..], [only] if parses(only.text())))
 }
 
 /// A manifest must not be able to point a location at some other path or host.

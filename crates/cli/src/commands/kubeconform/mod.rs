@@ -8,14 +8,18 @@ mod report;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use kubemodel_check::{Selection, Settings, Survey, Treatment, TypeMeta, has_extension};
+use kubemodel_check::{Failure, Settings, Treatment, TypeMeta};
+use kubemodel_files::{STDIN, has_extension};
 use kubemodel_schema::{KubernetesVersion, Registry};
-use kubemodel_validate::Options;
+use kubemodel_validate::{Options, Rule};
+use kubemodel_workspace::Check;
+use kubemodel_workspace::manifests::{Input, Selection};
 
 use crate::output;
 use flags::Flags;
@@ -55,47 +59,62 @@ impl Flags {
             return Ok(true);
         }
         if self.paths.is_empty() {
-            ensure!(
-                !io::stdin().is_terminal(),
-                "name a file or folder, or pipe manifests in"
-            );
-            self.paths.push("-".into());
+            self.paths.push(STDIN.into());
         }
+        ensure!(
+            !(self.paths.contains(&STDIN.into()) && io::stdin().is_terminal()),
+            "name a file or folder, or pipe manifests in"
+        );
         let locations = Locations::new(&self)?;
-        let survey = Survey::take(&self.selection())?;
+        let input = Input::read(&self.selection())?;
         let mut registry = Registry::new(self.release());
-        registry.add(survey.definitions());
+        registry.add(input.definitions());
+        let treatment =
+            |meta: &TypeMeta| (meta.clone(), self.treatment(meta, &locations, &registry));
         let settings = Settings {
             options: Options {
                 version: self.release(),
                 controller_rules: false,
             },
+            treatments: input.types().map(treatment).collect(),
             deny_duplicate_keys: self.strict,
-            stop_at_failure: self.exit_on_error,
             ..Settings::default()
         };
-        let treat = |meta: &TypeMeta| self.treatment(meta, &locations, &registry);
+        let files = input.files().count();
+        let check = Check::new(input, settings);
         let summary = output::print(|out| {
-            Ok(survey.check(&settings, treat, report::start(out, &self, survey.files())))
+            let mut report = report::start(out, &self, files);
+            let summary = check.run(|resource| {
+                report.resource(resource)?;
+                Ok(match self.exit_on_error && resource.is_failure() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                })
+            });
+            if let Ok(summary) = &summary {
+                report.finish(summary)?;
+            }
+            Ok(summary)
         })??;
         Ok(!summary.has_failures())
     }
 
     fn reads_stdin(&self) -> bool {
-        self.paths == [Path::new("-")]
+        self.paths == [Path::new(STDIN)]
     }
 
     fn selection(&self) -> Selection {
         let mut selection = Selection::new(&self.paths);
         let patterns = self.ignore_filename_pattern.clone();
-        selection.leave_out = Some(Arc::new(move |path: &Path| {
+        selection.walk.leave_out = Some(Arc::new(move |path: &Path| {
             let is_ignored = patterns
                 .iter()
                 .any(|pattern| pattern.is_match(&path.to_string_lossy()));
-            path != Path::new("-") && (is_ignored || (!has_extension(path) && path.is_file()))
+            path != Path::new(STDIN) && (is_ignored || (!has_extension(path) && path.is_file()))
         }));
-        selection.gitignore = false;
-        selection.pass_over = false;
+        selection.walk.gitignore = false;
+        selection.walk.paths_must_exist = false;
+        selection.skip_other_files = false;
         if let Some(workers) = self.workers.and_then(NonZeroUsize::new) {
             selection.jobs = selection.jobs.min(workers);
         }
@@ -116,20 +135,23 @@ impl Flags {
     fn treatment(&self, meta: &TypeMeta, locations: &Locations, registry: &Registry) -> Treatment {
         let is_in =
             |list: &str| meta.is_among(&list.split(',').map(String::from).collect::<Vec<_>>());
-        let fail = |message| Treatment::Missing {
-            message,
-            hint: None,
-            field: "kind",
+        let fail = |message| {
+            Treatment::Fail(Failure {
+                rule: Rule::MISSING_SCHEMA,
+                field: "kind",
+                message,
+                fix: None,
+            })
         };
         if is_in(&self.skip) {
-            return Treatment::Skip(String::new());
+            return Treatment::skip("");
         }
         if is_in(&self.reject) {
             return fail(format!("prohibited resource kind {}", meta.kind));
         }
         match locations.find(meta, registry) {
             Ok(Some(treatment)) => treatment,
-            Ok(None) if self.ignore_missing_schemas => Treatment::Skip(String::new()),
+            Ok(None) if self.ignore_missing_schemas => Treatment::skip(""),
             Ok(None) => fail(format!("could not find schema for {}", meta.kind)),
             Err(error) => fail(format!("{error:#}")),
         }

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use kubemodel_check::report::Report;
-use kubemodel_check::report::escape::{at_line_start, plain, tap};
 use kubemodel_check::{Finding, Resource, Status, Summary};
+use kubemodel_report::Report;
+use kubemodel_report::escape::{at_line_start, plain, tap};
+use kubemodel_validate::Rule;
 use serde::Serialize;
 
 use super::flags::{Flags, Output};
@@ -35,10 +36,8 @@ fn errors(resource: &Resource) -> impl Iterator<Item = &Finding> {
 pub fn message(resource: &Resource) -> String {
     let describe = |finding: &Finding| match resource.status {
         // What is wrong with the kind itself reads as it does in kubeconform.
-        Status::Error if !resource.kind.is_empty() && finding.path.to_string() == "kind" => {
-            finding.message.clone()
-        }
-        _ => format!("line {}: {finding}", finding.position.line),
+        Status::Error if finding.rule == Rule::MISSING_SCHEMA => finding.message.clone(),
+        _ => format!("line {}: {finding}", finding.place.start.line),
     };
     errors(resource)
         .map(describe)
@@ -71,7 +70,7 @@ impl Report for Text<'_> {
             }
             Status::Error => format!("{kind} {name} failed validation: {}", message(resource)),
         };
-        let (file, verdict) = (at_line_start(file), plain(&verdict));
+        let (file, verdict) = (at_line_start(&file.name), plain(&verdict));
         if !is_pretty {
             return writeln!(self.out, "{file} - {verdict}");
         }
@@ -132,6 +131,7 @@ impl Report for Tap<'_> {
             name,
             ..
         } = resource;
+        let file = &file.name;
         let object = format!("{file} ({api_version}/{kind}/{namespace}/{name})");
         let (verdict, description, directive) = match resource.status {
             Status::Valid => ("ok", object, ""),
@@ -204,7 +204,7 @@ impl Report for Json<'_> {
         };
         let invalidities = errors(resource).filter(|_| resource.status == Status::Invalid);
         self.resources.push(ResourceJson {
-            filename: text(&resource.file),
+            filename: text(&resource.file.name),
             kind: text(&resource.kind),
             name: text(&resource.name),
             version: text(&resource.api_version),

@@ -10,12 +10,15 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use kubemodel_check::Resource;
-use kubemodel_validate::Severity;
 use serde_json::{Value, json};
 
 use self::multidim::Forecast;
-use crate::forecast::{FAINT, Input, Object, STRONG, paint, verdicts};
+use crate::forecast::{FAINT, GroupKind, Input, Object, STRONG, is_of, paint, verdicts};
+use crate::input_flags::InputFlags;
 use crate::output::{self, Format};
+
+const ROLLOUT: GroupKind = ("argoproj.io", "Rollout");
+const MULTIDIM: GroupKind = ("autoscaling.gke.io", "MultidimPodAutoscaler");
 
 /// Show what a Rollout's release will do, step by step
 ///
@@ -27,13 +30,16 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// Plan for this many replicas, in place of the manifest's
+    /// Plan for this many replicas, instead of the manifest's
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..), allow_negative_numbers = true)]
     replicas: Option<i32>,
 
     /// The form of the report
     #[arg(long, short, value_enum, value_name = "FORMAT", default_value_t)]
     output: Format,
+
+    #[command(flatten)]
+    input: InputFlags,
 }
 
 /// An object that decodes: what it will do, and what is wrong with it.
@@ -44,11 +50,13 @@ struct Entry<T> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let input = Input::read(&self.paths)?;
+        let input = Input::read(&self.paths, &self.input, |meta| {
+            is_of(meta, ROLLOUT) || is_of(meta, MULTIDIM)
+        })?;
         let mut failures = Vec::new();
-        let rollouts = input.objects("argoproj.io", "Rollout");
+        let rollouts = input.objects(ROLLOUT);
         let rollouts = self.entries(rollouts, rollout::plan, &mut failures);
-        let autoscalers = input.objects("autoscaling.gke.io", "MultidimPodAutoscaler");
+        let autoscalers = input.objects(MULTIDIM);
         let autoscalers = self.entries(autoscalers, Forecast::new, &mut failures);
         let is_empty = rollouts.is_empty() && autoscalers.is_empty() && failures.is_empty();
         ensure!(
@@ -77,14 +85,13 @@ impl Args {
                     .map(|entry| entry.json(Forecast::fields))
                     .collect();
                 let issues = verdicts::json(&failures);
-                writeln!(
+                kubemodel_report::json::write_pretty(
                     out,
-                    "{:#}",
-                    json!({"rollouts": rollouts, "multidimPodAutoscalers": autoscalers, "issues": issues})
+                    &json!({"rollouts": rollouts, "multidimPodAutoscalers": autoscalers, "issues": issues}),
                 )
             }
         })?;
-        verdicts::tell(&failures);
+        verdicts::print_failures(&failures);
         let beside = rollouts.iter().map(|entry| &entry.verdict);
         Ok(verdicts::exit_code(
             beside
@@ -105,7 +112,7 @@ impl Args {
             match (work_out(object, self.replicas), object.verdict()) {
                 (Ok(outcome), verdict) => entries.push(Entry { outcome, verdict }),
                 (Err(_), verdict) if verdict.is_failure() => failures.push(verdict),
-                (Err(cause), _) => failures.push(object.blamed(Severity::Error, cause)),
+                (Err(cause), _) => failures.push(object.unusable(cause)),
             }
         }
         entries
@@ -128,7 +135,10 @@ impl<T> Entry<T> {
         writeln!(
             text,
             "{}\n",
-            paint(FAINT, format!("{}:{}", verdict.file, verdict.position.line))
+            paint(
+                FAINT,
+                format!("{}:{}", verdict.file.name, verdict.position.line)
+            )
         )?;
         write(&mut text, &self.outcome)?;
         verdicts::write(&mut text, [verdict])?;
@@ -141,7 +151,7 @@ impl<T> Entry<T> {
         json["namespace"] = Some(verdict.namespace.as_str())
             .filter(|name| !name.is_empty())
             .into();
-        json["file"] = verdict.file.as_str().into();
+        json["file"] = verdict.file.name.as_str().into();
         json["line"] = verdict.position.line.into();
         json["issues"] = verdicts::json([verdict]);
         json

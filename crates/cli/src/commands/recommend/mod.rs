@@ -12,7 +12,8 @@ use anyhow::ensure;
 use kubemodel::autoscaler::Resource;
 
 use self::settings::Settings;
-use crate::forecast::{Input, verdicts};
+use crate::forecast::{Input, is_of, verdicts};
+use crate::input_flags::InputFlags;
 use crate::output::{self, Format};
 
 const RESOURCES: [Resource; 2] = [Resource::Cpu, Resource::Memory];
@@ -33,11 +34,16 @@ pub struct Args {
 
     #[command(flatten)]
     settings: Settings,
+
+    #[command(flatten)]
+    input: InputFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let input = Input::read(&self.paths)?;
+        let input = Input::read(&self.paths, &self.input, |meta| {
+            is_of(meta, pod::AUTOSCALER) || is_of(meta, pod::CHECKPOINT)
+        })?;
         let recommender = self.settings.recommender();
         let (mut pods, mut failures) = (Vec::new(), Vec::new());
         for sources in pod::gather(&input) {
@@ -52,9 +58,11 @@ impl Args {
         );
         output::print(|out| match self.output {
             Format::Text => report::write(out, &pods),
-            Format::Json => writeln!(out, "{:#}", report::json(&pods, &failures)),
+            Format::Json => {
+                kubemodel_report::json::write_pretty(out, &report::json(&pods, &failures))
+            }
         })?;
-        verdicts::tell(&failures);
+        verdicts::print_failures(&failures);
         Ok(verdicts::exit_code(
             pods.iter().flat_map(|pod| &pod.verdicts).chain(&failures),
         ))

@@ -7,12 +7,13 @@ use kubemodel::FieldError;
 use kubemodel::autoscaler::v1::{VerticalPodAutoscaler, VerticalPodAutoscalerCheckpoint};
 use kubemodel::autoscaler::{Histogram, Recommendation, Recommender};
 use kubemodel_check::Resource;
-use kubemodel_validate::Severity;
+use kubemodel_validate::{Rule, Severity};
 
 use super::RESOURCES;
-use crate::forecast::{Input, Object};
+use crate::forecast::{GroupKind, Input, Object};
 
-const GROUP: &str = "autoscaling.k8s.io";
+pub const AUTOSCALER: GroupKind = ("autoscaling.k8s.io", "VerticalPodAutoscaler");
+pub const CHECKPOINT: GroupKind = ("autoscaling.k8s.io", "VerticalPodAutoscalerCheckpoint");
 
 /// The objects that bear on one VPA's recommendation.
 pub struct Sources<'a> {
@@ -47,14 +48,14 @@ pub struct Container {
 /// Groups the checkpoints by their VPA, in the order of the input. Exact copies count once.
 pub fn gather(input: &Input) -> Vec<Sources<'_>> {
     let mut autoscalers: HashMap<&str, Vec<Object<'_>>> = HashMap::new();
-    for autoscaler in input.objects(GROUP, "VerticalPodAutoscaler") {
+    for autoscaler in input.objects(AUTOSCALER) {
         add_once(
             autoscalers.entry(autoscaler.name()).or_default(),
             autoscaler,
         );
     }
     let (mut groups, mut places) = (Vec::<Sources<'_>>::new(), HashMap::new());
-    for checkpoint in input.objects(GROUP, "VerticalPodAutoscalerCheckpoint") {
+    for checkpoint in input.objects(CHECKPOINT) {
         let name = checkpoint
             .text(&["spec", "vpaObjectName"])
             .unwrap_or(checkpoint.name());
@@ -104,12 +105,16 @@ impl<'a> Sources<'a> {
                 let verdict = verdicts.push_mut(only.verdict());
                 (
                     Some(only),
-                    Some(format!("{}:{}", verdict.file, verdict.position.line)),
+                    Some(format!("{}:{}", verdict.file.name, verdict.position.line)),
                 )
             }
             [_, second, ..] => {
                 let message = "another VPA of this name is in the input, so no policy is applied";
-                verdicts.push(second.blamed(Severity::Warning, message));
+                verdicts.push(second.with_issue(
+                    Rule::AMBIGUOUS_AUTOSCALER,
+                    Severity::Warning,
+                    message,
+                ));
                 (None, None)
             }
         };
@@ -126,10 +131,11 @@ impl<'a> Sources<'a> {
                 verdicts,
             }),
             Err(_) if verdicts.iter().any(Resource::is_failure) => Err(verdicts),
-            Err(cause) => Err(vec![self.checkpoints[0].blamed(
-                Severity::Error,
-                format_args!("no recommendation for {name}: {cause}"),
-            )]),
+            Err(cause) => {
+                Err(vec![self.checkpoints[0].unusable(format_args!(
+                    "no recommendation for {name}: {cause}"
+                ))])
+            }
         }
     }
 

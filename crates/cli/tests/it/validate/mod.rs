@@ -1,6 +1,9 @@
 //! `kubemodel validate`.
 
+mod ci;
 mod objects;
+mod one_verdict;
+mod project;
 mod reports;
 mod repositories;
 mod secrets;

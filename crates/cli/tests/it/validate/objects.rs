@@ -85,17 +85,11 @@ fn a_rollout_is_held_against_the_one_service_that_it_names() {
         ),
         0
     );
-    assert_eq!(
-        code(
-            &[
-                ("a.yaml", rollout),
-                ("b.yaml", service),
-                ("c.yaml", service)
-            ],
-            ""
-        ),
-        0
-    );
+    let other = service.replace("80", "81");
+    for (copy, expected) in [(service, 1), (&list, 1), (&other, 0)] {
+        let files = [("a.yaml", rollout), ("b.yaml", service), ("c.yaml", copy)];
+        assert_eq!(code(&files, ""), expected, "{copy}");
+    }
 }
 
 const FLUX: &str = "\

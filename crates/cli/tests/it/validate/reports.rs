@@ -23,7 +23,7 @@ fn report(arguments: &str) -> Outcome {
 #[test]
 fn text_marks_the_place_and_names_the_template() {
     let error = "\
-error: data[k]: must be a string, not a boolean
+error[type-invalid]: data[k]: must be a string, not a boolean
  --> a b.yaml:8:6 (ConfigMap a, from shop/templates/a.yaml)
   |
 8 |   k: yes
@@ -33,7 +33,10 @@ error: data[k]: must be a string, not a boolean
 ";
     assert_eq!(report("--quiet").out, error);
     let whole = report("").out;
-    assert!(whole.starts_with(&format!("{error}warning: ")), "{whole}");
+    assert!(
+        whole.starts_with(&format!("{error}warning[non-string-key]: ")),
+        "{whole}"
+    );
     assert!(
         whole.ends_with("\n✗ 1 valid, 1 invalid, 1 skipped, 1 warning\n"),
         "{whole}"
@@ -71,7 +74,9 @@ fn colour_is_for_those_who_want_it() {
 #[test]
 fn json_has_its_promised_shape() {
     let report = report("-o json").json();
+    let range = json!({"start": {"line": 8, "column": 6}, "end": {"line": 8, "column": 9}});
     let issue = json!({
+        "rule": "type-invalid", "range": range, "fix": {"range": range, "replacement": "\"yes\""},
         "severity": "error", "origin": "server", "path": "data[k]", "reason": "TypeInvalid", "line": 8, "column": 6,
         "message": "must be a string, not a boolean", "hint": "`yes` is a boolean here: quote it",
     });
@@ -82,7 +87,7 @@ fn json_has_its_promised_shape() {
     assert_eq!(report["resources"][0], resource);
     assert_eq!(
         report["summary"],
-        json!({"valid": 1, "invalid": 1, "skipped": 1, "errors": 0})
+        json!({"valid": 1, "invalid": 1, "skipped": 1, "errors": 0, "warnings": 1, "ignored": 0})
     );
 }
 
@@ -90,7 +95,7 @@ fn json_has_its_promised_shape() {
 fn each_format_for_ci_places_the_error() {
     let sarif = report("-o sarif").json();
     let run = &sarif["runs"][0];
-    let place = json!({"artifactLocation": {"uri": "a%20b.yaml"}, "region": {"startLine": 8, "startColumn": 6}});
+    let place = json!({"artifactLocation": {"uri": "a%20b.yaml"}, "region": {"startLine": 8, "startColumn": 6, "endLine": 8, "endColumn": 9}});
     assert_eq!(run["results"][0]["locations"][0]["physicalLocation"], place);
     assert_eq!(
         run["results"][0]["ruleId"],

@@ -1,7 +1,11 @@
 //! The values in a Secret appear in no output.
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
 use super::reports::FORMATS;
 use crate::folder::Folder;
+use crate::samples;
 
 const HEAD: &str = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n";
 
@@ -68,4 +72,131 @@ fn the_lines_of_other_objects_beside_a_secret_are_still_shown() {
             .out
             .contains("|   k: 5150")
     );
+}
+
+const VALUE: &str = "hunter2Zq";
+
+/// A Secret in one of YAML's or JSON's many spellings, with some mistake so that it is reported.
+fn spellings() -> impl Strategy<Value = String> {
+    let kinds = [
+        "kind: Secret",
+        "kind: secret",
+        "kind: Secrets",
+        "kind: Secert",
+        "kind: 'Secret'",
+        "\"kind\" : \"Secret\"",
+        "kind: &k Secret",
+        "kind: !!str Secret",
+        "kind: >-\n  Secret",
+        "kind: # it is\n  Secret",
+        "? kind\n: Secret",
+        "kind: \"\\x53ecret\"",
+        "x: &k Secret\nkind: *k",
+        "<<: {kind: Secret}",
+        "Kind: Secret",
+        "kind: Secret\nkind: ConfigMap",
+        "kind: Credentials",
+        "",
+    ];
+    let entries = [
+        "\n  p: @!",
+        "\n  p: '@!'",
+        "\n  p: [@]",
+        "\n  p: {@: 1, @: 2}",
+        "\n  p: @\n  p: @",
+        "\n  p: |\n    @!\n    @",
+        "\n  p: \"a\\n@\\\"`\"",
+        "\n  p: @: x",
+        "\n  p: *@",
+        "\n  p: !@ x",
+        "\n  p: \"@",
+        "\n  p:@",
+        "\n  @",
+        "\n  - @",
+        "\n  p @: x",
+        "\n  p: a\n@!",
+        "\n\tp: @",
+        "\n  p: a\n---\nq: @",
+        " @",
+        " {p:@}",
+        " {p: a,@!}",
+        " {p: a,@}",
+        " {p: @",
+    ];
+    let extras = [
+        "",
+        "immutable: 1",
+        "type: [a]",
+        "metadata: {name: a, labels: {a: '{\"p\": \"@\"}'}}",
+        "metadata: {name: a, labels: {a: @!}}",
+        "x: &v @!\nmetadata: {name: a, labels: {a: *v}}",
+    ];
+    let parts = (
+        select(kinds.to_vec()),
+        select(vec!["data", "stringData"]),
+        select(entries.to_vec()),
+        select(extras.to_vec()),
+    );
+    let secret = (parts, any::<bool>()).prop_map(|((kind, field, entry, extra), is_kind_first)| {
+        let metadata = if extra.contains("metadata") {
+            ""
+        } else {
+            "metadata: {name: a}"
+        };
+        let mut lines = vec!["apiVersion: v1", metadata, extra];
+        let data = format!("{field}:{entry}");
+        lines.insert(1, kind);
+        // Without its kind, the part before a stray `---` is all that says what this is.
+        let at = if is_kind_first || entry.contains("---") {
+            lines.len()
+        } else {
+            1
+        };
+        lines.insert(at, &data);
+        lines.join("\n").replace('@', VALUE) + "\n"
+    });
+    (secret, 0..6, any::<Index>()).prop_map(|(text, form, cut)| match form {
+        0 => format!(
+            "apiVersion: v1\nkind: List\nitems:\n- {}",
+            text.replace('\n', "\n  ")
+        ),
+        1 => text.replace('\n', "\r\n"),
+        2 | 3 => {
+            let documents = kubemodel_document::read_all(text.as_bytes()).unwrap_or_default();
+            let json = documents.first().map(|it| it.root.to_string());
+            // As a quoted key with a value, a false key is a real one.
+            let json = json.filter(|json| !json.contains(&format!("{VALUE}\":")));
+            let mut text = json.unwrap_or(text);
+            if let Some(at) = text.rfind(VALUE).filter(|_| form == 3) {
+                text.truncate(at + VALUE.len() + cut.index(text.len() - at - VALUE.len() + 1));
+            }
+            text
+        }
+        _ => text,
+    })
+}
+
+#[test]
+fn no_spelling_of_a_secret_shows_its_value_in_any_report() {
+    let texts = samples(spellings(), 1500);
+    let folder = Folder::with(&[]);
+    for (number, text) in texts.iter().enumerate() {
+        folder.0.write(&format!("{number}.yaml"), text);
+    }
+    let ours = FORMATS.map(|format| format!("validate . --verbose -o {format}"));
+    let theirs = ["text", "json", "junit", "tap"]
+        .map(|format| format!("kubeconform -strict -verbose -output {format} ."));
+    let others = [
+        "validate . --ignore-missing-schemas --verbose",
+        "validate 0.yaml --old .",
+    ];
+    for command in ours.iter().chain(&theirs).map(String::as_str).chain(others) {
+        let outcome = folder.run(command);
+        let output = outcome.out + &outcome.err;
+        assert!(output.lines().count() > 100, "{command}: {output}");
+        if let Some(at) = output.find(VALUE) {
+            let context = &output[output.floor_char_boundary(at.saturating_sub(300))..at];
+            panic!("{command} shows the value after:\n{context}");
+        }
+    }
 }

@@ -57,8 +57,8 @@ fn only_what_the_update_breaks_names_the_old_file() {
         &claim("slow"),
         &claim("fast").replace("{name: data}", "{name: data, labels: {a: b c}}"),
     );
-    assert_eq!(outcome.out.matches("error: ").count(), 2, "{}", outcome.out);
-    assert_eq!(outcome.out.matches("the old object is in old").count(), 1);
+    assert_eq!(outcome.out.matches("error[").count(), 2, "{}", outcome.out);
+    assert_eq!(outcome.out.matches("the old object: old").count(), 1);
 }
 
 #[test]

@@ -1,0 +1,102 @@
+//! The flags that decide a manifest's verdict, which every command that judges manifests takes.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Arg;
+use kubemodel_files::STDIN;
+use kubemodel_schema::KubernetesVersion;
+use kubemodel_workspace::{Check, CheckOptions, SchemaOptions, Workspace};
+
+use crate::loader::{ProjectFlags, SourceFlags};
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct InputFlags {
+    /// Leave out of folders what matches this pattern, written as in .gitignore
+    #[arg(long, value_name = "PATTERN", help_heading = "Input")]
+    exclude: Vec<String>,
+
+    /// Also read what .gitignore files leave out
+    #[arg(long, switch(), help_heading = "Input")]
+    no_gitignore: Option<bool>,
+
+    /// Check placeholders such as ${VAR} as plain text, not as values that are filled in later
+    #[arg(long, switch(), help_heading = "Input")]
+    literal: Option<bool>,
+
+    /// Give the API server's verdict alone, without the rules of controllers and webhooks
+    #[arg(long, switch(), help_heading = "Input")]
+    no_controller_rules: Option<bool>,
+
+    /// What the report calls standard input [default: stdin]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    stdin_name: Option<String>,
+
+    /// A file, folder or address of CRDs or OpenAPI documents, or - for standard input
+    #[arg(long, value_name = "PATH", help_heading = "Schemas")]
+    crd: Vec<PathBuf>,
+
+    /// The Kubernetes release to answer for [default: the cluster's, the project's, or 1.34]
+    #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
+    kubernetes_version: Option<KubernetesVersion>,
+
+    #[command(flatten, next_help_heading = "Schemas")]
+    sources: SourceFlags,
+
+    /// Download the packages that have the kinds which no other schema describes
+    #[arg(long, help_heading = "Schemas")]
+    fetch: bool,
+
+    #[command(flatten, next_help_heading = "Schemas")]
+    project: ProjectFlags,
+}
+
+/// Flags that a project can set too.
+pub trait Switch {
+    /// Makes this a flag with no value, which `--FLAG=false` turns off again.
+    fn switch(self) -> Self;
+}
+
+impl Switch for Arg {
+    fn switch(self) -> Self {
+        (self.num_args(0..=1).require_equals(true))
+            .default_missing_value("true")
+            .value_name("BOOL")
+            .hide_possible_values(true)
+    }
+}
+
+impl InputFlags {
+    /// Finds and reads the project.
+    pub fn workspace(&self) -> Result<Workspace> {
+        self.project.open(self.kubernetes_version)
+    }
+
+    /// Reads the input with these flags, and the command's `own` options.
+    pub fn check(&self, workspace: &Workspace, own: CheckOptions) -> Result<Check> {
+        let paths = own.paths.iter().chain(&own.old).chain(&self.crd);
+        let readers = paths.filter(|path| path.as_os_str() == STDIN).count();
+        ensure!(
+            readers <= 1,
+            "standard input can be read only once, and `-` is given {readers} times"
+        );
+        let check = workspace.check(CheckOptions {
+            exclude: self.exclude.clone(),
+            gitignore: self.no_gitignore.map(|off| !off),
+            literal: self.literal,
+            controller_rules: self.no_controller_rules.map(|off| !off),
+            stdin_name: self.stdin_name.clone(),
+            schemas: SchemaOptions {
+                crds: self.crd.clone(),
+                fetch: self.fetch,
+                ..self.sources.options()
+            },
+            ..own
+        })?;
+        for error in check.unreadable_old_files() {
+            output::warn(&format!("{error}; what was there is checked as new"));
+        }
+        Ok(check)
+    }
+}

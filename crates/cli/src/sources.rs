@@ -1,1 +1,0 @@
-//! The sources of schemas are in `kubemodel_workspace`.

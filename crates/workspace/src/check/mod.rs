@@ -1,0 +1,159 @@
+//! One run of the judge over an input, with the project's schemas, options and ignores.
+
+mod options;
+mod project;
+
+use std::io;
+use std::ops::ControlFlow;
+
+use kubemodel_check::{History, Judge, Manifest, Neighbours, Old, Resource, Settings, Summary};
+use kubemodel_document::Node;
+use kubemodel_files::STDIN;
+use kubemodel_validate::{Issue, ObjectKey};
+
+use crate::manifests::{
+    Input, InputError, InputFile, Item, OldObjects, SpooledNeighbours, StoredBatch, ordered,
+};
+pub use options::CheckOptions;
+use project::ProjectFolder;
+
+/// An input, and all that is needed to judge it. [`Workspace::check`](crate::Workspace::check)
+/// makes one.
+pub struct Check {
+    input: Input,
+    settings: Settings,
+    old: Option<OldObjects>,
+    project: Option<ProjectFolder>,
+}
+
+impl Check {
+    /// A check with no project and no old objects.
+    pub fn new(input: Input, settings: Settings) -> Self {
+        Self {
+            input,
+            settings,
+            old: None,
+            project: None,
+        }
+    }
+
+    /// The files under `--old` that could not be read, and whose objects are checked as new.
+    pub fn unreadable_old_files(&self) -> &[InputError] {
+        self.old.as_ref().map_or(&[], OldObjects::unreadable)
+    }
+
+    /// Judges everything, and gives `report` each verdict in the order of the input, until it breaks.
+    pub fn run(
+        &self,
+        mut report: impl FnMut(&Resource) -> io::Result<ControlFlow<()>>,
+    ) -> Result<Summary, InputError> {
+        let neighbours = SpooledNeighbours::new(&self.input);
+        let mut summary = Summary::default();
+        let mut consume = |resources: io::Result<Vec<Resource>>| {
+            let resources = resources.map_err(InputError::Spool);
+            resources.map_or_else(
+                |error| ControlFlow::Break(Err(error)),
+                |resources| {
+                    resources.iter().try_for_each(|resource| {
+                        summary.count(resource);
+                        match report(resource) {
+                            Ok(flow) => flow.map_break(Ok),
+                            Err(error) => ControlFlow::Break(Err(InputError::Report(error))),
+                        }
+                    })
+                },
+            )
+        };
+        let batches = self.input.batches.iter();
+        let judge = |batch| self.judge_batch(batch, &neighbours);
+        let outcome = match ordered::for_each(self.input.jobs, batches, judge, &mut consume) {
+            ControlFlow::Continue(()) => consume(Ok(self.unused_ignores().into_iter().collect())),
+            stopped => stopped,
+        };
+        outcome.break_value().unwrap_or(Ok(())).map(|()| summary)
+    }
+
+    /// The objects that are `wanted`, each with its verdict, for commands that compute with a few.
+    /// A file that cannot be read is an error, since it may have held one.
+    pub fn objects(
+        &self,
+        wanted: impl Fn(&Node) -> bool,
+    ) -> Result<Vec<(Manifest, Resource)>, InputError> {
+        let neighbours = SpooledNeighbours::new(&self.input);
+        let judge = Judge::new(&self.settings, &neighbours);
+        let (mut objects, mut unreadable) = (Vec::new(), None);
+        for batch in &self.input.batches {
+            let visited = self.input.for_each_item(batch, judge, |file, item| {
+                match item {
+                    Item::Object(manifest, earlier_line) if wanted(&manifest.root) => {
+                        let history = self.history(file, &manifest, earlier_line)?;
+                        objects.push((manifest.clone(), judge.manifest(manifest, history)));
+                    }
+                    Item::Other(resource) if resource.is_failure() => {
+                        unreadable.get_or_insert_with(|| InputError::unreadable(&resource));
+                    }
+                    _ => {}
+                }
+                neighbours.take_error()
+            });
+            visited.map_err(InputError::Spool)?;
+        }
+        unreadable.map_or(Ok(objects), Err)
+    }
+
+    /// The object with this key, unless the input has none, or several that differ.
+    pub fn neighbour(&self, key: &ObjectKey) -> Option<Node> {
+        let neighbour = SpooledNeighbours::new(&self.input).find(key)?;
+        Some(neighbour.object().clone())
+    }
+
+    /// `manifest` with an issue that a command found itself.
+    pub fn with_issue(&self, manifest: &Manifest, issue: Issue) -> Resource {
+        let neighbours = SpooledNeighbours::new(&self.input);
+        Judge::new(&self.settings, &neighbours).with_issues(manifest, vec![issue])
+    }
+
+    fn judge_batch(
+        &self,
+        batch: &StoredBatch,
+        neighbours: &SpooledNeighbours<'_>,
+    ) -> io::Result<Vec<Resource>> {
+        let judge = Judge::new(&self.settings, neighbours);
+        let mut resources = Vec::new();
+        self.input.for_each_item(batch, judge, |file, item| {
+            resources.push(match item {
+                Item::Object(manifest, earlier_line) => {
+                    let history = self.history(file, &manifest, earlier_line)?;
+                    judge.manifest(manifest, history)
+                }
+                Item::Other(resource) => resource,
+            });
+            Ok(())
+        })?;
+        neighbours.take_error().map(|()| resources)
+    }
+
+    fn history(
+        &self,
+        file: &InputFile,
+        manifest: &Manifest,
+        earlier_line: Option<usize>,
+    ) -> io::Result<History> {
+        let old = match &self.old {
+            Some(old) => old.find(&self.input, file, &manifest.root)?,
+            None => Old::Absent,
+        };
+        Ok(History { old, earlier_line })
+    }
+
+    fn unused_ignores(&self) -> Option<Resource> {
+        let (ignores, project) = (self.settings.ignores.as_ref()?, self.project.as_ref()?);
+        // A pipe holds only part of what the project checks, and there is no telling which.
+        let is_piped = self.input.files().any(|path| path.as_os_str() == STDIN);
+        let mut unread = None;
+        ignores.unused(|ignore| {
+            let unread = unread.get_or_insert_with(|| project.unread_files(&self.input));
+            !is_piped && !unread.iter().any(|file| ignore.applies_in(file))
+        })
+    }
+}
