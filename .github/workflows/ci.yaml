@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         # The corpus belongs to other projects and is not in the repository, so its tier is not here.
-        tiers: [test server, lint features, node]
+        tiers: [test, lint features, server node]
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2

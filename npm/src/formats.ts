@@ -26,8 +26,8 @@ export function __formats(): Record<string, Format> {
 function formatOf(kubemodelSchema: EmbeddedSchema): Format {
   const validate = (text: string): boolean => {
     const schema = schemaNumber(engine(), { kubemodelSchema });
-    const issues = engine().ask({ validate: { schema } }, JSON.stringify(text)) as Issue[];
-    return issues.length === 0;
+    const request = { validate: { values: [{ schema }] } };
+    return (engine().ask(request, JSON.stringify(text)) as Issue[][]).flat().length === 0;
   };
   return { type: "string", validate };
 }

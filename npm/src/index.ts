@@ -4,6 +4,6 @@ export { loadValidator } from "./load.js";
 export { createTypeMetaGuard, type TypeMeta, type TypeMetaGuard } from "./meta.js";
 export { Model, type ModelConstructor, type ModelData } from "./model.js";
 export { configure, type Settings, type ValidateOptions } from "./options.js";
-export { findIssues, validate } from "./validate.js";
+export { findAllIssues, findIssues, type SetIssue, validate, validateAll } from "./validate.js";
 export { runValidateFunc, setValidateFunc, type ValidateFunc } from "./validate-func.js";
 export { type FromYamlOptions, fromYaml, type ModelOf, toYaml } from "./yaml.js";

@@ -3,9 +3,9 @@ import { test } from "node:test";
 import { Project } from "./project.js";
 
 const project = new Project();
-const { Model, ValidationError, findIssues, fromYaml, toYaml, validate } =
-  await project.import("kubemodel");
-const { ConfigMap, ConfigMapList, Container, Pod, Service } = await project.import(
+const runtime = await project.import("kubemodel");
+const { Model, ValidationError, configure, findIssues, fromYaml, toYaml, validate } = runtime;
+const { ConfigMap, ConfigMapList, Container, Pod, Secret, Service } = await project.import(
   "@kubemodel/kubernetes/v1",
 );
 const { CanaryStep } = await project.import(
@@ -17,6 +17,8 @@ const pod = (container) =>
     metadata: { name: "web" },
     spec: { containers: [{ name: "web", image: "web", ...container }] },
   });
+
+const verdict = (value) => findIssues(value).map(({ severity, rule }) => `${severity} ${rule}`);
 
 test("the constructor copies, keeps unknown keys and does not validate", () => {
   const data = { metadata: { name: "Not a name" }, extra: [1] };
@@ -58,12 +60,12 @@ test("validate throws the server's verdict, with both sorts of path", () => {
   assert.throws(
     () => pod({ resources }).validate(),
     (error) => {
-      const [{ instancePath, path, reason, origin, message }] = error.errors;
+      const [{ instancePath, path, reason, rule, origin, message }] = error.errors;
       assert.ok(error instanceof ValidationError);
       assert.equal(instancePath, "/spec/containers/0/resources/requests/memory");
       assert.deepEqual(
-        [path, reason, origin],
-        ["spec.containers[0].resources.requests", "Invalid", "server"],
+        [path, reason, rule, origin],
+        ["spec.containers[0].resources.requests", "Invalid", "invalid", "server"],
       );
       return error.message === `Pod web is invalid:\n  ${path}: ${message}`;
     },
@@ -109,14 +111,76 @@ test("options choose the release and the old object", () => {
 
 test("a plain object is judged by the kind that it names", () => {
   assert.throws(() => validate({ apiVersion: "v1", kind: "Servise" }), /Service/);
-  assert.throws(() => validate({ apiVersion: "example.com/v1", kind: "Lamp" }), /new Kind/);
-  assert.throws(() => validate({ apiVersion: "v1" }), /kind: must be given/);
-  assert.throws(() => validate([pod()]), /the value is a list/);
-  assert.throws(() => validate(null), /the value is null/);
+  assert.throws(() => validate({ apiVersion: "example.com/v1", kind: "Lamp" }), /generated/);
+  for (const value of [{ apiVersion: "v1" }, [pod()], null, undefined]) {
+    assert.deepEqual(verdict(value).slice(0, 1), ["error missing-type"]);
+  }
   assert.throws(
     () => validate({ apiVersion: "v1", kind: "ConfigMap" }),
     /metadata.name: is required/,
   );
+});
+
+test("configure sets the release for a whole program, and a call's own option wins", (t) => {
+  t.after(() => configure({ kubernetesVersion: undefined, controllerRules: undefined }));
+  const sized = pod();
+  sized.spec.resources = {};
+  configure({ kubernetesVersion: "1.31" });
+  configure({ controllerRules: false });
+  assert.throws(() => sized.validate(), /comes with 1\.32/);
+  assert.throws(() => runtime.validateAll([sized]), /comes with 1\.32/);
+  sized.validate({ kubernetesVersion: "1.34" });
+  new CanaryStep({ setWeight: 20, pause: {} }).validate();
+  assert.throws(() => configure({ kubernetesVersion: 1.33 }), /must be a string/);
+  assert.throws(() => configure({ version: "1.33" }), /no setting named version/);
+});
+
+test("a class refuses an object of another kind, also as an item of its list", () => {
+  const secret = new Secret({ metadata: { name: "a" } });
+  assert.throws(() => new ConfigMap(secret).validate(), /kind: must be `ConfigMap`/);
+  const list = new ConfigMapList({ items: [secret] });
+  assert.throws(() => list.validate(), /items\[0\].kind: must be `ConfigMap`/);
+});
+
+test("the kinds that are only sent to a subresource validate", async () => {
+  const { authenticationK8sIo, autoscaling, policy } =
+    await project.import("@kubemodel/kubernetes");
+  const metadata = { name: "web" };
+  const cases = [
+    [autoscaling.v1.Scale, { spec: { replicas: 2 } }, { spec: { replicas: -1 } }],
+    [policy.v1.Eviction, {}, { deleteOptions: { gracePeriodSeconds: "soon" } }],
+    [
+      authenticationK8sIo.v1.TokenRequest,
+      { spec: { audiences: ["shop"] } },
+      { spec: { audiences: ["shop"], expirationSeconds: 1 } },
+    ],
+  ];
+  for (const [Kind, valid, invalid] of cases) {
+    assert.deepEqual(findIssues(new Kind({ metadata, ...valid })), []);
+    assert.throws(() => new Kind({ metadata, ...invalid }).validate(), ValidationError, Kind.kind);
+  }
+});
+
+test("a subclass that is written by hand is judged only if its kind is known", () => {
+  class Own extends Model {}
+  const lamp = new Own({ apiVersion: "example.com/v1", kind: "Lamp" });
+  lamp.validate();
+  assert.deepEqual(verdict(lamp), ["warning missing-schema"]);
+  new Own({ watts: 40 }).validate();
+  assert.throws(() => new Own({ apiVersion: "v1", kind: "ConfigMap" }).validate(), /is required/);
+});
+
+test("setValidateFunc replaces the validation of a class and of its subclasses", () => {
+  class Lamp extends ConfigMap {}
+  class DeskLamp extends Lamp {}
+  const error = { instancePath: "/bulbs/0/a~1b", keyword: "type", message: "must be lit" };
+  const check = Object.assign((lamp) => lamp.isLit, { errors: [{ ...error, params: { n: 1 } }] });
+  runtime.setValidateFunc(Lamp, check);
+  new DeskLamp({ isLit: true }).validate();
+  assert.throws(() => new DeskLamp().validate(), { message: "data/bulbs/0/a~1b must be lit" });
+  const [{ path, params }] = runtime.findAllIssues([pod(), new Lamp()]);
+  assert.deepEqual([path, params], ["bulbs[0].a/b", { n: 1 }]);
+  assert.deepEqual(verdict(new ConfigMap()), ["error required"]);
 });
 
 test("NaN does not quietly become null", () => {
@@ -132,6 +196,7 @@ test("YAML is read as kubectl reads it, and written so that it reads back the sa
     fromYaml(toYaml(...models)),
     models.map((model) => model.toJSON()),
   );
+  assert.deepEqual(fromYaml("\ufeffa: 1\r\n"), [{ a: 1 }]);
   assert.equal(toYaml(models), toYaml(...models));
   assert.throws(() => fromYaml("a:\n\tb: c\n"), /line 2/);
 });

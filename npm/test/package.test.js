@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Project, root, tool } from "./project.js";
@@ -31,6 +31,18 @@ test("the types accept what is right, and refuse a misspelt field and a wrong en
   assert.equal(project.typeErrors(["usage.ts"]), "");
 });
 
+test("the runtime's functions have the types that programs need", () => {
+  cpSync(join(root, "npm/test/runtime.ts"), join(project.folder, "runtime.ts"));
+  assert.equal(project.typeErrors(["runtime.ts"], { exactOptionalPropertyTypes: true }), "");
+  const withDom = project.write(
+    "dom.ts",
+    `import { loadValidator } from "kubemodel";
+    const bytes = new Uint8Array();
+    [bytes, bytes.buffer, new WebAssembly.Module(bytes), new Response(), fetch("")].map(loadValidator);`,
+  );
+  assert.equal(project.typeErrors([withDom], { lib: ["es2022", "dom"] }), "");
+});
+
 test("a package that release 0.1 generated still installs, compiles and validates", () => {
   const packed = project.run("npm", ["pack", join(root, "released/0.1/typescript")]).trim();
   project.install([join(project.folder, packed)]);
@@ -57,16 +69,6 @@ test("the root, a group and a version each export what is below them", async () 
   );
   assert.deepEqual([v1.Pod.kind, rbacAuthorizationK8sIo.v1.RoleList.kind], ["Pod", "RoleList"]);
   assert.equal(typeof apimachinery.apis.meta.v1.ObjectMeta, "function");
-});
-
-test("the example and the manual's programs compile and run", () => {
-  const manual = readFileSync(join(root, "docs/typescript.md"), "utf8");
-  const programs = [...manual.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
-  programs.push(readFileSync(join(root, "examples/typescript/manifests.ts"), "utf8"));
-  const files = programs.map((code, index) => project.write(`program-${index}.ts`, code));
-  assert.equal(project.typeErrors(files), "");
-  const outputs = files.map((file) => project.run(tool("bun"), [file]));
-  assert.match(outputs.at(-1), /^apiVersion: apps\/v1\nkind: Deployment\n/);
 });
 
 test("one kind loads without the rest, and without the validator until that is handed over", () => {

@@ -3,25 +3,25 @@
 //! A request is a [`Request`] as one line of JSON, and then a body. The reply is JSON:
 //! `{"Ok": …}` or `{"Err": "why"}`.
 
-use kubemodel_document::{Node, read_all, read_objects, to_yaml};
-use kubemodel_schema::{Kind, Registry, Schema, builtin};
-use kubemodel_validate::{Options, validate, validate_part};
+use kubemodel_check::{Subject, Value, check_values};
+use kubemodel_document::{Node, parse_all, parse_objects, to_yaml};
+use kubemodel_validate::Options;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Value as Json, json};
 
 use crate::Outcome;
-use crate::issue::Report;
-use crate::schemas::{Form, ModelSchema, Schemas};
+use crate::issue::{as_released, describe};
+use crate::schemas::{Form, Schemas};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
     /// The reply is the schema's number.
     AddSchema(Form),
-    /// The body is a value as JSON, and for an update the old one on a second line.
+    /// The body has a line of JSON for each value, followed by one for its old value if it has
+    /// one. The values are judged as one set, and the reply has a list of issues for each.
     Validate {
-        /// None for an object of a built-in or bundled kind.
-        schema: Option<usize>,
+        values: Vec<Entry>,
         kubernetes_version: Option<String>,
         controller_rules: Option<bool>,
     },
@@ -31,7 +31,16 @@ enum Request {
     WriteYaml,
 }
 
-/// The schemas that the host has added.
+/// How to judge one value of a request.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Entry {
+    /// Without a schema's number, the value is judged as the kind that it names.
+    schema: Option<usize>,
+    has_old: bool,
+}
+
+/// Answers requests, and keeps the schemas that they add.
 #[derive(Default)]
 pub(crate) struct Engine {
     schemas: Schemas,
@@ -42,12 +51,12 @@ impl Engine {
         json!(self.serve(request).map_err(|error| error.to_string())).to_string()
     }
 
-    fn serve(&mut self, request: &str) -> Outcome<Value> {
+    fn serve(&mut self, request: &str) -> Outcome<Json> {
         let (header, body) = request.split_once('\n').ok_or("the request has no body")?;
         match serde_json::from_str(header)? {
             Request::AddSchema(form) => Ok(self.schemas.add(form, body)?.into()),
             Request::Validate {
-                schema,
+                values,
                 kubernetes_version,
                 controller_rules,
             } => {
@@ -56,85 +65,51 @@ impl Engine {
                     version: version.unwrap_or_default(),
                     controller_rules: controller_rules.unwrap_or(true),
                 };
-                self.validate(schema, body, &options)
+                self.validate(&values, body, options)
             }
             Request::ReadYaml => {
-                let documents = read_objects(body.as_bytes())?;
-                Ok(documents
-                    .iter()
-                    .map(|document| json!(document.root))
-                    .collect())
+                let documents = parse_objects(body)?;
+                Ok(documents.iter().map(|it| json!(it.root)).collect())
             }
-            Request::WriteYaml => Ok(to_yaml(&read_value(body)?)?.into()),
+            Request::WriteYaml => Ok(to_yaml(&parse_value(body)?)?.into()),
         }
     }
 
-    fn validate(&self, schema: Option<usize>, body: &str, options: &Options) -> Outcome<Value> {
-        let (text, old) = body
-            .split_once('\n')
-            .map_or((body, None), |(new, old)| (new, Some(old)));
-        let (mut value, old) = (read_value(text)?, old.map(read_value).transpose()?);
-        let subject = schema.map(|number| self.schemas.get(number));
-        let mut report = Report::default();
-        match subject.transpose()? {
-            Some(ModelSchema::Part(schema)) => {
-                report.add(validate_part(schema, &mut value, old, options))
-            }
-            Some(ModelSchema::Kind(kind)) => {
-                if report.expect_kind(&value, kind) {
-                    report.add(validate(kind, &mut value, old, options));
-                }
-            }
-            Some(ModelSchema::ListOf(kind)) => {
-                let name = format!("{}List", kind.name);
-                let list = Kind::new(&kind.api_version(), &name, Schema::any());
-                if report.expect_kind(&value, &list) {
-                    let items = value.get_mut("items").map(Node::items_mut);
-                    for (index, item) in items.unwrap_or_default().iter_mut().enumerate() {
-                        report.within_item(index, |report| {
-                            if report.expect_kind(item, kind) {
-                                report.add(validate(kind, item, None, options));
-                            }
-                        });
-                    }
-                }
-            }
-            Some(ModelSchema::Named { api_version, kind }) => {
-                if report.expect_kind(&value, &Kind::new(api_version, kind, Schema::any())) {
-                    match builtin::kind(api_version, kind).filter(|kind| !kind.served) {
-                        Some(kind) => report.add(validate(&kind, &mut value, old, options)),
-                        None => validate_known(&mut report, &mut value, old, options),
-                    }
-                }
-            }
-            None => validate_known(&mut report, &mut value, old, options),
+    fn validate(&self, entries: &[Entry], body: &str, options: Options) -> Outcome<Json> {
+        let mut lines = body.lines();
+        let mut next_line = || lines.next().ok_or("the request lacks a value");
+        let (mut sent, mut values) = (Vec::new(), Vec::new());
+        for entry in entries {
+            let subject = match entry.schema {
+                Some(number) => self.schemas.get(number)?.clone(),
+                None => Subject::Declared,
+            };
+            let text = next_line()?;
+            let root = parse_value(text)?;
+            let old = entry.has_old.then(&mut next_line).transpose()?;
+            let old = old.map(parse_value).transpose()?;
+            sent.push((
+                text,
+                matches!(subject, Subject::Kind(_) | Subject::ListOf(_)),
+            ));
+            values.push(Value { subject, root, old });
         }
-        // Validation has changed the tree, and issues are placed in the one that was sent.
-        report.finish(|| read_value(text))
+        let verdicts = check_values(values, options).into_iter().zip(sent);
+        let described = verdicts.map(|(issues, (text, has_schema))| {
+            if issues.is_empty() {
+                return Ok(json!([]));
+            }
+            // The judge has taken the tree, and issues are placed in the value as it was sent.
+            let root = parse_value(text)?;
+            let issues = issues.into_iter().map(|it| as_released(it, has_schema));
+            Ok(issues.map(|issue| describe(&issue, &root)).collect())
+        });
+        described.collect::<Outcome<Json>>()
     }
 }
 
-/// Judges an object, or each item of a list, by the kind that it says it is.
-fn validate_known(report: &mut Report, value: &mut Node, old: Option<Node>, options: &Options) {
-    let registry = Registry::new(options.version);
-    let text = |key| value.str_at(&[key]).unwrap_or_default();
-    match registry.find(text("apiVersion"), text("kind")) {
-        Ok(kind) => report.add(validate(&kind, value, old, options)),
-        Err(_) if text("kind").ends_with("List") && value.get("items").is_some() => {
-            let items = value
-                .get_mut("items")
-                .map(Node::items_mut)
-                .unwrap_or_default();
-            for (index, item) in items.iter_mut().enumerate() {
-                report.within_item(index, |report| validate_known(report, item, None, options));
-            }
-        }
-        Err(missing) => report.missing_kind(value, &missing),
-    }
-}
-
-fn read_value(json: &str) -> Outcome<Node> {
-    let document = read_all(json.as_bytes())?.pop();
+fn parse_value(json: &str) -> Outcome<Node> {
+    let document = parse_all(json)?.pop();
     Ok(document.map(|document| document.root).unwrap_or_default())
 }
 
@@ -142,8 +117,17 @@ fn read_value(json: &str) -> Outcome<Node> {
 mod tests {
     use super::*;
 
-    fn ask(engine: &mut Engine, header: Value, body: impl std::fmt::Display) -> Value {
+    fn ask(engine: &mut Engine, header: Json, body: impl std::fmt::Display) -> Json {
         serde_json::from_str(&engine.answer(&format!("{header}\n{body}"))).unwrap()
+    }
+
+    fn add(engine: &mut Engine, form: Json, body: impl std::fmt::Display) -> Json {
+        ask(engine, json!({"addSchema": form}), body)["Ok"].clone()
+    }
+
+    fn issues(engine: &mut Engine, schema: &Json, value: Json) -> Json {
+        let header = json!({"validate": {"values": [{"schema": schema}]}});
+        ask(engine, header, value)["Ok"][0].clone()
     }
 
     #[test]
@@ -151,33 +135,84 @@ mod tests {
         let metadata = json!({"name": "a", "labels": {"a/b": "no spaces"}});
         let item = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata});
         let list = json!({"apiVersion": "v1", "kind": "ConfigMapList", "items": [item]});
-        let reply = ask(&mut Engine::default(), json!({"validate": {}}), list);
-        assert_eq!(reply["Ok"][0]["path"], "items[0].metadata.labels");
-        assert_eq!(
-            reply["Ok"][0]["instancePath"],
-            "/items/0/metadata/labels/a~1b"
-        );
+        let issue = &issues(&mut Engine::default(), &Json::Null, list)[0];
+        assert_eq!(issue["path"], "items[0].metadata.labels");
+        assert_eq!(issue["instancePath"], "/items/0/metadata/labels/a~1b");
     }
 
     #[test]
     fn a_missing_field_is_pointed_at_although_it_is_not_there() {
         let mut engine = Engine::default();
         let schema = json!({"type": "object", "required": ["size"]});
-        let number = ask(&mut engine, json!({"addSchema": "part"}), schema)["Ok"].clone();
-        let reply = ask(&mut engine, json!({"validate": {"schema": number}}), "{}");
-        assert_eq!(reply["Ok"][0]["instancePath"], "/size");
-        assert_eq!(reply["Ok"][0]["keyword"], "required");
+        let number = add(&mut engine, json!("part"), schema);
+        let issue = &issues(&mut engine, &number, json!({}))[0];
+        assert_eq!(issue["instancePath"], "/size");
+        assert_eq!(issue["keyword"], "required");
+        assert_eq!(issue["rule"], "required");
+    }
+
+    #[test]
+    fn an_object_without_a_usable_type_is_reported_as_in_the_first_release() {
+        let removed = json!({"apiVersion": "extensions/v1beta1", "kind": "Ingress"});
+        let misspelt = json!({"apiVersion": "app/v1", "kind": "Deployment"});
+        let cases = [
+            (removed, "removed-api", "kind"),
+            (misspelt, "missing-schema", "kind"),
+            (json!({"apiVersion": "v1"}), "missing-type", "kind"),
+            (json!([]), "missing-type", "apiVersion"),
+        ];
+        for (value, rule, path) in cases {
+            let issue = &issues(&mut Engine::default(), &Json::Null, value)[0];
+            let keys = ["rule", "path", "instancePath", "reason", "origin"];
+            let expected = [rule, path, &format!("/{path}"), "Invalid", "server"];
+            assert_eq!(keys.map(|key| issue[key].as_str().unwrap()), expected);
+        }
+    }
+
+    #[test]
+    fn a_nested_type_has_the_schema_at_its_place() {
+        let mut engine = Engine::default();
+        let port = json!({
+            "type": "object",
+            "required": ["name", "number"],
+            "properties": {"name": {"type": "string"}, "number": {"type": "integer"}},
+        });
+        let by_name = json!({"type": "object", "additionalProperties": port});
+        let groups = json!({"type": "array", "items": by_name});
+        let schema = json!({"type": "object", "properties": {"groups": groups}});
+        let outer = add(&mut engine, json!("part"), schema);
+        let mut faults = |fields: Json| {
+            let within = json!({"outer": outer, "path": ["groups", "[]", "{}"], "fields": fields});
+            let number = add(&mut engine, json!({"within": within}), "");
+            issues(&mut engine, &number, json!({"name": "web"}))
+        };
+        assert_eq!(faults(Json::Null)[0]["path"], "number");
+        assert_eq!(faults(json!(["name"])), json!([]));
+    }
+
+    #[test]
+    fn each_value_of_a_set_has_its_own_old_value_and_its_own_issues() {
+        let map = |name: &str, value: &str| {
+            json!({
+                "apiVersion": "v1",
+                "kind": "ConfigMap",
+                "metadata": {"name": name},
+                "immutable": true,
+                "data": {"key": value},
+            })
+        };
+        let header = json!({"validate": {"values": [{"hasOld": true}, {}]}});
+        let body = format!("{}\n{}\n{}", map("a", "2"), map("a", "1"), map("b", "3"));
+        let reply = ask(&mut Engine::default(), header, body);
+        assert_eq!(reply["Ok"][0][0]["path"], "data");
+        assert_eq!(reply["Ok"][1], json!([]));
     }
 
     #[test]
     fn a_failure_is_a_reply_too() {
-        let header = json!({"validate": {"kubernetesVersion": "1.2"}});
-        let reply = ask(&mut Engine::default(), header, "{}");
-        assert!(
-            reply["Err"]
-                .as_str()
-                .unwrap()
-                .contains("not a supported Kubernetes version")
-        );
+        let header = json!({"validate": {"values": [], "kubernetesVersion": "1.2"}});
+        let reply = ask(&mut Engine::default(), header, "");
+        let message = reply["Err"].as_str().unwrap();
+        assert!(message.contains("not a supported Kubernetes version"));
     }
 }

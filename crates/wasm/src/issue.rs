@@ -1,103 +1,34 @@
-//! Issues in the form that JavaScript gets them.
+//! Issues in the form that JavaScript gets them: `Issue` in `npm/src/issue.ts`.
 
-use kubemodel_document::Node;
-use kubemodel_schema::{Kind, Missing};
-use kubemodel_validate::{Fix, Issue, Origin, Path, Reason, Severity, Step};
+use kubemodel_document::{Node, Span};
+use kubemodel_validate::{Issue, Origin, Path, Reason, Rule, Step};
 use serde_json::{Value, json};
 
-/// The issues of one request.
-#[derive(Default)]
-pub(crate) struct Report {
-    issues: Vec<Issue>,
-}
-
-impl Report {
-    pub fn add(&mut self, issues: Vec<Issue>) {
-        self.issues.extend(issues);
-    }
-
-    /// Puts what `judge` finds under `items[index]`.
-    pub fn within_item(&mut self, index: usize, judge: impl FnOnce(&mut Self)) {
-        let before = self.issues.len();
-        judge(self);
-        for issue in &mut self.issues[before..] {
-            issue
-                .path
-                .0
-                .splice(..0, [Step::Field("items".into()), Step::Index(index)]);
+/// Release 0.1 reported an object without a usable type as the server's refusal of one field, and
+/// programs may depend on that. `has_schema` is whether its class brought a schema.
+pub(crate) fn as_released(mut issue: Issue, has_schema: bool) -> Issue {
+    let steps = &mut issue.path.0;
+    match issue.rule {
+        Rule::UNSERVED_API if has_schema => {}
+        Rule::MISSING_SCHEMA | Rule::REMOVED_API | Rule::UNSERVED_API => {
+            steps.pop();
+            steps.push(Step::Field("kind".into()));
         }
+        Rule::MISSING_TYPE if matches!(steps.last(), Some(Step::Field(_))) => {}
+        Rule::MISSING_TYPE => steps.push(Step::Field("apiVersion".into())),
+        _ => return issue,
     }
-
-    /// Whether `object` says that it is a `kind`, and the server would take one.
-    pub fn expect_kind(&mut self, object: &Node, kind: &Kind) -> bool {
-        let before = self.issues.len();
-        for (key, expected) in [("apiVersion", &*kind.api_version()), ("kind", &kind.name)] {
-            if object.str_at(&[key]) != Some(expected) {
-                self.refuse(object, key, format!("must be `{expected}`"), None);
-            }
-        }
-        if !kind.served {
-            self.refuse(
-                object,
-                "apiVersion",
-                "is a version that is not served".to_owned(),
-                None,
-            );
-        }
-        self.issues.len() == before
-    }
-
-    pub fn missing_kind(&mut self, object: &Node, missing: &Missing) {
-        const ADVICE: &str = "for a generated kind, call `new Kind(value).validate()`";
-        let hint = missing
-            .hint()
-            .or_else(|| matches!(missing, Missing::Unknown { .. }).then(|| ADVICE.into()));
-        match ["apiVersion", "kind"]
-            .into_iter()
-            .find(|key| object.str_at(&[key]).is_none())
-        {
-            Some(key) if object.as_map().is_some() => {
-                self.refuse(object, key, "must be given, as a string".into(), None)
-            }
-            Some(key) => self.refuse(
-                object,
-                key,
-                format!("is missing: the value is {}", object.kind_name()),
-                None,
-            ),
-            None => self.refuse(object, "kind", missing.to_string(), hint),
-        }
-    }
-
-    fn refuse(&mut self, object: &Node, key: &str, message: String, hint: Option<String>) {
-        self.issues.push(Issue {
-            severity: Severity::Error,
-            origin: Origin::Server,
-            path: Path::field(key),
-            reason: Reason::Invalid,
-            message,
-            rule: kubemodel_validate::Rule::INVALID,
-            related: Vec::new(),
-            fix: hint.map(Fix::Advice),
-            span: object.get(key).unwrap_or(object).span,
-        });
-    }
-
-    /// `sent` reads the value again; it is called only if there is an issue to place.
-    pub fn finish<E>(self, sent: impl FnOnce() -> Result<Node, E>) -> Result<Value, E> {
-        if self.issues.is_empty() {
-            return Ok(json!([]));
-        }
-        let root = sent()?;
-        Ok(self
-            .issues
-            .iter()
-            .map(|issue| describe(issue, &root))
-            .collect())
+    Issue {
+        origin: Origin::Server,
+        reason: Reason::Invalid,
+        // With no span, `describe` points at the field that the path names.
+        span: Span::default(),
+        ..issue
     }
 }
 
-fn describe(issue: &Issue, root: &Node) -> Value {
+/// `root` is the value that `issue` was found in.
+pub(crate) fn describe(issue: &Issue, root: &Node) -> Value {
     let (named, marked) = (issue.path.pointer(), Path::to(issue.span, root).0.pointer());
     // A field that is missing is marked by what holds it, but named by the server.
     let is_below = named

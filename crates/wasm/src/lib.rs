@@ -1,7 +1,9 @@
 //! kubemodel's validator as a WebAssembly module, for the npm package.
 //!
 //! The host writes a request into the buffer that [`reserve`] gives, calls [`answer`], and reads
-//! the reply from [`reply`]. Both are text: see `engine.rs`.
+//! the reply from [`reply`]. Both are text, which `engine.rs` describes. Each value in a request
+//! is parsed, paired with a schema from `schemas.rs` and given to `kubemodel-check`, and
+//! `issue.rs` writes what that finds. This crate knows nothing of Kubernetes itself.
 
 mod engine;
 mod issue;

@@ -1,8 +1,7 @@
 //! The schemas that generated classes embed, which the host sends once and then names by number.
 
-use std::sync::Arc;
-
-use kubemodel_schema::{Additional, Kind, Schema, SchemaRef, Type, builtin, compact};
+use kubemodel_check::{Subject, TypeMeta};
+use kubemodel_schema::{Additional, Schema, SchemaRef, Type, builtin, compact};
 use serde::Deserialize;
 
 use crate::Outcome;
@@ -30,17 +29,9 @@ pub(crate) enum Form {
     Named { api_version: String, kind: String },
 }
 
-/// What a value must be.
-pub(crate) enum ModelSchema {
-    Kind(Arc<Kind>),
-    ListOf(Arc<Kind>),
-    Named { api_version: String, kind: String },
-    Part(SchemaRef),
-}
-
 /// The schemas that the host has added.
 #[derive(Default)]
-pub(crate) struct Schemas(Vec<ModelSchema>);
+pub(crate) struct Schemas(Vec<Subject>);
 
 impl Schemas {
     /// Adds a schema, and returns its number.
@@ -51,12 +42,12 @@ impl Schemas {
                 if let Some(number) = schema {
                     kind.schema = self.root(number)?.clone();
                 }
-                ModelSchema::Kind(kind.into())
+                Subject::Kind(kind.into())
             }
-            Form::Part => ModelSchema::Part(compact::read(body)?),
+            Form::Part => Subject::Part(compact::read(body)?),
             Form::BuiltIn => {
                 let unknown = || format!("{body} is unknown to this release of kubemodel");
-                ModelSchema::Part(builtin::definition(body).ok_or_else(unknown)?)
+                Subject::Part(builtin::definition(body).ok_or_else(unknown)?)
             }
             Form::Within {
                 outer,
@@ -67,29 +58,32 @@ impl Schemas {
                 let mut steps = path.iter();
                 let part = steps.try_fold(self.root(outer)?, |schema, step| child(schema, step));
                 let part = part.ok_or_else(missing)?;
-                ModelSchema::Part(match fields {
+                Subject::Part(match fields {
                     Some(fields) => only_fields(part, &fields).into(),
                     None => part.clone(),
                 })
             }
             Form::ListOf(number) => match self.get(number)? {
-                ModelSchema::Kind(kind) => ModelSchema::ListOf(kind.clone()),
+                Subject::Kind(kind) => Subject::ListOf(kind.clone()),
                 _ => return Err("the items of a list must be of a kind".into()),
             },
-            Form::Named { api_version, kind } => ModelSchema::Named { api_version, kind },
+            Form::Named { api_version, kind } => Subject::Claimed(TypeMeta {
+                api_version: api_version.into(),
+                kind: kind.into(),
+            }),
         };
         self.0.push(schema);
         Ok(self.0.len() - 1)
     }
 
-    pub fn get(&self, number: usize) -> Outcome<&ModelSchema> {
+    pub fn get(&self, number: usize) -> Outcome<&Subject> {
         Ok(self.0.get(number).ok_or("there is no such schema")?)
     }
 
     fn root(&self, number: usize) -> Outcome<&SchemaRef> {
         match self.get(number)? {
-            ModelSchema::Kind(kind) => Ok(&kind.schema),
-            ModelSchema::Part(schema) => Ok(schema),
+            Subject::Kind(kind) => Ok(&kind.schema),
+            Subject::Part(schema) => Ok(schema),
             _ => Err("only a kind or a part has parts inside it".into()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubemodel_catalog::{Package, Pin, Settings, Store};
+use kubemodel_catalog::{Package, Pin, Store};
 use spdx::{Expression, LicenseId};
 
 use super::package::NpmPackage;
@@ -33,8 +33,11 @@ pub fn add_for_kubernetes(package: &mut NpmPackage<'_>) -> anyhow::Result<()> {
 }
 
 /// Names the sources, and copies the licence files that they have at the pinned commits.
-pub fn add_for_catalog(package: &mut NpmPackage<'_>, sources: &[Package]) -> anyhow::Result<()> {
-    let store = Store::new(Settings::from_env()?);
+pub fn add_for_catalog(
+    package: &mut NpmPackage<'_>,
+    sources: &[Package],
+    store: &Store,
+) -> anyhow::Result<()> {
     let mut notice = "This package was generated from these projects' CRDs.\n".to_owned();
     for source in sources {
         notice += &format!("\n{}, licence: {}\n", source.title, source.license);
@@ -100,7 +103,36 @@ fn known(text: &str) -> Option<Expression> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
+    use kubemodel_catalog::{Mirror, Settings};
+
     use super::*;
+    use crate::npm::package::Staging;
+
+    #[test]
+    fn upstreams_own_files_are_copied_beside_the_standard_text() {
+        let keda = Package::named("keda").unwrap();
+        let Pin { name, commit, .. } = keda.repositories[0].pin.clone();
+        let mirror = tempfile::tempdir().unwrap();
+        let repository = mirror.path().join(format!("{name}/{commit}"));
+        fs::create_dir_all(&repository).unwrap();
+        fs::write(repository.join("NOTICE"), "Copyright the authors").unwrap();
+        let store = Store::new(Settings {
+            mirror: Some(Mirror::new(mirror.path()).unwrap()),
+            ..Settings::new(mirror.path().join("cache"))
+        });
+        let staging = Staging::new(mirror.path()).unwrap();
+        let mut package = staging.package("keda").unwrap();
+
+        add_for_catalog(&mut package, &[keda], &store).unwrap();
+
+        let read = |path: &str| fs::read_to_string(package.folder.join(path)).unwrap();
+        let copy = format!("licenses/{name}/NOTICE");
+        assert_eq!(read(&copy), "Copyright the authors");
+        assert!(read("LICENSE").contains(&copy));
+        assert!(read("LICENSE").contains("Version 2.0, January 2004"));
+    }
 
     #[test]
     fn only_approved_licences_are_open_source() {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use kubemodel_catalog::Package;
+use kubemodel_catalog::{Package, Settings, Store};
 use kubemodel_schema::{KubernetesVersion, bundled};
 
 use super::licences;
@@ -68,7 +68,8 @@ impl<'a> Models<'a> {
         let title = |package: &Package| format!("{} {}", package.title, package.version());
         let titles: Vec<_> = upstream.iter().map(title).collect();
         describe(&mut package, name, &titles.join(" and "))?;
-        licences::add_for_catalog(&mut package, &upstream)?;
+        let store = Store::new(Settings::from_env()?);
+        licences::add_for_catalog(&mut package, &upstream, &store)?;
         package.pack()
     }
 
