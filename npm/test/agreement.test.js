@@ -12,7 +12,7 @@ const CASES = Number(process.env.KUBEMODEL_CASES ?? 150);
 const crds = join(root, "examples/crds");
 const project = new Project();
 project.generate("@acme/models", [crds]);
-const { findIssues, fromYaml } = await project.import("kubemodel");
+const { Model, findIssues, fromYaml } = await project.import("kubemodel");
 const { Backup } = await project.import("@acme/models/example.com/v1");
 const classes = await Promise.all(
   ["kubernetes", "argo-rollouts", "autoscaler", "gke"].map((name) =>
@@ -23,7 +23,7 @@ const classes = await Promise.all(
 const examples = ["autoscalers", "crds", "manifests", "mistakes", "rollouts"]
   .map((name) => join(root, "examples", name))
   .flatMap((folder) => readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8")))
-  .flatMap((text) => fromYaml(text, { models: [...classes, Backup] }));
+  .flatMap((text) => fromYaml(text, { models: [...classes, Backup, Model] }));
 const destination = { bucket: "copies" };
 const spec = { schedule: "0 3 * * *", destination, retention: { min: 3, max: 9 } };
 examples.push(new Backup({ metadata: { name: "nightly" }, spec }));
@@ -64,8 +64,9 @@ for (const [offset, release] of ["1.31", "1.34", "1.37"].entries()) {
       const expected = commandLineIssues(object, release);
       const Kind = example.constructor;
       // The plain object of a generated kind has no schema, and a class refuses another kind.
-      const values = [Backup.is(object) ? [] : [object], Kind.is(object) ? [new Kind(object)] : []];
-      for (const value of values.flat()) {
+      const values = Backup.is(object) ? [] : [object];
+      if (Kind.is?.(object)) values.push(new Kind(object));
+      for (const value of values) {
         const message = `seed ${SEED}, case ${index}: ${JSON.stringify(object)}`;
         assert.deepEqual({ ...libraryIssues(value, release), message }, { ...expected, message });
       }

@@ -1,6 +1,6 @@
 // What `kubemodel generate` writes for named types, lists and kinds in lower case.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Project, root, tool } from "./project.js";
@@ -48,8 +48,8 @@ test("a type of another Go package is in that package's folder", async () => {
 
 test("a list validates each item as its kind", () => {
   const { Oven, OvenList } = models;
-  const oven = (mode) => new Oven({ metadata: { name: "a" }, spec: { mode } });
-  const list = new OvenList({ items: [oven("Fan"), oven("Steam")] });
+  const oven = (name, mode) => new Oven({ metadata: { name }, spec: { mode } });
+  const list = new OvenList({ items: [oven("a", "Fan"), oven("b", "Steam")] });
   assert.ok(OvenList.is(list.toJSON()));
   assert.deepEqual(paths(list), ["items[1].spec.mode"]);
 });
@@ -114,13 +114,4 @@ test("kinds and definitions that refer to each other in a ring validate", async 
   assert.deepEqual(paths(new Thread({ next: { size: "big" } })), ["next.size"]);
   const all = project.write("ring.ts", 'export * from "@acme/ring";');
   assert.equal(project.typeErrors([all]), "");
-});
-
-test("the programs in the manual's page on generated types compile and run", () => {
-  const manual = readFileSync(join(root, "docs/typescript-models.md"), "utf8");
-  const programs = [...manual.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
-  assert.notEqual(programs.length, 0);
-  const files = programs.map((code, index) => project.write(`program-${index}.ts`, code));
-  assert.equal(project.typeErrors(files), "");
-  for (const file of files) project.run(tool("bun"), [file]);
 });

@@ -78,7 +78,7 @@ test("with the manual's aliases, Kosko validates the YAML that it loads", () => 
 
   // A schema alone would let this pass.
   const deployment = readFileSync(join(user.folder, "deployment.yaml"), "utf8");
-  user.write("deployment.yaml", deployment.replace("{app: web}", "{app: shop}"));
+  user.write("deployment.yaml", deployment.replace("app: web", "app: shop"));
   const { status, stderr } = generate();
   assert.match(stderr, /spec\.template\.metadata\.labels/);
   assert.equal(status, 1);

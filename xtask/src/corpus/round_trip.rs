@@ -14,7 +14,7 @@ pub struct Counts {
     equal: usize,
     /// Numbers too large for their `int32`, which must be refused.
     overflows: usize,
-    /// Edited objects that k8s-openapi's types cannot hold: what reuse lost_to_reuse.
+    /// Edited objects that k8s-openapi's types cannot hold, which is the cost of reuse.
     lost_to_reuse: usize,
     pub failures: Vec<String>,
 }
