@@ -1,6 +1,8 @@
 //! Builds the catalog's index from the files in `packages/`, so that adding a package takes no
 //! code and a run parses only the packages that it uses.
 
+#[path = "build/second_hand.rs"]
+mod second_hand;
 #[path = "build/type_names.rs"]
 mod type_names;
 
@@ -19,6 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         names.extend(file.strip_suffix(".toml").map(str::to_owned));
     }
     names.sort();
+    second_hand::write(&names)?;
 
     let mut lines = Vec::new();
     for name in &names {

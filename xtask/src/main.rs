@@ -8,6 +8,7 @@ mod k8s_types;
 mod npm;
 mod package;
 mod process;
+mod second_hand;
 mod table;
 mod with_server;
 
@@ -29,6 +30,7 @@ enum Command {
     K8sTypes(k8s_types::Args),
     Npm(npm::Args),
     Package(package::Args),
+    SecondHand(second_hand::Args),
     Table(table::Args),
     WithServer(with_server::Args),
 }
@@ -43,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Command::K8sTypes(args) => args.run(),
         Command::Npm(args) => args.run(),
         Command::Package(args) => args.run(),
+        Command::SecondHand(args) => args.run(),
         Command::Table(args) => args.run(),
         Command::WithServer(args) => args.run(),
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kubemodel_schema::SchemaError;
 
-use crate::Digest;
+use crate::{COLLECTION, Digest};
 
 /// Why a package, a project or a cluster could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +19,12 @@ pub enum Error {
         name: String,
         nearest: Option<String>,
     },
+
+    #[error(
+        "{0} is a second-hand package from {COLLECTION}, so its version cannot be chosen: \
+         for another version, give the address or the path of its CRDs"
+    )]
+    SecondHandVersion(String),
 
     #[error("{0}")]
     Invalid(String),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml_edit::Array;
 
 use crate::toml_text::{TomlText, quoted, with_comments_of};
-use crate::{Error, Pin};
+use crate::{Error, Pin, Tier, second_hand};
 
 /// Each package's name and file, by name. A file is parsed only when it is asked for.
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/packages.rs"));
@@ -29,11 +29,19 @@ pub struct PackagedKind {
     pub kind: &'static str,
     /// The name of the package.
     pub package: &'static str,
+    /// Where that package's CRDs come from.
+    pub tier: Tier,
 }
 
 impl PackagedKind {
-    /// The catalog's kinds in one API group.
+    /// The first-hand kinds in one API group, or if there are none, the second-hand ones.
     pub fn in_group(group: &str) -> impl Iterator<Item = Self> + use<> {
+        let mut first_hand = Self::first_hand(group).peekable();
+        let second_hand = (first_hand.peek().is_none()).then(|| Self::second_hand(group));
+        first_hand.chain(second_hand.into_iter().flatten())
+    }
+
+    fn first_hand(group: &str) -> impl Iterator<Item = Self> + use<> {
         let prefix = format!("{group}/");
         let first = LINE_STARTS.partition_point(|&start| KINDS[start as usize..] < *prefix);
         let start = LINE_STARTS
@@ -51,6 +59,7 @@ impl PackagedKind {
             api_version,
             kind,
             package,
+            tier: Tier::FirstHand,
         })
     }
 }
@@ -62,6 +71,9 @@ pub struct Package {
     /// What `kubemodel add` calls it.
     #[serde(skip)]
     pub name: String,
+    /// Where its CRDs come from.
+    #[serde(skip)]
+    pub tier: Tier,
     /// What its makers call it.
     pub title: String,
     /// The licence of its CRDs, as an SPDX expression.
@@ -85,22 +97,38 @@ pub struct Repository {
 }
 
 impl Package {
-    /// The names of all packages, in order.
+    /// The names of the first-hand packages, in order.
     pub fn names() -> impl Iterator<Item = &'static str> + Clone {
         FILES.iter().map(|(name, _)| *name)
+    }
+
+    /// Whether a package of either tier is called `name`.
+    pub fn exists(name: &str) -> bool {
+        (Self::names().chain(second_hand::names())).any(|known| known == name)
+    }
+
+    /// The first-hand packages by name, and then the second-hand ones.
+    pub fn all() -> impl Iterator<Item = Result<Self, Error>> {
+        Self::names().map(Self::named).chain(second_hand::all())
+    }
+
+    /// The package whose name `name` may be a misspelling or a part of.
+    pub fn nearest_name(name: &str) -> Option<&'static str> {
+        let has_word = |known: &&str| known.split('-').any(|word| word == name);
+        nearest(name, Self::names())
+            .or_else(|| Self::names().find(has_word))
+            .or_else(|| nearest(name, second_hand::names()))
     }
 
     /// The package called `name`.
     pub fn named(name: &str) -> Result<Self, Error> {
         match FILES.iter().find(|(known, _)| *known == name) {
             Some((name, text)) => Self::parse(name, text),
-            None => Err(Error::UnknownPackage {
-                name: name.to_owned(),
-                nearest: nearest(name, Self::names())
-                    .or_else(|| {
-                        Self::names().find(|known| known.split('-').any(|word| word == name))
-                    })
-                    .map(str::to_owned),
+            None => second_hand::named(name).unwrap_or_else(|| {
+                Err(Error::UnknownPackage {
+                    name: name.to_owned(),
+                    nearest: Self::nearest_name(name).map(str::to_owned),
+                })
             }),
         }
     }

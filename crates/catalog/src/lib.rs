@@ -14,6 +14,7 @@ mod index;
 mod names;
 mod project;
 mod remote;
+mod second_hand;
 mod select;
 mod toml_text;
 mod type_names;
@@ -28,5 +29,6 @@ pub use project::{
     Editor, IgnoreTable, Language, Lock, Manifest, Output, Project, RuleId, Source, ValidateTable,
 };
 pub use remote::{PackageRequest, Pin, Remote, Resolved};
+pub use second_hand::{COLLECTION, Tier};
 pub use select::Selection;
 pub use type_names::type_names;

@@ -111,10 +111,13 @@ fn is_plain_relative_path(path: &str, punctuation: &str) -> bool {
 impl Digest {
     /// The hash of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
+        Self::from_bytes(&Sha256::digest(bytes))
+    }
+
+    /// The hash that is these 32 bytes.
+    pub(crate) fn from_bytes(hash: &[u8]) -> Self {
         let mut text = String::from("sha256:");
-        let digits = Sha256::digest(bytes)
-            .into_iter()
-            .flat_map(|byte| [byte >> 4, byte & 15]);
+        let digits = hash.iter().flat_map(|byte| [byte >> 4, byte & 15]);
         text.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
         Self(text)
     }

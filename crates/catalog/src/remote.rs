@@ -62,15 +62,26 @@ impl FromStr for PackageRequest {
             Some((name, git_ref)) => (name, Some(git_ref)),
             None => (text, None),
         };
-        Ok(Self {
+        let request = Self {
             name: Package::named(name)?.name,
             git_ref: git_ref.map(str::parse).transpose()?,
             refs: BTreeMap::new(),
-        })
+        };
+        request.check_version().map(|()| request)
     }
 }
 
 impl PackageRequest {
+    /// Refuses a version of a second-hand package.
+    pub fn check_version(&self) -> Result<(), Error> {
+        let is_second_hand =
+            || Package::names().all(|it| it != self.name) && Package::exists(&self.name);
+        match self.git_ref.is_some() && is_second_hand() {
+            true => Err(Error::SecondHandVersion(self.name.clone())),
+            false => Ok(()),
+        }
+    }
+
     /// The version asked of `repository`, which is at `index` in the package.
     pub(crate) fn version_of(&self, index: usize, repository: &RepoName) -> Option<&GitRef> {
         match index {

@@ -172,7 +172,10 @@ fn version(toml: &TomlText) -> Result<KubernetesVersion, Error> {
 
 /// The key that is wrong, if one is, and why.
 fn check_request(request: &PackageRequest) -> Result<(), (&'static str, String)> {
-    if request.refs.is_empty() && Package::names().any(|name| name == request.name) {
+    request
+        .check_version()
+        .map_err(|error| ("ref", error.to_string()))?;
+    if request.refs.is_empty() && Package::exists(&request.name) {
         return Ok(());
     }
     let package = Package::named(&request.name).map_err(|error| ("package", error.to_string()))?;

@@ -60,6 +60,7 @@ fn apply_ref(text: &str, editor: &mut Editor) -> anyhow::Result<String> {
         bail!("{name} is not a package, so it has no versions");
     };
     request.git_ref = Some(git_ref.parse()?);
+    request.check_version()?;
     editor.set_source(name, source)?;
     Ok(name.to_owned())
 }
