@@ -38,10 +38,10 @@ fn help_reads_as_reviewed() {
 /// Each command, each way to write a flag, and each of its possible values, one to a line.
 fn flags_in(help: &str) -> BTreeSet<String> {
     let mut lines = BTreeSet::new();
+    let starts = regex::Regex::new(r"(?m)^  (?:(-\w), |    )(--[\w-]+)( <)?").unwrap();
     for page in help.split("\n==> ").skip(1) {
         let command = page.lines().next().unwrap();
         lines.insert(command.to_owned());
-        let starts = regex::Regex::new(r"(?m)^  (?:(-\w), |    )(--[\w-]+)( <)?").unwrap();
         for (flag, about) in starts.captures_iter(page).zip(starts.split(page).skip(1)) {
             let value = if flag.get(3).is_some() { " VALUE" } else { "" };
             for name in [flag.get(1), flag.get(2)].into_iter().flatten() {
