@@ -34,7 +34,7 @@ enum Command {
     Explain(commands::explain::Args),
     Diff(commands::diff::Args),
     Plan(commands::plan::Args),
-    Recommend(commands::recommend::Args),
+    Recommend(Box<commands::recommend::Args>),
     Packages(commands::packages::Args),
     Add(commands::project::add::Args),
     Remove(commands::project::remove::Args),
