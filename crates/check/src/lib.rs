@@ -32,6 +32,6 @@ pub use judge::{History, Judge, Old, Settings, Subject, Value, check_value_among
 pub use manifest::{File, Manifest};
 pub use neighbours::{Neighbour, Neighbours, ObjectSet};
 pub use resource::{Resource, Status};
-pub use secrets::mentions_a_secret;
+pub use secrets::may_hold_a_secret;
 pub use summary::Summary;
 pub use treatment::{Failure, Treatment, Treatments};

@@ -14,8 +14,8 @@ pub struct File {
     pub name: String,
     /// Whether it was found in a folder and not named, so that it may be meant for another tool.
     pub is_optional: bool,
-    /// Whether [`mentions_a_secret`](crate::mentions_a_secret) holds for any of its documents.
-    pub mentions_a_secret: bool,
+    /// Whether [`may_hold_a_secret`](crate::may_hold_a_secret) holds for any of its documents.
+    pub may_hold_a_secret: bool,
 }
 
 /// One object, with the text that it was read from.

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use kubemodel_catalog::{Project, Source};
-use kubemodel_schema::{KubernetesVersion, SchemaSet};
+use kubemodel_schema::KubernetesVersion;
 use kubemodel_workspace::{Options, ProjectChoice, SchemaOptions, Workspace};
 
 use crate::downloads::{Downloads, Terminal};
@@ -70,73 +69,6 @@ impl SourceFlags {
             context: self.context.clone(),
             packages: self.packages.clone(),
             ..SchemaOptions::default()
-        }
-    }
-}
-
-#[allow(unused_imports, reason = "the commands are moving to `Workspace`")]
-pub use earlier::*;
-
-#[allow(dead_code, reason = "the commands are moving to `Workspace`")]
-mod earlier {
-    use super::*;
-
-    pub type Surroundings = ProjectFlags;
-    pub type Extras = SourceFlags;
-    pub struct Loader(Workspace);
-
-    impl ProjectFlags {
-        pub fn loader(&self, version: Option<KubernetesVersion>) -> Result<Loader> {
-            self.open(version).map(Loader)
-        }
-    }
-
-    impl Loader {
-        pub fn project(&self) -> Option<&Project> {
-            self.0.project()
-        }
-
-        pub fn version(&self) -> KubernetesVersion {
-            self.0.version()
-        }
-
-        pub fn read(&self, source: &str) -> Result<SchemaSet> {
-            Ok(self.0.read(source)?)
-        }
-
-        pub fn read_given(&mut self, extras: &Extras, named: &[String]) -> Result<SchemaSet> {
-            Ok(self.0.read_given(&SchemaOptions {
-                sources: named.into(),
-                ..extras.options()
-            })?)
-        }
-
-        pub fn read_with_project(
-            &mut self,
-            extras: &Extras,
-            named: &[String],
-        ) -> Result<SchemaSet> {
-            let mut set = SchemaSet::default();
-            if !extras.cluster {
-                let built_in = Source::Bundled(Source::BUILT_IN.to_owned());
-                set = self.read_project(|_, source| *source != built_in)?;
-            }
-            set.extend(self.read_given(extras, named)?);
-            Ok(set)
-        }
-
-        pub fn read_packages(&self, packages: &[&str]) -> Result<SchemaSet> {
-            Ok(self.0.read_given(&SchemaOptions {
-                packages: packages.iter().map(ToString::to_string).collect(),
-                ..SchemaOptions::default()
-            })?)
-        }
-
-        pub fn read_project(&self, wanted: impl Fn(&str, &Source) -> bool) -> Result<SchemaSet> {
-            let source = |name: &str| self.project()?.manifest().source(name);
-            Ok(self
-                .0
-                .read_project(|name| source(name).is_some_and(|it| wanted(name, it)))?)
         }
     }
 }

@@ -206,6 +206,30 @@ impl Node {
         copy
     }
 
+    /// Gives each key and value of a tree that has no text a span of its own, so that rules can
+    /// tell them apart, and from defaults. The spans all start at 0, which leaves issues in the
+    /// order that they were found, and the root's ends near the size of its JSON.
+    pub fn assign_spans(&mut self) {
+        self.assign_spans_after(&mut 0);
+    }
+
+    fn assign_spans_after(&mut self, end: &mut u32) {
+        fn next(end: &mut u32, text: &str) -> Span {
+            const PUNCTUATION: usize = 3;
+            *end = end.saturating_add((text.len() + PUNCTUATION).try_into().unwrap_or(u32::MAX));
+            Span::new(0, *end as usize)
+        }
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|it| it.assign_spans_after(end)),
+            Value::Map(Map(entries)) => entries.iter_mut().for_each(|entry| {
+                entry.key_span = next(end, &entry.key);
+                entry.value.assign_spans_after(end);
+            }),
+            _ => {}
+        }
+        self.span = next(end, self.as_str().unwrap_or_default());
+    }
+
     fn detach(&mut self) {
         self.span = Span::NONE;
         match &mut self.value {

@@ -13,8 +13,6 @@ pub struct Warning {
     pub message: String,
     /// A suggested fix, unless the message makes it obvious.
     pub hint: Option<&'static str>,
-    /// Whether the cause is [`WarningCause::DuplicateKey`].
-    pub is_duplicate_key: bool,
 }
 
 /// The kinds of [`Warning`].
@@ -54,7 +52,6 @@ impl Warning {
             cause,
             message: message.into(),
             hint,
-            is_duplicate_key: matches!(cause, WarningCause::DuplicateKey { .. }),
         }
     }
 }

@@ -5,6 +5,13 @@ use std::fmt;
 use kubemodel_document::{Position, ReadError};
 
 /// Why reading or writing failed, and where.
+///
+/// ```
+/// use kubemodel::{Model, k8s::core::v1::ConfigMap};
+///
+/// let error = ConfigMap::from_yaml("apiVersion: v1\nkind: ConfigMap\nimmutable: 1").unwrap_err();
+/// assert_eq!((error.path(), error.line(), error.column()), ("immutable", Some(3), Some(12)));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     path: String,
@@ -35,17 +42,17 @@ impl Error {
         self
     }
 
-    /// The field at fault, such as `spec.ports[0].name`; empty if it is the whole text.
+    /// The field that is wrong, such as `spec.ports[0].name`; empty if it is the whole text.
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// The line at fault, counted from 1, if text was read.
+    /// The line of the error, counted from 1, if text was read.
     pub fn line(&self) -> Option<usize> {
         self.position.map(|position| position.line)
     }
 
-    /// The column at fault, counted from 1, if text was read.
+    /// The column of the error, counted from 1, if text was read.
     pub fn column(&self) -> Option<usize> {
         self.position.map(|position| position.column)
     }

@@ -3,6 +3,14 @@
 use std::fmt::Display;
 
 /// A field whose value cannot be used, such as a duration of `"soon"`.
+///
+/// ```
+/// use kubemodel::{Model, argo_rollouts::v1alpha1::RolloutPause};
+///
+/// let error = RolloutPause::from_yaml("duration: soon")?.parsed_duration().unwrap_err();
+/// assert_eq!(error.path(), "duration");
+/// # Ok::<(), kubemodel::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{path}: {message}")]
 pub struct FieldError {

@@ -5,6 +5,14 @@ use std::fmt;
 use kubemodel_validate::{self as validator, Path, Rule};
 
 /// The error of [`Model::validate`](crate::Model::validate): everything that is wrong.
+///
+/// ```
+/// use kubemodel::{k8s::core::v1::ConfigMap, prelude::*};
+///
+/// let invalid = ConfigMap::named("Settings").validate().unwrap_err();
+/// assert_eq!(invalid.issues()[0].path(), "metadata.name");
+/// assert!(invalid.to_string().starts_with("ConfigMap Settings is invalid:"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Invalid {
     title: Option<String>,
@@ -12,6 +20,14 @@ pub struct Invalid {
 }
 
 /// One thing that is wrong, and where.
+///
+/// ```
+/// use kubemodel::{k8s::core::v1::ConfigMap, prelude::*};
+///
+/// let issues = ConfigMap::named("settings").with_label("app", "a b").issues();
+/// assert_eq!((issues[0].rule(), issues[0].path()), ("invalid", "metadata.labels"));
+/// println!("{}", issues[0].message());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Issue {
     rule: &'static str,
@@ -24,6 +40,12 @@ pub struct Issue {
 }
 
 /// Whether an issue makes a value invalid.
+///
+/// ```
+/// # use kubemodel::{Severity, k8s::core::v1::ConfigMap, prelude::*};
+/// let issues = ConfigMap::default().issues(); // it has no name
+/// assert_eq!(issues[0].severity(), Severity::Error);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Severity {
@@ -34,6 +56,12 @@ pub enum Severity {
 }
 
 /// Who would object.
+///
+/// ```
+/// # use kubemodel::{Origin, k8s::core::v1::ConfigMap, prelude::*};
+/// let issues = ConfigMap::default().issues(); // it has no name
+/// assert_eq!(issues[0].origin(), Origin::Server);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Origin {
@@ -45,7 +73,15 @@ pub enum Origin {
     Input,
 }
 
-/// The server's word for a sort of fault.
+/// The server's word for a kind of error: Kubernetes' [`field.ErrorType`].
+///
+/// [`field.ErrorType`]: https://pkg.go.dev/k8s.io/apimachinery/pkg/util/validation/field#ErrorType
+///
+/// ```
+/// # use kubemodel::{Reason, k8s::core::v1::ConfigMap, prelude::*};
+/// let issues = ConfigMap::default().issues(); // it has no name
+/// assert_eq!(issues[0].reason(), Reason::Required);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
@@ -93,7 +129,7 @@ impl Invalid {
 
 impl Issue {
     pub(crate) fn found(issue: validator::Issue) -> Self {
-        // A model's type is fixed, so no field of it is at fault if that type has no schema.
+        // A model's type is fixed, so no field of it is wrong if that type has no schema.
         let lacks_schema =
             [Rule::MISSING_SCHEMA, Rule::REMOVED_API, Rule::UNSERVED_API].contains(&issue.rule);
         let (path, reason) = match &issue.path.0[..] {
@@ -142,7 +178,7 @@ impl Issue {
         &self.path
     }
 
-    /// The sort of fault.
+    /// The kind of error.
     pub fn reason(&self) -> Reason {
         self.reason
     }

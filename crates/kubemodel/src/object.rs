@@ -6,6 +6,17 @@ use crate::k8s::meta::v1::{ObjectMeta, OwnerReference};
 use crate::{Model, Value};
 
 /// A model that is a whole object, with `apiVersion`, `kind` and `metadata`.
+///
+/// ```
+/// use kubemodel::{k8s::core::v1::ConfigMap, prelude::*};
+///
+/// let settings = ConfigMap::named("settings")
+///     .in_namespace("shop")
+///     .with_labels([("app", "web"), ("tier", "front")])
+///     .with_annotation("example.com/owner", "payments");
+/// assert_eq!(settings.metadata.labels.unwrap()["app"], "web");
+/// assert!(ConfigMap::is(&kubemodel::json!({"apiVersion": "v1", "kind": "ConfigMap"})));
+/// ```
 pub trait Object: Model + Metadata<Ty = ObjectMeta> {
     /// An object with this name and nothing else.
     fn named(name: impl Into<String>) -> Self
@@ -49,7 +60,8 @@ pub trait Object: Model + Metadata<Ty = ObjectMeta> {
         self
     }
 
-    /// Adds an owner, such as kube's `controller_owner_ref` gives.
+    /// Adds an [owner](https://kubernetes.io/docs/concepts/overview/working-with-objects/owners-dependents/),
+    /// such as kube's `controller_owner_ref` gives.
     #[must_use]
     fn with_owner(mut self, owner: OwnerReference) -> Self {
         self.metadata_mut()

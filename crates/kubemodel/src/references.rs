@@ -12,6 +12,28 @@ impl crate::argo_rollouts::v1alpha1::Rollout {
     /// `others`: its workload, Services, analysis templates, Ingresses and mesh objects.
     ///
     /// An object that is not there, or is there twice with differences, proves nothing.
+    ///
+    /// ```
+    /// use kubemodel::{Untyped, argo_rollouts::v1alpha1::Rollout, prelude::*};
+    ///
+    /// let rollout = Rollout::from_yaml("
+    /// apiVersion: argoproj.io/v1alpha1
+    /// kind: Rollout
+    /// metadata: {name: web}
+    /// spec:
+    ///   selector: {matchLabels: {app: web}}
+    ///   template:
+    ///     metadata: {labels: {app: web}}
+    ///     spec: {containers: [{name: web, image: web}]}
+    ///   strategy: {blueGreen: {activeService: web}}
+    /// ")?;
+    /// let service = Untyped::from_yaml("
+    /// {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: shop}}}
+    /// ")?;
+    /// assert!(rollout.validate().is_ok());
+    /// assert!(rollout.validate_among([service]).is_err()); // the Service selects other pods
+    /// # Ok::<(), kubemodel::Error>(())
+    /// ```
     pub fn validate_among(
         &self,
         others: impl IntoIterator<Item: Serialize>,
@@ -23,6 +45,7 @@ impl crate::argo_rollouts::v1alpha1::Rollout {
 #[cfg(feature = "gke")]
 impl crate::gke::v1beta1::MultidimPodAutoscaler {
     /// [`Model::validate`], and the rules for the workload that it scales, if that is among `others`.
+    /// It is used as `Rollout::validate_among` is.
     pub fn validate_among(
         &self,
         others: impl IntoIterator<Item: Serialize>,

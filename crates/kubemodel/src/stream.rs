@@ -13,6 +13,15 @@ use crate::{Error, Model, Object};
 ///
 /// `T` may be one kind, a generated `AnyObject`, or [`Untyped`] for any kind at all. It is as
 /// strict as [`Model::from_yaml`].
+///
+/// ```
+/// use kubemodel::{Untyped, read_stream};
+///
+/// let text = "{apiVersion: v1, kind: Namespace}\n---\n{apiVersion: apps/v1, kind: Deployment}";
+/// let objects: Vec<Untyped> = read_stream(text)?;
+/// assert_eq!(objects[1].kind(), "Deployment");
+/// # Ok::<(), kubemodel::Error>(())
+/// ```
 pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
     let documents = parse_objects(text).map_err(|error| Error::unreadable(&error))?;
     documents
@@ -24,6 +33,15 @@ pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
 /// Writes objects as one YAML stream, for `kubectl apply -f -`.
 ///
 /// [`Untyped::new`] lets objects of different types share a list.
+///
+/// ```
+/// use kubemodel::k8s::core::v1::{ConfigMap, Namespace};
+/// use kubemodel::{Untyped, prelude::*, write_stream};
+///
+/// let objects = [Untyped::new(&Namespace::named("shop"))?, Untyped::new(&ConfigMap::named("settings"))?];
+/// assert_eq!(write_stream(objects)?.split("---\n").count(), 2);
+/// # Ok::<(), kubemodel::Error>(())
+/// ```
 pub fn write_stream(objects: impl IntoIterator<Item = impl Serialize>) -> Result<String, Error> {
     let documents = objects
         .into_iter()
@@ -34,6 +52,18 @@ pub fn write_stream(objects: impl IntoIterator<Item = impl Serialize>) -> Result
 /// An object of any kind, kept as it was read.
 ///
 /// It validates if its kind is built in or bundled. For any other, [`decode`](Self::decode) it.
+///
+/// ```
+/// use kubemodel::{Untyped, k8s::core::v1::ConfigMap, prelude::*};
+///
+/// let object = Untyped::from_yaml("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}")?;
+/// assert_eq!((object.kind(), object.name()), ("ConfigMap", Some("settings")));
+/// if object.is::<ConfigMap>() {
+///     let settings: ConfigMap = object.decode()?;
+///     assert!(settings.data.is_none());
+/// }
+/// # Ok::<(), kubemodel::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Untyped {
     root: Node,

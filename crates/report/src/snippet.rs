@@ -28,8 +28,9 @@ pub(crate) fn draw(resource: &Resource, finding: &Finding) -> String {
         subject => format!("{} ({subject})", location(&finding.place)),
     };
     // A location is a group of its own. Within a snippet's, the library would work the column out
-    // from the excerpt, which may lack the start of its line.
-    let mut groups = vec![vec![origin(&heading)]];
+    // from the excerpt, which may lack the start of its line. The library ends the first group with
+    // a spacer, so that one is left empty.
+    let mut groups = vec![vec![], vec![origin(&heading)]];
     groups.extend(snippet(&finding.place, AnnotationKind::Primary, None).map(|it| vec![it]));
     let mut remarks = Vec::new();
     for related in &finding.related {
@@ -51,7 +52,7 @@ pub(crate) fn draw(resource: &Resource, finding: &Finding) -> String {
     }
     let group = |elements| Group::with_level(level.clone()).elements(elements);
     let groups: Vec<Group<'_>> = groups.into_iter().map(group).collect();
-    format!("{title}\n{}", RENDERER.render(&groups))
+    format!("{title}{}", RENDERER.render(&groups))
 }
 
 fn origin(text: &str) -> Element<'static> {

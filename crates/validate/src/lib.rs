@@ -27,9 +27,7 @@ mod options;
 mod pipeline;
 mod rules;
 
-pub use controller::{
-    Neighbour, Neighbours, ObjectKey, check_against_neighbours, check_references, has_references,
-};
+pub use controller::{Neighbour, ObjectKey, check_against_neighbours, has_references};
 pub use fix::Fix;
 pub use issue::{Issue, Origin, Reason, Related, Severity};
 pub use kubemodel_document::{Path, Step};

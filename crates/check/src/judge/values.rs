@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use kubemodel_document::Node;
+use kubemodel_document::{Node, Span};
 use kubemodel_schema::{Kind, Registry, SchemaRef, SchemaSet, builtin, is_crd, kinds_of_crd};
 use kubemodel_validate::{Issue, Options, Origin, Path, Reason, Rule, Step, has_references};
 
@@ -17,7 +17,7 @@ const LIST: &str = "List";
 pub struct Value {
     /// What to judge it as.
     pub subject: Subject,
-    /// The value. Issues are ordered by its spans, and refer to them.
+    /// The value. If it has spans, issues are ordered by them and refer to them.
     pub root: Node,
     /// The value that it replaces, for an update.
     pub old: Option<Node>,
@@ -63,7 +63,10 @@ struct Object {
 fn check(values: Vec<Value>, others: Vec<Node>, options: Options) -> Vec<Vec<Issue>> {
     let mut issues = vec![Vec::new(); values.len()];
     let mut objects = Vec::with_capacity(values.len());
-    for (owner, value) in values.into_iter().enumerate() {
+    for (owner, mut value) in values.into_iter().enumerate() {
+        if value.root.span == Span::NONE {
+            value.root.assign_spans();
+        }
         let prefix = Vec::new();
         let object = Object {
             value,

@@ -36,8 +36,18 @@ const REFERENCE_KEYS: [&str; 16] = [
 /// How far after `kind` its value is looked for, past any comments, tags and anchors.
 const VALUE_BYTES: usize = 512;
 
-/// Whether `text` has a `kind` that is or nearly is `Secret`. It errs towards yes.
-pub fn mentions_a_secret(text: &str) -> bool {
+/// Whether `text` may hold a Secret, going by its text alone. It errs towards yes: data under any
+/// kind but a plain `ConfigMap` counts, since an alias or an escape can spell `Secret`.
+pub fn may_hold_a_secret(text: &str) -> bool {
+    let is_config_map = || {
+        let mut kinds = kinds_in(text).peekable();
+        kinds.peek().is_some() && kinds.all(|(_, kind)| kind == "ConfigMap")
+    };
+    mentions_a_secret(text) || (mentions_data(text) && !is_config_map())
+}
+
+/// Whether `text` has a `kind` that is or nearly is `Secret`.
+fn mentions_a_secret(text: &str) -> bool {
     kinds_in(text).any(|(_, kind)| resembles_secret(kind))
 }
 
@@ -67,7 +77,7 @@ pub(super) fn may_be_secret(
     });
     let is_secret = |object: &Document| match TypeMeta::of(&object.root) {
         // It may be the rest of a Secret, cut off by a stray `---`.
-        None if file.mentions_a_secret => true,
+        None if file.may_hold_a_secret => true,
         Some(meta) if has_schema(&meta) => false,
         _ => holds_data(&object.root),
     };
@@ -76,7 +86,7 @@ pub(super) fn may_be_secret(
 
 /// Whether text that does not parse may be a Secret's.
 pub(super) fn unreadable_may_be_secret(file: &File, text: &str) -> bool {
-    let is_cut_off = file.mentions_a_secret && kinds_in(text).next().is_none();
+    let is_cut_off = file.may_hold_a_secret && kinds_in(text).next().is_none();
     is_cut_off || mentions_a_secret(text) || mentions_data(text)
 }
 
@@ -135,8 +145,16 @@ fn resembles_secret(kind: &str) -> bool {
 
 /// Whether `data` or `stringData` stands in `text` as a word of its own, as `metadata` does not.
 fn mentions_data(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c));
-    words.any(|word| DATA_FIELDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
+    static FINDERS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["ata", "ATA"].map(Finder::new));
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c);
+    let is_field_before = |end: usize| {
+        let ends_word = text[end..].chars().next().is_none_or(is_separator);
+        let start = text.floor_char_boundary(end.saturating_sub("stringData".len() + 1));
+        let word = text[start..end].rsplit(is_separator).next();
+        ends_word && word.is_some_and(|it| DATA_FIELDS.iter().any(|f| f.eq_ignore_ascii_case(it)))
+    };
+    let mut found = FINDERS.iter().flat_map(|it| it.find_iter(text.as_bytes()));
+    found.any(|at| is_field_before(at + "ata".len()))
 }
 
 /// The offset of each word `kind` in `text`, with the word that follows it as its value.

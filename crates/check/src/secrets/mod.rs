@@ -6,7 +6,7 @@
 mod detect;
 mod redaction;
 
-pub use detect::mentions_a_secret;
+pub use detect::may_hold_a_secret;
 pub(crate) use redaction::Redaction;
 
 /// The fields that hold a Secret's values.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use kubemodel_check::{
     Failure, File, History, Ignores, Judge, Manifest, Neighbour, ObjectSet, Resource, Settings,
-    Treatment, TypeMeta, mentions_a_secret,
+    Treatment, TypeMeta, may_hold_a_secret,
 };
 use kubemodel_document::{Chunk, Splitter};
 use kubemodel_schema::Registry;
@@ -47,7 +47,7 @@ fn judge_with(
     let file = Arc::new(File {
         name: "a.yaml".into(),
         is_optional: false,
-        mentions_a_secret: mentions_a_secret(stream),
+        may_hold_a_secret: may_hold_a_secret(stream),
     });
     let read: Vec<_> = Splitter::new(stream.as_bytes())
         .filter_map(|chunk| chunk.and_then(Chunk::parse).transpose())

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use kubemodel_report::json::write_pretty;
 use kubemodel_schema::KubernetesVersion;
 use kubemodel_schema::diff::{self, Change};
 use serde_json::{Value, json};
@@ -41,10 +42,9 @@ impl Args {
         let changes = diff::between(&old, &new)?.into_iter();
         let (breaking, compatible): (Vec<_>, Vec<_>) = changes.partition(|change| change.breaking);
         output::print(|out| match self.output {
-            Format::Json => writeln!(
+            Format::Json => write_pretty(
                 out,
-                "{:#}",
-                json!({"breaking": to_json(&breaking), "compatible": to_json(&compatible)})
+                &json!({"breaking": to_json(&breaking), "compatible": to_json(&compatible)}),
             ),
             Format::Text => {
                 write_section(out, "Breaking", &breaking)?;

@@ -50,7 +50,7 @@ impl Comparison<'_> {
             .map(|path| (path, Fault::Dropped))
     }
 
-    /// A known field would keep or refuse a value in place of its null.
+    /// A known field would keep or refuse a value instead of its null.
     fn is_ignored(&self, path: &Path) -> bool {
         let mut probe = self.read.clone();
         if let Some(null) = path.find_mut(&mut probe) {

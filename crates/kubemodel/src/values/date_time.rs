@@ -8,6 +8,14 @@ use serde::{Deserialize, Serialize};
 use crate::k8s::meta::v1::{MicroTime, Time};
 
 /// A moment in RFC 3339, kept as it was written: with its offset and its fraction of a second.
+///
+/// ```
+/// use kubemodel::DateTime;
+///
+/// let noon = DateTime::from("2026-03-01T12:00:00+02:00");
+/// assert_eq!(noon.as_str(), "2026-03-01T12:00:00+02:00");
+/// assert_eq!(noon.timestamp().unwrap().to_string(), "2026-03-01T10:00:00Z");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct DateTime(String);

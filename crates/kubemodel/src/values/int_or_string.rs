@@ -13,6 +13,13 @@ use crate::k8s::Quantity;
 ///
 /// Unlike k8s-openapi's, it has the 64 bits that a custom resource may use, and it converts from
 /// numbers and text. Setters of quantities take it too.
+///
+/// ```
+/// use kubemodel::IntOrString;
+///
+/// assert_eq!(IntOrString::from(3), IntOrString::Int(3));
+/// assert_eq!(IntOrString::from("25%").to_string(), "25%");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
 pub enum IntOrString {
@@ -64,10 +71,10 @@ impl From<intstr::IntOrString> for IntOrString {
     }
 }
 
-/// Go's struct, which Argo's REST API shows in place of the value.
+/// Go's struct, which Argo's REST API shows instead of the value.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct SpeltOut {
+struct GoStruct {
     r#type: u8,
     #[serde(default)]
     int_val: i64,
@@ -75,9 +82,9 @@ struct SpeltOut {
     str_val: String,
 }
 
-struct Either;
+struct IntOrStringVisitor;
 
-impl<'de> Visitor<'de> for Either {
+impl<'de> Visitor<'de> for IntOrStringVisitor {
     type Value = IntOrString;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,11 +107,11 @@ impl<'de> Visitor<'de> for Either {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<IntOrString, A::Error> {
-        match SpeltOut::deserialize(MapAccessDeserializer::new(map)) {
-            Ok(SpeltOut {
+        match GoStruct::deserialize(MapAccessDeserializer::new(map)) {
+            Ok(GoStruct {
                 r#type: 0, int_val, ..
             }) => Ok(int_val.into()),
-            Ok(SpeltOut {
+            Ok(GoStruct {
                 r#type: 1, str_val, ..
             }) => Ok(str_val.into()),
             _ => Err(de::Error::invalid_type(Unexpected::Map, &self)),
@@ -114,6 +121,6 @@ impl<'de> Visitor<'de> for Either {
 
 impl<'de> Deserialize<'de> for IntOrString {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(IntOrStringVisitor)
     }
 }

@@ -183,3 +183,16 @@ fn the_error_names_the_object() {
     );
     assert_eq!(error.lines().count(), 2);
 }
+
+#[test]
+fn an_object_larger_than_a_request_is_invalid() {
+    use kubemodel::k8s::core::v1::Endpoints;
+
+    let large = |bytes| Endpoints::named("a").with_owner(owner_named(&"x".repeat(bytes)));
+    fn owner_named(name: &str) -> kubemodel::k8s::meta::v1::OwnerReference {
+        let owner = kubemodel::k8s::meta::v1::OwnerReference::default();
+        owner.api_version("v1").kind("Pod").uid("1").name(name)
+    }
+    assert!(large(2 << 20).validate().is_ok());
+    assert_eq!(crate::error_paths(&large(4 << 20)), [""]);
+}

@@ -15,9 +15,7 @@ use std::collections::HashSet;
 use kubemodel_document::Node;
 use kubemodel_schema::{Kind, KubernetesVersion, Schema};
 
-pub use self::references::{
-    Neighbour, Neighbours, ObjectKey, check_against_neighbours, check_references, has_references,
-};
+pub use self::references::{Neighbour, ObjectKey, check_against_neighbours, has_references};
 use crate::field::{ReadOnly, run_as_controller};
 use crate::{Issue, Path, Step};
 

@@ -18,7 +18,7 @@ pub(crate) struct InputFile {
     pub is_optional: bool,
     pub has_documents: Flag,
     pub has_manifests: Flag,
-    pub mentions_a_secret: Flag,
+    pub may_hold_a_secret: Flag,
 }
 
 /// Something about a whole file, which any of the threads that scan it may find out.
@@ -47,7 +47,7 @@ impl InputFile {
             found,
             has_documents: Flag::default(),
             has_manifests: Flag::default(),
-            mentions_a_secret: Flag::default(),
+            may_hold_a_secret: Flag::default(),
         }
     }
 
@@ -59,7 +59,7 @@ impl InputFile {
                 None => self.found.path.to_string_lossy().into_owned(),
             },
             is_optional: self.is_optional,
-            mentions_a_secret: self.mentions_a_secret.is_set(),
+            may_hold_a_secret: self.may_hold_a_secret.is_set(),
         })
     }
 

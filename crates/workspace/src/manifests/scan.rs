@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kubemodel_check::{Identity, TypeMeta, fingerprint, mentions_a_secret};
+use kubemodel_check::{Identity, TypeMeta, fingerprint, may_hold_a_secret};
 use kubemodel_document::{Chunk, Document, Node, Splitter};
 use kubemodel_files::skip;
 use kubemodel_schema::{Kind, is_crd, kinds_of_crd};
@@ -62,8 +62,8 @@ impl ScannedBatch {
     fn scan(&mut self, file: &Arc<InputFile>, chunk: Chunk, keys: Keys) {
         let start = self.bytes.len();
         chunk.store(&mut self.bytes);
-        file.mentions_a_secret
-            .set_if(mentions_a_secret(chunk.text()));
+        file.may_hold_a_secret
+            .set_if(may_hold_a_secret(chunk.text()));
         let head = chunk.head().filter(|head| is_enough(&head.root));
         let parsed = head.map_or_else(|| chunk.parse(), |head| Ok(Some(head)));
         file.has_documents.set_if(!matches!(parsed, Ok(None)));

@@ -79,10 +79,10 @@ fn each_single_object_gets_the_same_verdict_from_both() {
             let ours: BTreeSet<_> = issues.iter().map(|it| (it.rule(), it.path())).collect();
             // The library puts a missing schema at the whole object, and not at its `kind`.
             let theirs = resource["issues"].as_array().unwrap().iter().map(|issue| {
-                let path = issue["path"]
-                    .as_str()
-                    .filter(|_| resource["status"] != "error");
-                (issue["rule"].as_str().unwrap(), path.unwrap_or_default())
+                let [rule, path] = ["rule", "path"].map(|key| issue[key].as_str().unwrap());
+                let lacks_schema =
+                    ["missing-schema", "removed-api", "unserved-api"].contains(&rule);
+                (rule, if lacks_schema { "" } else { path })
             });
             assert_eq!(ours, theirs.collect(), "{object}");
         }

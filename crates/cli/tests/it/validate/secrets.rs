@@ -164,8 +164,10 @@ fn spellings() -> impl Strategy<Value = String> {
         2 | 3 => {
             let documents = kubemodel_document::read_all(text.as_bytes()).unwrap_or_default();
             let json = documents.first().map(|it| it.root.to_string());
-            // As a quoted key with a value, a false key is a real one.
-            let json = json.filter(|json| !json.contains(&format!("{VALUE}\":")));
+            // As a quoted key with a value, a false key is a real one; and JSON that was written
+            // from the tree has lost an overwritten `kind`.
+            let is_no_secret = [&format!("{VALUE}\":"), "ConfigMap"];
+            let json = json.filter(|json| !is_no_secret.iter().any(|it| json.contains(it)));
             let mut text = json.unwrap_or(text);
             if let Some(at) = text.rfind(VALUE).filter(|_| form == 3) {
                 text.truncate(at + VALUE.len() + cut.index(text.len() - at - VALUE.len() + 1));

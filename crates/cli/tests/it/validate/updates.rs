@@ -82,12 +82,12 @@ fn namesakes_that_kustomizations_keep_apart_are_not_paired() {
 
 #[test]
 fn a_change_may_mend_what_no_server_took() {
-    let mended = update("a: [\nkind: x", &claim("fast"));
-    assert_eq!(mended.code, 0);
+    let fixed = update("a: [\nkind: x", &claim("fast"));
+    assert_eq!(fixed.code, 0);
     assert!(
-        mended.err.contains("a.yaml:1:") && mended.err.contains("checked as new"),
+        fixed.err.contains("a.yaml:1:") && fixed.err.contains("checked as new"),
         "{}",
-        mended.err
+        fixed.err
     );
 
     let refused = claim("slow").replace("ReadWriteOnce", "ReadWriteOnly");

@@ -1,7 +1,5 @@
 //! How one object names another, and an index for looking them up.
 
-use std::collections::HashMap;
-
 use kubemodel_document::{Node, Text};
 
 use crate::controller::ARGO;
@@ -90,31 +88,4 @@ pub(in crate::controller) fn type_of(object: &Node) -> (&str, &str) {
             .map_or("", |(group, _)| group),
         text("kind"),
     )
-}
-
-/// Objects that may be referred to, for callers that hold their whole input in memory.
-#[derive(Debug, Default)]
-pub struct Neighbours(HashMap<ObjectKey, Option<Node>>);
-
-impl Neighbours {
-    /// The object with that key, unless there is none or several that differ.
-    pub fn find(&self, key: &ObjectKey) -> Option<Node> {
-        self.0.get(key)?.clone()
-    }
-}
-
-impl FromIterator<Node> for Neighbours {
-    fn from_iter<I: IntoIterator<Item = Node>>(objects: I) -> Self {
-        let mut index = HashMap::<ObjectKey, Option<Node>>::new();
-        for object in objects {
-            let Some(key) = ObjectKey::of(&object) else {
-                continue;
-            };
-            match index.get_mut(&key) {
-                Some(known) => _ = known.take_if(|known| *known != object),
-                None => _ = index.insert(key, Some(object)),
-            }
-        }
-        Self(index)
-    }
 }

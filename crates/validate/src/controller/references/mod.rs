@@ -16,8 +16,8 @@ use std::sync::Arc;
 
 use kubemodel_document::Node;
 
+pub use self::key::ObjectKey;
 pub(super) use self::key::type_of;
-pub use self::key::{Neighbours, ObjectKey};
 pub use self::neighbour::Neighbour;
 use super::{ARGO, GKE, multidim};
 use crate::Issue;
@@ -48,16 +48,6 @@ pub fn check_against_neighbours(
         ROLLOUT => check_rollout(root, &mut lookup),
         MULTIDIM => check_multidim(root.get("spec"), &mut lookup),
         _ => {}
-    })
-}
-
-/// The same, for a caller that keeps no [`Neighbour`]s.
-pub fn check_references(
-    object: &Node,
-    mut find: impl FnMut(&ObjectKey) -> Option<Node>,
-) -> Vec<Issue> {
-    check_against_neighbours(object, |key| {
-        Some(Arc::new(Neighbour::with_key(key.clone(), find(key)?)))
     })
 }
 

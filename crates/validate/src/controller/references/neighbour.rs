@@ -46,7 +46,7 @@ impl Neighbour {
         Some(Self::with_key(ObjectKey::of(&object)?, object))
     }
 
-    pub(super) fn with_key(key: ObjectKey, object: Node) -> Self {
+    fn with_key(key: ObjectKey, object: Node) -> Self {
         Self {
             key,
             object,
