@@ -16,6 +16,8 @@ pub(super) struct Folder<'m> {
     pub subfolders: BTreeSet<&'m str>,
     /// In the order of [`Modules`].
     pub modules: Vec<&'m Module<'m>>,
+    /// On macOS and Windows, the file of a kind named `Index` would be the folder's index.
+    has_module_named_index: bool,
 }
 
 impl<'m> Folders<'m> {
@@ -24,6 +26,7 @@ impl<'m> Folders<'m> {
         for module in modules.iter() {
             let folder = folders.entry(format!("{}/", module.folder())).or_default();
             folder.modules.push(module);
+            folder.has_module_named_index |= module.file().eq_ignore_ascii_case("index");
             if folder.modules.len() == 1 {
                 let mut path = String::new();
                 for step in module.folder().split('/') {
@@ -42,9 +45,7 @@ impl<'m> Folders<'m> {
 
     /// The path of the index of the folder at `path`, without the extension.
     pub fn index(&self, path: &str) -> String {
-        // On macOS and Windows, the file of a kind named `Index` would be the index.
-        let is_index = |module: &&Module| module.file().eq_ignore_ascii_case("index");
-        match self.0[path].modules.iter().any(is_index) {
+        match self.0[path].has_module_named_index {
             true => format!("{path}_index"),
             false => format!("{path}index"),
         }
