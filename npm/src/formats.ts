@@ -11,23 +11,26 @@ const CHECKED =
   "isbn isbn10 isbn13 mac rgbcolor ssn uri uuid uuid3 uuid4 uuid5";
 const UNCHECKED = "binary double float int32 int64 password string";
 
+const QUANTITY = { builtIn: "io.k8s.apimachinery.pkg.api.resource.Quantity" };
+
 /** Not public API: `formats` of `@kubemodel/validate`, each judged as the server judges it. */
 export function __formats(): Record<string, Format> {
-  const formats: Record<string, Format> = {
-    quantity: formatOf({ builtIn: "io.k8s.apimachinery.pkg.api.resource.Quantity" }),
-  };
+  const formats: Record<string, Format> = { quantity: { type: "string", validate: isQuantity } };
   for (const format of CHECKED.split(" ")) {
-    formats[format] = formatOf({ part: JSON.stringify({ type: "string", format }) });
+    const schema = { part: JSON.stringify({ type: "string", format }) };
+    formats[format] = { type: "string", validate: (text) => matches(schema, text) };
   }
   for (const format of UNCHECKED.split(" ")) formats[format] = true;
   return formats;
 }
 
-function formatOf(kubemodelSchema: EmbeddedSchema): Format {
-  const validate = (text: string): boolean => {
-    const schema = schemaNumber(engine(), { kubemodelSchema });
-    const request = { validate: { values: [{ schema }] } };
-    return (engine().ask(request, JSON.stringify(text)) as Issue[][]).flat().length === 0;
-  };
-  return { type: "string", validate };
+/** A built-in field is trimmed before it is parsed, but the spaces are no part of the format. */
+function isQuantity(text: string): boolean {
+  return text === text.trim() && matches(QUANTITY, text);
+}
+
+function matches(kubemodelSchema: EmbeddedSchema, text: string): boolean {
+  const schema = schemaNumber(engine(), { kubemodelSchema });
+  const request = { validate: { values: [{ schema }] } };
+  return (engine().ask(request, JSON.stringify(text)) as Issue[][]).flat().length === 0;
 }

@@ -53,7 +53,7 @@ function faults(model: Model<unknown>): string[] {
 const metadata = new ObjectMeta({ name: "web" });
 const service = new Service({ metadata, spec: { ports: [{ port: 70000, targetPort: 80 }] } });
 const models = [metadata, service, new LabelSelector(), new CanaryStep()];
-const quantities: Quantity[] = ["1Gi", "1Gb"];
+const quantities: Quantity[] = ["1Gi", "1Gb", " 1"];
 const { quantity } = formats;
 
 console.log(

@@ -62,7 +62,7 @@ test("with the manual's aliases, a program for kubernetes-models runs on one run
     service: ["/spec/ports/0/port"],
     lamp: ["/watts"],
     bare: [],
-    quantities: [true, false],
+    quantities: [true, false, false],
   });
 });
 

@@ -10,24 +10,8 @@ const names = [...crdFiles.keys(), "awkward"];
 for (const name of names) generatePackage(project, name);
 const families = ["argo-rollouts", "autoscaler", "gke"];
 const packed = ["kubernetes", ...families].map((name) => `@kubemodel/${name}`);
-const generated = names.map((name) => `@corpus/${name}`);
+const packages = [...packed, ...names.map((name) => `@corpus/${name}`)];
 const installed = (path) => join(project.folder, "node_modules", path);
-
-/** Between them, these have every layout. KUBEMODEL_ALL_PACKAGES=1 checks the others too. */
-const sample = [
-  "awkward",
-  "flux-cd",
-  "gateway-api",
-  "istio",
-  "knative",
-  "kyverno",
-  "opentelemetry-operator",
-  "postgres-operator",
-];
-const checked = [
-  ...packed,
-  ...(process.env.KUBEMODEL_ALL_PACKAGES ? generated : sample.map((name) => `@corpus/${name}`)),
-];
 
 function* classes(namespace) {
   for (const value of Object.values(namespace)) {
@@ -37,13 +21,13 @@ function* classes(namespace) {
 }
 
 test("the declarations pass tsc --strict", () => {
-  const imports = checked.map((name, index) => `export * as package${index} from "${name}";\n`);
+  const imports = packages.map((name, index) => `export * as package${index} from "${name}";\n`);
   assert.equal(project.typeErrors([project.write("all.ts", imports.join(""))]), "");
 });
 
 test("every class loads, and finds its schema", async () => {
   const { findIssues } = await project.import("kubemodel");
-  for (const name of checked) {
+  for (const name of packages) {
     const all = [...classes(await project.import(name))];
     assert.notEqual(all.length, 0, name);
     for (const Class of all) assert.doesNotThrow(() => findIssues(new Class()), Class.name);
@@ -51,14 +35,14 @@ test("every class loads, and finds its schema", async () => {
 });
 
 test("no two files of a package differ only in case", () => {
-  for (const name of [...packed, ...generated]) {
+  for (const name of packages) {
     const files = readdirSync(installed(name), { recursive: true });
     assert.equal(new Set(files.map((file) => file.toLowerCase())).size, files.length, name);
   }
 });
 
 test("a kind imports nothing but the runtime", () => {
-  for (const name of [...packed, ...generated]) {
+  for (const name of packages) {
     const scripts = readdirSync(installed(name), { recursive: true })
       .filter((file) => file.endsWith(".js"))
       .map((file) => readFileSync(installed(`${name}/${file}`), "utf8"));
@@ -76,11 +60,11 @@ test("every manifest that the server accepted compiles as a typed literal", (t) 
   const recorded = (name) => existsSync(join(corpus, `verdicts/${name}.jsonl.gz`));
   let count = 0;
   const files = ["kubernetes", ...names].filter(recorded).map((name) => {
-    const packages = ["@kubemodel/kubernetes", `@corpus/${name}`, `@kubemodel/${name}`];
+    const candidates = ["@kubemodel/kubernetes", `@corpus/${name}`, `@kubemodel/${name}`];
     const manifests = verdicts(name).filter(({ accepted, edit }) => accepted && edit === null);
     const statements = manifests.flatMap(({ source, object }) => {
       const kind = object.kind[0].toUpperCase() + object.kind.slice(1);
-      const modules = packages
+      const modules = candidates
         .map((it) => `${it}/${object.apiVersion}/${kind}`)
         .filter((module) => existsSync(installed(`${module}.d.ts`)));
       assert.notEqual(modules.length, 0, `${name}: ${source} has no type`);
