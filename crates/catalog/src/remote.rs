@@ -74,9 +74,7 @@ impl FromStr for PackageRequest {
 impl PackageRequest {
     /// Refuses a version of a second-hand package.
     pub fn check_version(&self) -> Result<(), Error> {
-        let is_second_hand =
-            || Package::names().all(|it| it != self.name) && Package::exists(&self.name);
-        match self.git_ref.is_some() && is_second_hand() {
+        match self.git_ref.is_some() && Package::is_second_hand(&self.name) {
             true => Err(Error::SecondHandVersion(self.name.clone())),
             false => Ok(()),
         }

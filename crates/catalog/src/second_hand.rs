@@ -163,6 +163,13 @@ impl PackagedKind {
     }
 }
 
+impl Package {
+    /// Whether `name` is that of a second-hand package.
+    pub fn is_second_hand(name: &str) -> bool {
+        Self::names().all(|known| known != name) && names().any(|known| known == name)
+    }
+}
+
 /// The names of the packages, each once for every API group that it has.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> + Clone {
     Section::all().map(|section| section.package)
@@ -184,7 +191,6 @@ pub(crate) fn all() -> impl Iterator<Item = Result<Package, Error>> {
 }
 
 /// The kinds that the collection's file at `path` declares, if the index has it with this hash.
-#[cfg_attr(not(test), expect(dead_code))]
 pub(crate) fn kinds_in(path: &RepoPath, digest: &Digest) -> Option<Vec<KindNames>> {
     let mut crds = Section::in_group(path.as_str().split('/').nth(1)?).flat_map(Section::crds);
     Some(crds.find(|crd| crd.digest() == *digest)?.names().collect())

@@ -18,6 +18,13 @@ pub enum Treatment {
     Check(Arc<Kind>),
     /// The same, but allow unknown fields.
     AllowUnknownFields(Arc<Kind>),
+    /// Judge them as this kind, but only warn of a field or a value that it lacks.
+    SecondHand {
+        /// A kind whose schema may be older than the cluster's.
+        kind: Arc<Kind>,
+        /// Where that came from, as a phrase for messages.
+        source: String,
+    },
     /// Check them against this schema, and nothing else.
     SchemaOnly(SchemaRef),
     /// Skip them, because the user asked.

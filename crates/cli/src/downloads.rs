@@ -52,6 +52,10 @@ impl Observer for Terminal {
     fn warning(&self, message: &str) {
         output::warn(message);
     }
+
+    fn note(&self, message: &str) {
+        output::note(message);
+    }
 }
 
 struct Meter {

@@ -24,6 +24,17 @@ pub fn warn(message: &str) {
     let _: io::Result<()> = writeln!(anstream::stderr(), "{style}warning{style:#}: {message}");
 }
 
+/// Says on standard error how an argument was understood.
+pub fn note(message: &str) {
+    let (style, message) = (Style::new().bold(), printable(message));
+    let _: io::Result<()> = writeln!(anstream::stderr(), "{style}note{style:#}: {message}");
+}
+
+/// `1 kind` or `2 kinds`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// Runs `write` on standard output, buffered, with styles kept only where colour is wanted.
 ///
 /// A closed pipe is no error, and does not change the command's exit code.

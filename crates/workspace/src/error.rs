@@ -30,6 +30,12 @@ pub enum Error {
         cause: kubemodel_catalog::Error,
     },
 
+    #[error("several groups have a kind called {name:?}: pass --api-version with one of {}", groups.join(", "))]
+    AmbiguousKind {
+        name: String,
+        groups: Vec<&'static str>,
+    },
+
     #[error("what --crd names holds no CRD, and no OpenAPI document with a kind")]
     NoKindInCrds,
 

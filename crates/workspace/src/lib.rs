@@ -2,7 +2,7 @@
 //!
 //! [`Workspace::open`] finds the project. [`Workspace::load`] then ranks the sources of schemas that
 //! the project and the [`SchemaOptions`] name, and lists their kinds, while [`manifests`] reads the
-//! input. [`Schemas::registry_for`] adds the input's own CRDs, and reads the schemas of the kinds
+//! input. [`Schemas::for_input`] adds the input's own CRDs, and reads the schemas of the kinds
 //! that the input uses. For a kind that is still missing, [`advise`] says where to get it.
 //! [`Workspace::check`] does all of that, and gives a [`Check`], which puts each object to the judge.
 //!
@@ -18,12 +18,14 @@ mod missing;
 mod repository;
 mod schemas;
 mod sources;
+mod survey;
 mod workspace;
 
-pub use check::{Check, CheckOptions};
+pub use check::{Breakage, Check, CheckOptions};
 pub use error::Error;
 pub use missing::advise;
 pub use repository::RepositoryPaths;
-pub use schemas::{SchemaOptions, Schemas};
-pub use sources::remote_named;
+pub use schemas::{InputSchemas, SchemaOptions, Schemas};
+pub use sources::{package_hidden_by, remote_named};
+pub use survey::Survey;
 pub use workspace::{Observer, Options, ProjectChoice, Workspace};

@@ -11,9 +11,11 @@
 //! `--fetch` replaces nothing: it adds only kinds that none of these has.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use kubemodel_catalog::Detail;
-use kubemodel_schema::{LazyKind, Registry, SchemaSet};
+use kubemodel_catalog::{COLLECTION, Detail, PackagedKind, Tier};
+use kubemodel_check::Treatment;
+use kubemodel_schema::{Kind, LazyKind, Registry, SchemaSet};
 
 use crate::sources::{self, Cluster, ProjectSources, Remotes, Source};
 use crate::{Error, Workspace};
@@ -41,10 +43,19 @@ pub struct SchemaOptions {
 pub struct Schemas<'a> {
     workspace: &'a Workspace,
     fetch: bool,
+    detail: Detail,
     /// The kinds that the input's CRDs replace.
     registry: Registry,
     /// The kinds that replace the input's CRDs.
     overrides: Vec<LazyKind>,
+}
+
+/// The schemas of one input.
+pub struct InputSchemas {
+    /// Every kind, from whichever source wins.
+    pub registry: Registry,
+    /// The kinds that `--fetch` chose.
+    fetched: Vec<PackagedKind>,
 }
 
 impl SchemaOptions {
@@ -96,6 +107,7 @@ impl Workspace {
         Ok(Schemas {
             workspace: self,
             fetch: options.fetch,
+            detail,
             registry,
             overrides,
         })
@@ -124,24 +136,62 @@ impl Schemas<'_> {
         self.registry
     }
 
-    /// The registry for an input that declares `definitions` and has objects of `types`, each an
-    /// `apiVersion` and a `kind`. Their schemas are read now, so that a failure stops the command
-    /// before it reports anything.
-    pub fn registry_for<'t>(
+    /// The registry for a command that asks about the kind, plural or short name `name`, in an
+    /// `api_version` that may be just a group.
+    pub fn for_name(self, name: &str, api_version: Option<&str>) -> Result<Registry, Error> {
+        let (workspace, fetch, detail) = (self.workspace, self.fetch, self.detail);
+        let mut registry = self.registry();
+        let is_meant = |kind: &Arc<Kind>| {
+            api_version.is_none_or(|asked| asked.split('/').next() == Some(&kind.group))
+        };
+        if fetch && !registry.kinds_called(name)?.iter().any(is_meant) {
+            let chosen = sources::choose_by_name(name, api_version)?;
+            registry.add_lazy(sources::fetch(workspace, &registry, &chosen, detail)?);
+        }
+        Ok(registry)
+    }
+
+    /// The schemas for an input that declares `definitions` and has objects of `types`, each an
+    /// `apiVersion` and a `kind`. They are read now, so that a failure stops the command before it
+    /// reports anything.
+    pub fn for_input<'t>(
         mut self,
         definitions: SchemaSet,
         types: impl IntoIterator<Item = (&'t str, &'t str)>,
-    ) -> Result<Registry, Error> {
-        let (workspace, fetch) = (self.workspace, self.fetch);
+    ) -> Result<InputSchemas, Error> {
+        let (workspace, fetch, detail) = (self.workspace, self.fetch, self.detail);
         let types: Vec<_> = types.into_iter().collect();
         self.registry.add(definitions);
-        let mut registry = self.registry();
+        let (mut registry, mut fetched) = (self.registry(), Vec::new());
         if fetch {
-            registry.add_lazy(sources::fetch(workspace, &registry, &types)?);
+            fetched = sources::choose_packages(&registry, &types);
+            registry.add_lazy(sources::fetch(workspace, &registry, &fetched, detail)?);
         }
-        for (api_version, kind) in types {
-            registry.lookup(api_version, kind)?;
+        let read = |&(api_version, kind): &(&str, &str)| {
+            Ok::<_, Error>(registry.lookup(api_version, kind).map(drop)?)
+        };
+        match workspace.store_in_use() {
+            Some(store) => store.read_each(&types, read)?,
+            None => types.iter().try_for_each(read)?,
         }
-        Ok(registry)
+        Ok(InputSchemas { registry, fetched })
+    }
+}
+
+impl InputSchemas {
+    /// How to judge the objects of a kind that the registry has.
+    pub fn treatment_of(&self, kind: Arc<Kind>) -> Treatment {
+        let is_its_copy = |it: &&PackagedKind| {
+            it.tier == Tier::SecondHand
+                && kind.name == it.kind
+                && kind.api_version() == it.api_version
+        };
+        match self.fetched.iter().find(is_its_copy) {
+            Some(PackagedKind { package, .. }) => Treatment::SecondHand {
+                kind,
+                source: format!("the second-hand package {package} from {COLLECTION}"),
+            },
+            None => Treatment::Check(kind),
+        }
     }
 }

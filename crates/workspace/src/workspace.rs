@@ -40,6 +40,9 @@ pub trait Observer: Send + Sync {
 
     /// Something that does not stop the command.
     fn warning(&self, _message: &str) {}
+
+    /// How a source was understood, where the user may expect otherwise.
+    fn note(&self, _message: &str) {}
 }
 
 impl Observer for () {}
@@ -116,6 +119,11 @@ impl Workspace {
         }
         self.completed.get_or_init(|| project.into());
         Ok(())
+    }
+
+    /// The store, if a source has needed it.
+    pub(crate) fn store_in_use(&self) -> Option<&Arc<Store>> {
+        self.store.get()
     }
 
     /// The cache and the downloads that the environment describes.

@@ -3,16 +3,19 @@
 //! The first time that a source is used, its files are read, and the cache gets an [`Index`] of its
 //! kinds and the compact form of each. After that a run reads the index, and the compact form of
 //! the kinds that it meets. An entry that is missing or damaged is derived again from the files.
+//!
+//! Where the catalog says what each file declares, the index is made from that, and a file is
+//! downloaded only when one of its kinds is asked for.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use kubemodel_schema::{Kind, KindNames, LazyKind, SchemaSet, compact};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
-use super::load::files_of;
+use super::load::{declared_by_catalog, files_of};
 use crate::{Digest, Error, Project, Resolved};
 
 /// How much of a schema to read.
@@ -46,6 +49,8 @@ struct Reader {
     fingerprint: Digest,
     source: Box<GetSource>,
     detail: Detail,
+    /// One for each file, so that two of its kinds do not download it twice.
+    turns: Vec<Mutex<()>>,
 }
 
 impl Store {
@@ -104,7 +109,9 @@ impl Store {
         detail: Detail,
         source: Box<GetSource>,
     ) -> Vec<LazyKind> {
+        let files = index.kinds.iter().map(|row| row.0 + 1).max().unwrap_or(0);
         let reader = Arc::new(Reader {
+            turns: (0..files).map(|_| Mutex::new(())).collect(),
             store: Arc::clone(self),
             fingerprint: index.source,
             source,
@@ -119,15 +126,30 @@ impl Store {
         index.kinds.into_iter().map(lazy).collect()
     }
 
-    /// The index of each source, from the cache if it is there.
+    /// The index of each source, from the cache or the catalog if it is there.
     fn indexes(&self, sources: &[&Resolved]) -> Result<Vec<Index>, Error> {
-        let cached = |source: &&Resolved| self.cached(fingerprint(source).as_str());
+        let cached = |source: &&Resolved| {
+            let cached = self.cached(fingerprint(source).as_str());
+            cached.or_else(|| self.index_from_catalog(source))
+        };
         let cached: Vec<Option<Index>> = sources.iter().map(cached).collect();
         let missing = sources.iter().zip(&cached).filter(|it| it.1.is_none());
         let missing: Vec<_> = missing.map(|(source, _)| *source).collect();
         let mut built = self.build_indexes(&missing)?.into_iter();
         let indexes = cached.into_iter().map(|it| it.or_else(|| built.next()));
         Ok(indexes.flatten().collect())
+    }
+
+    fn index_from_catalog(&self, source: &Resolved) -> Option<Index> {
+        let files = declared_by_catalog(source)?.into_iter().enumerate();
+        let rows =
+            files.flat_map(|(file, kinds)| kinds.into_iter().map(move |it| Row::new(file, &it)));
+        let index = Index {
+            source: fingerprint(source),
+            kinds: rows.collect(),
+        };
+        self.put_cached(index.source.as_str(), &index);
+        Some(index)
     }
 
     /// Reads every file of each source, and stores its index and the compact form of its kinds.
@@ -146,7 +168,11 @@ impl Store {
                     is_writable.store(false, Ordering::Relaxed);
                 }
             }
-            Vec::from_iter(set.kinds.iter().map(|kind| Row::new(file, kind)))
+            Vec::from_iter(
+                set.kinds
+                    .iter()
+                    .map(|kind| Row::new(file, &KindNames::of(kind))),
+            )
         })?;
         let index = |(source, rows): (Digest, Vec<Vec<Row>>)| {
             let kinds = rows.into_iter().flatten().collect();
@@ -175,6 +201,7 @@ impl Store {
 
 impl Reader {
     fn read(&self, file: usize, names: &KindNames) -> Result<Arc<Kind>, Error> {
+        let _turn = self.turns[file].lock();
         if self.detail == Detail::WithDescriptions {
             return self.read_original(file, names);
         }
@@ -183,9 +210,7 @@ impl Reader {
         if let Some(kind) = json.and_then(|json| compact::read_kind(&json).ok()) {
             return Ok(kind.into());
         }
-        let kind = self.read_original(file, names)?;
-        self.store.put_compact(&self.fingerprint, file, &kind);
-        Ok(kind)
+        self.read_original(file, names)
     }
 
     fn read_original(&self, file: usize, names: &KindNames) -> Result<Arc<Kind>, Error> {
@@ -193,8 +218,13 @@ impl Reader {
         let set = files_of(&source)
             .get(file)
             .map(|it| self.store.read_file(it));
-        let mut kinds = set.transpose()?.into_iter().flat_map(|set| set.kinds);
-        let found = kinds.find(|kind| KindNames::of(kind) == *names);
+        let kinds = set.transpose()?.unwrap_or_default().kinds;
+        if self.detail == Detail::Compact {
+            // The file's other kinds may be next, and reading it takes longer than writing them.
+            let put = |kind: &Arc<Kind>| self.store.put_compact(&self.fingerprint, file, kind);
+            kinds.iter().all(put);
+        }
+        let found = kinds.into_iter().find(|kind| KindNames::of(kind) == *names);
         found.ok_or_else(|| {
             let source = source.remote();
             Error::Invalid(format!(
@@ -205,7 +235,7 @@ impl Reader {
 }
 
 impl Row {
-    fn new(file: usize, kind: &Kind) -> Self {
+    fn new(file: usize, kind: &KindNames) -> Self {
         let texts = [&kind.group, &kind.version, &kind.name, &kind.plural];
         let [group, version, name, plural] = texts.map(ToString::to_string);
         let short_names = kind.short_names.iter().map(ToString::to_string).collect();

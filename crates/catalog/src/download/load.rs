@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use kubemodel_schema::SchemaSet;
+use kubemodel_schema::{KindNames, SchemaSet};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::location::Location;
 use super::{PARALLEL_DOWNLOADS, Store};
-use crate::{Digest, Error, Pin, RepoPath, Resolved, Url};
+use crate::{Digest, Error, Pin, RepoPath, Resolved, Url, second_hand};
 
 /// One file of a resolved source.
 pub(super) struct PinnedFile<'a> {
@@ -30,6 +30,41 @@ impl Store {
     pub fn load(&self, sources: &[&Resolved]) -> Result<Vec<SchemaSet>, Error> {
         let sets = self.map_files(sources, |_, _, set| set)?;
         Ok(sets.into_iter().map(SchemaSet::from_iter).collect())
+    }
+
+    /// Downloads the files of `source` that the cache lacks.
+    pub fn download_all(&self, source: &Resolved) -> Result<(), Error> {
+        self.download_missing(&Vec::from_iter(&files_of(source)))
+    }
+
+    /// Calls `read`, which may read a kind, for each of `items`. That is quick while the cache has
+    /// the kinds, so the calls run in parallel only once there has been a download.
+    pub fn read_each<T: Sync, E: From<Error> + Send>(
+        &self,
+        mut items: &[T],
+        read: impl Fn(&T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        while let ([first, rest @ ..], None) = (items, self.transport.get()) {
+            read(first)?;
+            items = rest;
+        }
+        self.in_parallel(items, read)
+    }
+
+    fn in_parallel<T: Sync, E: From<Error> + Send>(
+        &self,
+        items: &[T],
+        download: impl Fn(&T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        if items.is_empty() {
+            return Ok(());
+        }
+        let threads = items.len().min(PARALLEL_DOWNLOADS);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| Error::Invalid(error.to_string()))?;
+        self.with_progress(items.len(), || {
+            Ok(pool.install(|| items.par_iter().try_for_each(&download)))
+        })?
     }
 
     /// Reads the files of each source in parallel. `keep` gets the numbers of a source and of its
@@ -67,14 +102,8 @@ impl Store {
             return Ok(());
         };
         self.require_network(&first.name())?;
-        let threads = missing.len().min(PARALLEL_DOWNLOADS);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| Error::Invalid(error.to_string()))?;
         let archives = Archives::default();
-        let fetch = |file: &&&PinnedFile| self.fetch(file, &archives).map(drop);
-        self.with_progress(missing.len(), || {
-            pool.install(|| missing.par_iter().try_for_each(fetch))
-        })
+        self.in_parallel(&missing, |file| self.fetch(file, &archives).map(drop))
     }
 
     fn fetch(&self, file: &PinnedFile, archives: &Archives) -> Result<Vec<u8>, Error> {
@@ -124,6 +153,17 @@ pub(super) fn files_of(source: &Resolved) -> Vec<PinnedFile<'_>> {
         }],
         Resolved::Package(_, pins) => pins.iter().flat_map(files_of_pin).collect(),
     }
+}
+
+/// What each file of `source` declares, if the catalog knows every one of them by its hash.
+pub(super) fn declared_by_catalog(source: &Resolved) -> Option<Vec<Vec<KindNames>>> {
+    let Resolved::Package(_, pins) = source else {
+        return None;
+    };
+    let files = pins.iter().flat_map(|pin| &pin.files);
+    files
+        .map(|(path, digest)| second_hand::kinds_in(path, digest))
+        .collect()
 }
 
 fn files_of_pin(pin: &Pin) -> impl Iterator<Item = PinnedFile<'_>> {

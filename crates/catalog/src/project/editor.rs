@@ -8,7 +8,7 @@ use kubemodel_schema::KubernetesVersion;
 use super::manifest::FORMAT;
 use super::text_file::{Draft, TextFile};
 use super::{Language, Lock, Manifest, Output, Project, Source, edit, folder_of};
-use crate::{Error, Freshness, Remote, Store};
+use crate::{Error, Freshness, Remote, Resolved, Store};
 
 /// A project that no other process can edit. Changes stay in memory until [`save`](Self::save).
 #[derive(Debug)]
@@ -28,6 +28,24 @@ impl Editor {
         let exclusive = lock_folder(file, store)?;
         let manifest_file = TextFile::read(file.to_owned())?;
         let text = (manifest_file.text()).unwrap_or_else(|| template(folder_of(file)));
+        Self::new(manifest_file, text, exclusive)
+    }
+
+    /// Begins a project in `file` that checks its own folder and has no output.
+    pub fn begin_for_validation(file: &Path, store: &Store) -> Result<Self, Error> {
+        let exclusive = lock_folder(file, store)?;
+        let manifest_file = TextFile::read(file.to_owned())?;
+        if manifest_file.text().is_some() {
+            return Err(Error::Invalid(format!(
+                "{} exists already: `kubemodel add` adds a package to it",
+                file.display()
+            )));
+        }
+        let table = "# What `kubemodel validate` checks.\n[validate]\npaths = [\".\"]\n";
+        Self::new(manifest_file, first_lines() + table, exclusive)
+    }
+
+    fn new(manifest_file: TextFile, text: String, exclusive: File) -> Result<Self, Error> {
         let project = Project::new(manifest_file, &text)?;
         let lock = project.lock()?;
         let pinned = project
@@ -127,6 +145,18 @@ impl Editor {
     /// Resolves the remote sources among `names` again, and puts their files and their indexes in
     /// the cache, so that the project then works offline.
     pub fn pin(&mut self, names: &[String], store: &Store) -> Result<(), Error> {
+        let entries = self.resolve(names, store)?;
+        store.build_indexes(&Vec::from_iter(entries.iter().map(|(_, pinned)| pinned)))?;
+        self.change_lock(|lock| lock.0.extend(entries))
+    }
+
+    /// Pins the sources that the lock lacks, and leaves their files until they are needed.
+    pub fn pin_without_files(&mut self, store: &Store) -> Result<(), Error> {
+        let entries = self.resolve(&self.project.unlocked()?, store)?;
+        self.change_lock(|lock| lock.0.extend(entries))
+    }
+
+    fn resolve(&self, names: &[String], store: &Store) -> Result<Vec<(String, Resolved)>, Error> {
         let mut entries = Vec::new();
         for name in names {
             let source = self.project.manifest.require_source(name);
@@ -134,8 +164,7 @@ impl Editor {
                 entries.push((name.clone(), store.resolve(remote, Freshness::Latest)?));
             }
         }
-        store.build_indexes(&Vec::from_iter(entries.iter().map(|(_, pinned)| pinned)))?;
-        self.change_lock(|lock| lock.0.extend(entries))
+        Ok(entries)
     }
 
     /// [`pin`](Self::pin)s the sources that the lock lacks.
@@ -181,6 +210,11 @@ fn lock_folder(file: &Path, store: &Store) -> Result<File, Error> {
     locked.or_else(|_| store.lock_in_cache(&folder))
 }
 
+fn first_lines() -> String {
+    let version = KubernetesVersion::DEFAULT;
+    format!("format = {FORMAT}\nkubernetes-version = \"{version}\"\n\n[sources]\n\n")
+}
+
 /// A new project file, with an output that suits what else `folder` holds.
 fn template(folder: &Path) -> String {
     let has = |file: &str| folder.join(file).exists();
@@ -189,10 +223,8 @@ fn template(folder: &Path) -> String {
         false => (Language::Rust, "src/models"),
     };
     format!(
-        "format = {}\nkubernetes-version = \"{}\"\n\n[sources]\n\n\
-         # What `kubemodel generate` writes.\n[[output]]\nlang = \"{}\"\nout = \"{out}\"\n",
-        FORMAT,
-        KubernetesVersion::DEFAULT,
+        "{}# What `kubemodel generate` writes.\n[[output]]\nlang = \"{}\"\nout = \"{out}\"\n",
+        first_lines(),
         language.name(),
     )
 }

@@ -4,7 +4,7 @@ use kubemodel_document::{Node, Position};
 use kubemodel_schema::Kind;
 use kubemodel_validate::{Fix, Issue, Rule, Severity};
 
-use super::{Judge, Old, without_unknown_fields};
+use super::{Judge, Old, second_hand, without_unknown_fields};
 use crate::placeholders::{self, Placeholders};
 use crate::tool_configuration::ToolConfiguration;
 use crate::{Manifest, Place, RelatedPlace, Resource, Treatment, TypeMeta, input_issues};
@@ -45,13 +45,20 @@ impl Judge<'_> {
 
         let mut old = None;
         match treatment {
-            Some(Treatment::Check(kind) | Treatment::AllowUnknownFields(kind)) => {
+            Some(
+                Treatment::Check(kind)
+                | Treatment::AllowUnknownFields(kind)
+                | Treatment::SecondHand { kind, .. },
+            ) => {
                 let verdict;
                 (verdict, old) = self.create_or_update(kind, &mut manifest, history.old);
                 resource.note = verdict.note.map(String::from);
                 issues.extend(verdict.issues);
                 if matches!(treatment, Some(Treatment::AllowUnknownFields(_))) {
                     issues = without_unknown_fields(issues);
+                }
+                if let Some(Treatment::SecondHand { source, .. }) = treatment {
+                    issues = second_hand::allow_for_age(issues, source);
                 }
             }
             Some(Treatment::SchemaOnly(_)) => {

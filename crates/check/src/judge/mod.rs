@@ -2,6 +2,7 @@
 
 mod findings;
 mod manifests;
+mod second_hand;
 mod update;
 mod values;
 
@@ -65,6 +66,9 @@ impl<'a> Judge<'a> {
                 validate_part(schema, object, old, &self.settings.options)
             }
             Some(Treatment::Check(kind)) => self.issues_as(kind, object, old),
+            Some(Treatment::SecondHand { kind, source }) => {
+                second_hand::allow_for_age(self.issues_as(kind, object, old), source)
+            }
             Some(Treatment::AllowUnknownFields(kind)) => {
                 without_unknown_fields(self.issues_as(kind, object, old))
             }

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::builder::styling::Style;
-use kubemodel_catalog::Package;
-use kubemodel_schema::nearest;
+use kubemodel_catalog::{COLLECTION, Package, Tier};
 use serde_json::{Value, json};
 
 use crate::output::{self, Format};
@@ -35,8 +34,8 @@ impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let query = self.query.unwrap_or_default().to_lowercase();
         let mut found = Vec::new();
-        for name in Package::names() {
-            found.extend(search(Package::named(name)?, &query));
+        for package in Package::all() {
+            found.extend(search(package?, &query));
         }
         output::print(|out| match self.output {
             Format::Json => {
@@ -85,6 +84,13 @@ fn count_kinds(package: &Package) -> usize {
     kinds.collect::<BTreeSet<_>>().len()
 }
 
+fn version_cell(package: &Package) -> &str {
+    match package.tier {
+        Tier::FirstHand => package.version(),
+        Tier::SecondHand => "second-hand",
+    }
+}
+
 fn write_table(out: &mut dyn Write, found: &[Found], query: &str) -> io::Result<()> {
     let widest = |cell: fn(&Package) -> &str| {
         found
@@ -92,7 +98,7 @@ fn write_table(out: &mut dyn Write, found: &[Found], query: &str) -> io::Result<
             .map(|it| cell(&it.package).len())
             .fold(7, usize::max)
     };
-    let (names, versions) = (widest(|it| &it.name), widest(Package::version));
+    let (names, versions) = (widest(|it| &it.name), widest(version_cell));
     writeln!(
         out,
         "{HEADING}{:names$}  {:versions$}  KINDS  TITLE{HEADING:#}",
@@ -100,7 +106,7 @@ fn write_table(out: &mut dyn Write, found: &[Found], query: &str) -> io::Result<
     )?;
     for Found { package, kinds } in found {
         let Package { name, title, .. } = package;
-        let (version, count) = (package.version(), count_kinds(package));
+        let (version, count) = (version_cell(package), count_kinds(package));
         writeln!(
             out,
             "{name:names$}  {version:versions$}  {count:5}  {title}"
@@ -112,6 +118,12 @@ fn write_table(out: &mut dyn Write, found: &[Found], query: &str) -> io::Result<
         if kinds.len() > KINDS_SHOWN {
             writeln!(out, "    and {} more", kinds.len() - KINDS_SHOWN)?;
         }
+    }
+    if found.iter().any(|it| it.package.tier == Tier::SecondHand) {
+        writeln!(
+            out,
+            "\nSecond-hand packages are copies from {COLLECTION}. Their version cannot be chosen."
+        )?;
     }
     Ok(())
 }
@@ -137,7 +149,7 @@ fn write_kinds(out: &mut dyn Write, kinds: &[String]) -> io::Result<()> {
 }
 
 fn write_nothing_found(out: &mut dyn Write, query: &str) -> io::Result<()> {
-    let hint = match nearest(query, Package::names()) {
+    let hint = match Package::nearest_name(query) {
         Some(name) => format!("Did you mean `{name}`?"),
         None => "`kubemodel add` also takes the address or path of any CRD file.".to_owned(),
     };
@@ -156,6 +168,7 @@ fn to_json(package: &Package) -> Value {
         "name": package.name,
         "title": package.title,
         "version": package.version(),
+        "secondHand": package.tier == Tier::SecondHand,
         "license": package.license,
         "note": package.note,
         "repositories": pins.collect::<Value>(),

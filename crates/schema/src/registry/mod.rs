@@ -77,6 +77,12 @@ impl Registry {
             .or_else(|| bundled().find(|kind| kind.version == version)))
     }
 
+    /// Whether one of the user's sources has this `apiVersion` and `kind`. It reads nothing.
+    pub fn lists(&self, api_version: &str, name: &str) -> bool {
+        let (group, version) = split_api_version(api_version);
+        (self.added_versions(group, name)).any(|kind| kind.names.version == version)
+    }
+
     /// Every kind that [`find`](Self::find) gives, in order of precedence. It reads them all.
     pub fn kinds(&self) -> Vec<Arc<Kind>> {
         let known = self.identities().into_iter();

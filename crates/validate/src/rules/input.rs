@@ -63,6 +63,18 @@ rules! {
     /// kind: Rolout   # Rollout
     /// ```
     MISSPELT_KIND = "misspelt-kind";
+    /// A field or a value is not in the second-hand schema that `--fetch` chose.
+    ///
+    /// It is misspelt, or it is newer than that copy of the CRD. To make it an error, name the package
+    /// with `--package` or `kubemodel add`, or give your cluster's own CRD with `--crd`.
+    ///
+    /// ```yaml
+    /// apiVersion: cilium.io/v2
+    /// kind: CiliumNetworkPolicy
+    /// spec:
+    ///   endpointSelecter: {}   # endpointSelector
+    /// ```
+    SECOND_HAND_SCHEMA = "second-hand-schema";
     /// The chosen Kubernetes release no longer has this API version.
     ///
     /// The server answers that it knows no such kind. The hint names the version to move to.

@@ -2,6 +2,7 @@
 
 mod options;
 mod project;
+mod upgrade;
 
 use std::io;
 use std::ops::ControlFlow;
@@ -16,6 +17,7 @@ use crate::manifests::{
 };
 pub use options::CheckOptions;
 use project::ProjectFolder;
+pub use upgrade::Breakage;
 
 /// An input, and all that is needed to judge it. [`Workspace::check`](crate::Workspace::check)
 /// makes one.

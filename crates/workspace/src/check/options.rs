@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use kubemodel_catalog::ValidateTable;
 use kubemodel_check::{Failure, Ignores, Settings, Treatment, TypeMeta};
-use kubemodel_schema::{Registry, WhenIgnored};
+use kubemodel_schema::WhenIgnored;
 use kubemodel_validate::Options;
 
 use super::{Check, ProjectFolder};
 use crate::manifests::{Input, InputError, OldObjects, Selection};
-use crate::{Error, SchemaOptions, Workspace, advise};
+use crate::{Error, InputSchemas, SchemaOptions, Workspace, advise};
 
 /// What to check, and how. A list adds to the project's, and `None` leaves a choice to the project.
 #[derive(Clone, Debug, Default)]
@@ -63,12 +63,12 @@ impl Workspace {
             .types()
             .filter(|meta| options.skip_reason(meta).is_none());
         let needed = needed.map(|meta| (meta.api_version.as_str(), meta.kind.as_str()));
-        let registry = schemas.registry_for(input.definitions(), needed)?;
+        let schemas = schemas.for_input(input.definitions(), needed)?;
 
-        let treatment = |meta: &TypeMeta| (meta.clone(), options.treatment(meta, &registry));
+        let treatment = |meta: &TypeMeta| (meta.clone(), options.treatment(meta, &schemas));
         let settings = Settings {
             options: Options {
-                version: registry.version(),
+                version: schemas.registry.version(),
                 controller_rules: options.controller_rules.unwrap_or(true),
             },
             treatments: input.types().map(treatment).collect(),
@@ -133,12 +133,12 @@ impl CheckOptions {
         meta.is_among(&self.skip).then_some("--skip names its kind")
     }
 
-    fn treatment(&self, meta: &TypeMeta, registry: &Registry) -> Treatment {
+    fn treatment(&self, meta: &TypeMeta, schemas: &InputSchemas) -> Treatment {
         if let Some(reason) = self.skip_reason(meta) {
             return Treatment::skip(reason);
         }
-        let mut missing = match registry.find(&meta.api_version, &meta.kind) {
-            Ok(kind) => return Treatment::Check(kind),
+        let mut missing = match schemas.registry.find(&meta.api_version, &meta.kind) {
+            Ok(kind) => return schemas.treatment_of(kind),
             Err(missing) => missing,
         };
         let advice = advise(&mut missing);

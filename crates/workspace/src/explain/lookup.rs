@@ -3,17 +3,20 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use kubemodel_catalog::Package;
 use kubemodel_schema::{Kind, KubernetesVersion, Missing, Registry, nearest};
 
 use super::Topic;
+use crate::sources;
+
+/// Dozens of packages have a `Cluster`.
+const PACKAGES_NAMED: usize = 5;
 
 /// Why a path names nothing.
 #[derive(Clone, Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum LookupError {
     #[error(
-        "no kind is called {name:?} here, but a package has it: pass `--package {}`",
+        "no kind is called {name:?} here, but a package has it: pass `--package {}`, or `--fetch`",
         packages.join("` or `--package ")
     )]
     KindInPackages {
@@ -62,6 +65,11 @@ fn suggest(nearest: &Option<String>) -> Option<String> {
 }
 
 impl Topic {
+    /// The kind, plural or short name that `path` starts with.
+    pub fn kind_in(path: &str) -> &str {
+        path.split(['.', '[']).next().unwrap_or_default()
+    }
+
     /// Resolves a kind, plural or short name, followed by fields. `api_version` may be just a group.
     pub fn find(
         registry: &Registry,
@@ -117,7 +125,12 @@ fn kinds_called(registry: &Registry, name: &str) -> Result<Vec<Arc<Kind>>, Looku
 }
 
 fn unknown_kind(registry: &Registry, name: String) -> LookupError {
-    let packages = Package::with_kind_called(&name);
+    let mut packages = Vec::new();
+    for packaged in sources::kinds_called(&name) {
+        if packages.len() < PACKAGES_NAMED && !packages.contains(&packaged.package) {
+            packages.push(packaged.package);
+        }
+    }
     if !packages.is_empty() {
         return LookupError::KindInPackages { name, packages };
     }

@@ -4,10 +4,22 @@ use std::path::PathBuf;
 
 use kubemodel_schema::SchemaSet;
 
-use super::Source;
+use super::{Source, package_hidden_by};
 use crate::{Error, Workspace};
 
 pub(crate) struct Local(pub PathBuf);
+
+/// A SOURCE argument that is a path, though it may be a package's name too.
+pub(crate) struct PathArgument(pub String);
+
+impl Source for PathArgument {
+    fn read(&self, workspace: &Workspace) -> Result<SchemaSet, Error> {
+        if let Some(note) = package_hidden_by(&self.0) {
+            workspace.observer.note(&note);
+        }
+        Local(self.0.clone().into()).read(workspace)
+    }
+}
 
 impl Source for Local {
     fn read(&self, _: &Workspace) -> Result<SchemaSet, Error> {

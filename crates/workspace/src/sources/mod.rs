@@ -13,13 +13,13 @@ use kubemodel_catalog::{Detail, Remote, Url};
 use kubemodel_schema::{LazyKind, SchemaSet};
 
 use crate::{Error, Workspace};
-use bundled::Bundled;
+pub(crate) use bundled::Bundled;
 pub(crate) use cluster::Cluster;
-pub(crate) use fetch::fetch;
-use local::Local;
+pub(crate) use fetch::{choose_by_name, choose_packages, fetch, kinds_called};
+use local::{Local, PathArgument};
 pub(crate) use project::ProjectSources;
 pub(crate) use remote::Remotes;
-pub use remote::remote_named;
+pub use remote::{package_hidden_by, remote_named};
 
 /// Somewhere that schemas come from.
 pub(crate) trait Source {
@@ -38,8 +38,8 @@ pub(crate) trait Source {
     }
 }
 
-/// The source that a SOURCE argument names. A bundled family wins over a package of its name, and
-/// both win over a file of that name, which `./NAME` still reaches.
+/// The source that a SOURCE argument names. A bundled family wins over a package of its name and
+/// over a file, which `./NAME` still reaches. [`remote_named`] decides between those two.
 pub(crate) fn of_argument(argument: &str) -> Result<Box<dyn Source>, Error> {
     if let Some(bundled) = Bundled::named(argument)? {
         return Ok(Box::new(bundled));
@@ -52,7 +52,7 @@ pub(crate) fn of_argument(argument: &str) -> Result<Box<dyn Source>, Error> {
             let name = argument.into();
             Err(Error::MisspeltSource { name, meant })
         }
-        (Ok(None), _) => Ok(Box::new(Local(argument.into()))),
+        (Ok(None), _) => Ok(Box::new(PathArgument(argument.into()))),
         (Err(error), _) => Err(error),
     }
 }

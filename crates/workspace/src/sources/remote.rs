@@ -2,12 +2,25 @@
 
 use std::path::Path;
 
-use kubemodel_catalog::{Detail, Freshness, Package, Remote, Resolved, Url};
+use kubemodel_catalog::{COLLECTION, Detail, Freshness, Package, Remote, Resolved, Url};
 use kubemodel_files::STDIN;
 use kubemodel_schema::{LazyKind, SchemaSet};
 
 use super::Source;
 use crate::{Error, Workspace};
+
+/// The packages of the first release, whose names win over a path. No other name does, since each
+/// new one would change what a command reads. This list never grows.
+const WIN_OVER_PATHS: &str = "\
+    argo-cd argo-rollouts argo-workflows autoscaler cert-manager clickhouse cloudnative-pg \
+    config-connector contour elastic-cloud envoy-gateway external-secrets fission flagger flink \
+    flux-cd gateway-api gateway-api-experimental gke grafana-agent-operator grafana-operator \
+    hierarchical-namespaces istio jaeger-operator k8ssandra-operator kapp-controller karpenter \
+    keda knative kubedb kyverno linkerd longhorn milvus-operator nats opentelemetry-operator \
+    pipelines-as-code postgres-operator prometheus-operator pulsar-resources-operator \
+    rabbitmq-cluster-operator rabbitmq-messaging-topology-operator redis-operator sealed-secrets \
+    seldon-core-operator shipwright smi spicedb spiffe strimzi-kafka-operator thanos-operator \
+    tidb-operator traefik victoria-metrics-operator";
 
 /// Several at once, so that their files are downloaded together.
 pub(crate) struct Remotes(pub Vec<Remote>);
@@ -21,6 +34,14 @@ impl Remotes {
     }
 
     fn resolve(&self, workspace: &Workspace) -> Result<Vec<Resolved>, Error> {
+        let names = self.0.iter().filter_map(Remote::package_name);
+        let second_hand: Vec<_> = names.filter(|it| Package::is_second_hand(it)).collect();
+        if !second_hand.is_empty() {
+            workspace.observer.note(&format!(
+                "using second-hand CRDs from {COLLECTION}, whose version cannot be chosen: {}",
+                second_hand.join(", ")
+            ));
+        }
         self.0.iter().map(|it| resolve(it, workspace)).collect()
     }
 }
@@ -75,22 +96,34 @@ fn resolve(remote: &Remote, workspace: &Workspace) -> Result<Resolved, Error> {
     Ok(workspace.store()?.resolve(remote, Freshness::Usual)?)
 }
 
-/// The package or the address that `text` names, or `None` if it is a path. A package's name wins
-/// over a file of that name, which `./NAME` still reaches.
+/// The package or the address that `text` names, or `None` if it is a path. Only the first
+/// release's names win over a file that exists, which `./NAME` still reaches.
 pub fn remote_named(text: &str) -> Result<Option<Remote>, Error> {
     if Url::has_scheme(text) {
         return Ok(Some(Remote::Url(text.parse()?)));
     }
     let name = text.split('@').next().unwrap_or_default();
-    let is_package = Package::names().any(|known| known == name);
-    let is_path = || text == STDIN || name.contains(['/', '\\', '.']) || Path::new(text).exists();
+    let wins = WIN_OVER_PATHS.split(' ').any(|known| known == name);
+    if !wins && (text == STDIN || name.contains(['/', '\\', '.']) || Path::new(text).exists()) {
+        return Ok(None);
+    }
     match text.parse() {
-        _ if !is_package && is_path() => Ok(None),
         Ok(request) => Ok(Some(Remote::Package(request))),
-        Err(cause) if is_package => Err(cause.into()),
+        Err(cause) if Package::exists(name) => Err(cause.into()),
         Err(cause) => {
             let name = text.into();
             Err(Error::UnknownSource { name, cause })
         }
     }
+}
+
+/// What to tell a user whose argument `path` is also the name of a package.
+pub fn package_hidden_by(path: &str) -> Option<String> {
+    let is_name = !path.contains(['/', '\\', '.']) && Package::exists(path);
+    is_name.then(|| {
+        format!(
+            "{path} is read as a path, since it exists: `--package {path}` means the package of \
+             that name, and `./{path}` means the path without this note"
+        )
+    })
 }

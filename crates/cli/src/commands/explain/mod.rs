@@ -31,6 +31,9 @@ pub struct Args {
     kubernetes_version: Option<KubernetesVersion>,
     #[command(flatten, next_help_heading = "Schemas")]
     source_flags: SourceFlags,
+    /// Download the package that has the kind, if no other schema describes it
+    #[arg(long, help_heading = "Schemas")]
+    fetch: bool,
     #[command(flatten, next_help_heading = "Schemas")]
     project_flags: ProjectFlags,
 }
@@ -40,11 +43,13 @@ impl Args {
         let workspace = self.project_flags.open(self.kubernetes_version)?;
         let options = SchemaOptions {
             sources: self.crd,
+            fetch: self.fetch,
             descriptions: true,
             ..self.source_flags.options()
         };
-        let registry = workspace.load(&options)?.registry();
-        let topic = Topic::find(&registry, &self.path, self.api_version.as_deref())?;
+        let (name, api_version) = (Topic::kind_in(&self.path), self.api_version.as_deref());
+        let registry = workspace.load(&options)?.for_name(name, api_version)?;
+        let topic = Topic::find(&registry, &self.path, api_version)?;
         let page = output::printable(&page::render(&topic, self.recursive));
         output::print(|out| out.write_all(page.as_bytes()))?;
         Ok(ExitCode::SUCCESS)

@@ -5,10 +5,11 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use kubemodel_catalog::{Detail, Editor, Package, Project, Source};
-use kubemodel_workspace::{Workspace, remote_named};
+use kubemodel_catalog::{Detail, Editor, Package, Project, Remote, Source};
+use kubemodel_workspace::{Workspace, package_hidden_by, remote_named};
 
-use super::{Target, finish};
+use super::{Target, finish, workspace_for_edits};
+use crate::output::{self, count};
 
 /// Add sources of schemas to kubemodel.toml, and pin them in kubemodel.lock
 #[derive(clap::Args)]
@@ -19,6 +20,9 @@ pub struct Args {
     /// Take each NAME for the family that ships with kubemodel, not for the package
     #[arg(long)]
     bundled: bool,
+    /// Take each NAME for the package, even if a file or folder has that name
+    #[arg(long, conflicts_with = "bundled")]
+    package: bool,
     /// What to call the source in the project, so as to have two versions of a package
     #[arg(long = "as", value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     name: Option<String>,
@@ -32,7 +36,7 @@ impl Args {
             self.name.is_none() || self.sources.len() == 1,
             "--as names one source"
         );
-        let workspace = self.target.workspace()?;
+        let workspace = workspace_for_edits(self.target.downloads)?;
         let store = workspace.store()?;
         let file = self.target.file().unwrap_or_else(|| Project::FILE.into());
         let is_new = !file.exists();
@@ -59,7 +63,10 @@ impl Args {
 
     /// Puts the source that `text` names into the project, and gives its name there.
     fn record(&self, text: &str, editor: &mut Editor) -> anyhow::Result<String> {
-        let source = source_of(text, self.bundled, editor.project())?;
+        let source = match self.package {
+            true => Source::Remote(Remote::Package(text.parse()?)),
+            false => source_of(text, self.bundled, editor.project())?,
+        };
         let name = self
             .name
             .clone()
@@ -83,7 +90,10 @@ fn source_of(text: &str, bundled: bool, project: &Project) -> anyhow::Result<Sou
     );
     match remote_named(text)? {
         Some(remote) => Ok(Source::Remote(remote)),
-        None => Ok(Source::Path(from_project(Path::new(text), project)?)),
+        None => {
+            package_hidden_by(text).inspect(|note| output::note(note));
+            Ok(Source::Path(from_project(Path::new(text), project)?))
+        }
     }
 }
 
@@ -120,6 +130,8 @@ fn from_project(path: &Path, project: &Project) -> anyhow::Result<PathBuf> {
 fn count_kinds(workspace: &Workspace, project: &Project, name: &str) -> anyhow::Result<usize> {
     let kinds: HashSet<_> = match project.pinned(name) {
         Ok(pinned) => {
+            // A source that was pinned already may have only some of its files in the cache.
+            workspace.store()?.download_all(pinned)?;
             let lists = workspace
                 .store()?
                 .list(vec![pinned.clone()], Detail::Compact)?;
@@ -140,8 +152,7 @@ fn count_kinds(workspace: &Workspace, project: &Project, name: &str) -> anyhow::
 fn report(project: &Project, name: &str, kinds: usize) -> anyhow::Result<Vec<String>> {
     let pinned = project.pinned(name).ok();
     let version = pinned.map_or(String::new(), |it| format!(" {}", it.version()));
-    let plural = if kinds == 1 { "" } else { "s" };
-    let mut lines = vec![format!("Added {name}{version}: {kinds} kind{plural}")];
+    let mut lines = vec![format!("Added {name}{version}: {}", count(kinds, "kind"))];
     let source = project.manifest().source(name);
     if let Some(package) = source.and_then(|it| it.remote()?.package_name()) {
         let note = Package::named(package)?.note;

@@ -1,6 +1,7 @@
 //! The commands that edit a project's two files.
 
 pub mod add;
+pub mod init;
 pub mod remove;
 pub mod update;
 
@@ -29,22 +30,22 @@ impl Target {
         self.project.clone().or_else(Project::find)
     }
 
-    /// A workspace for the cache and the sources. The project is read only once it is locked.
-    fn workspace(&self) -> anyhow::Result<Workspace> {
-        let options = Options {
-            project: ProjectChoice::None,
-            offline: self.downloads.offline,
-            ..Options::default()
-        };
-        Ok(Workspace::open(options, Terminal::new())?)
-    }
-
     fn edit_existing(&self, store: &Store) -> anyhow::Result<Editor> {
         let missing = "there is no kubemodel.toml here or above: `kubemodel add` creates one";
         let file = self.file().context(missing)?;
         anyhow::ensure!(file.exists(), "there is no {}", file.display());
         Ok(Editor::open(&file, store)?)
     }
+}
+
+/// A workspace for the cache and the sources. The project is read only once it is locked.
+fn workspace_for_edits(downloads: Downloads) -> anyhow::Result<Workspace> {
+    let options = Options {
+        project: ProjectChoice::None,
+        offline: downloads.offline,
+        ..Options::default()
+    };
+    Ok(Workspace::open(options, Terminal::new())?)
 }
 
 /// Saves the project, and only then says what was done.
