@@ -2,10 +2,15 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use kubemodel_schema::SchemaError;
+use ureq::http::StatusCode;
 
 use crate::{COLLECTION, Digest};
+
+/// A command fails rather than wait longer than this for a server that sends `Retry-After`.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Why a package, a project or a cluster could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -85,7 +90,9 @@ pub enum Error {
 #[expect(missing_docs, reason = "each message describes its variant")]
 pub enum Failure {
     #[error("the server answered {0}")]
-    Status(ureq::http::StatusCode),
+    Status(StatusCode),
+    #[error("the server answered {status}, and asks for a pause of {} seconds", wait.as_secs())]
+    Busy { status: StatusCode, wait: Duration },
     #[error("the mirror has no such file")]
     NotInFolder,
     #[error("timed out waiting for the server (KUBEMODEL_TIMEOUT sets the seconds to wait)")]
@@ -124,6 +131,7 @@ impl Failure {
             Self::Status(status) => {
                 status.is_server_error() || matches!(status.as_u16(), 408 | 429)
             }
+            Self::Busy { wait, .. } => *wait <= LONGEST_PAUSE,
             Self::TimedOut | Self::Cut | Self::Connection(_) => true,
             Self::NotInFolder | Self::TooLarge(_) | Self::Unusable(_) => false,
         }

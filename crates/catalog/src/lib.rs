@@ -12,6 +12,7 @@ mod download;
 mod error;
 mod index;
 mod names;
+mod net;
 mod project;
 mod remote;
 mod second_hand;
@@ -21,10 +22,11 @@ mod type_names;
 
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
-pub use download::{Detail, Freshness, Mirror, Progress, Settings, Store};
+pub use download::{Detail, Freshness, GitHubToken, Mirror, Progress, Settings, Store};
 pub use error::{Error, Failure};
 pub use index::{Package, PackagedKind, Repository};
 pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
+pub use net::{Netrc, Proxies, hide_credentials};
 pub use project::{
     Editor, IgnoreTable, Language, Lock, Manifest, Output, Project, RuleId, Source, ValidateTable,
 };

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use crate::Error;
+use crate::{Error, net};
 
 macro_rules! checked_string {
     ($(#[$doc:meta])* $name:ident, $check:expr, $expected:literal) => {
@@ -29,7 +29,11 @@ macro_rules! checked_string {
             fn from_str(text: &str) -> Result<Self, Error> {
                 let check: fn(&str) -> bool = $check;
                 if !check(text) {
-                    return Err(Error::Invalid(format!("{text:?} is not {}", $expected)));
+                    let shown = match text.contains("://") {
+                        true => net::redacted(text),
+                        false => text.to_owned(),
+                    };
+                    return Err(Error::Invalid(format!("{shown:?} is not {}", $expected)));
                 }
                 Ok(Self(text.to_owned()))
             }
@@ -149,12 +153,37 @@ impl Url {
         text.starts_with("https://") || text.starts_with("http://")
     }
 
-    /// The address without its user name and password, for messages.
+    /// The address without its credentials, for messages.
     pub fn redacted(&self) -> String {
-        let (scheme, rest) = self.0.split_once("://").unwrap_or_default();
-        let authority = rest.split(['/', '?']).next().unwrap_or_default();
-        let host = authority.rfind('@').map_or(0, |at| at + 1);
-        format!("{scheme}://{}", &rest[host..])
+        net::redacted(&self.0)
+    }
+
+    /// Whether it has a user name, a password, or a query that may be a token.
+    pub fn has_credential(&self) -> bool {
+        net::has_credential(&self.0)
+    }
+
+    /// Where the header `Location: target` leads from here, if that is an http or https address.
+    pub(crate) fn redirected_to(&self, target: &str) -> Option<Self> {
+        let base = self.without_query();
+        let (scheme, rest) = base.split_once("//")?;
+        let origin = &base[..base.len() - rest.trim_start_matches(|it| it != '/').len()];
+        let folder = &base[..base.rfind('/')?.max(origin.len())];
+        let has_scheme = target.split(['/', '?']).next()?.contains(':');
+        let joined = match target.as_bytes() {
+            _ if has_scheme => target.to_owned(),
+            [b'/', b'/', ..] => format!("{scheme}{target}"),
+            [b'/', ..] => format!("{origin}{target}"),
+            [b'?', ..] => format!("{base}{target}"),
+            _ => {
+                let (mut folder, mut target) = (folder, target.trim_start_matches("./"));
+                while let Some(below) = target.strip_prefix("../") {
+                    (folder, target) = (&folder[..folder.rfind('/')?.max(origin.len())], below);
+                }
+                format!("{folder}/{target}")
+            }
+        };
+        joined.replace(' ', "%20").parse().ok()
     }
 
     /// The address without its query and fragment.
@@ -200,6 +229,22 @@ mod tests {
     fn messages_leave_out_the_password() {
         let url: Url = "https://me:secret@example.com/a@b".parse().unwrap();
         assert_eq!(url.redacted(), "https://example.com/a@b");
+    }
+
+    #[test]
+    fn a_redirect_may_be_relative() {
+        let url: Url = "https://a.io/b/c/d?e".parse().unwrap();
+        for (target, expected) in [
+            ("http://x.io/y?z", "http://x.io/y?z"),
+            ("//x.io/y", "https://x.io/y"),
+            ("/y", "https://a.io/y"),
+            ("./y", "https://a.io/b/c/y"),
+            ("../../../y", "https://a.io/y"),
+            ("?y", "https://a.io/b/c/d?y"),
+        ] {
+            assert_eq!(url.redirected_to(target).unwrap().as_str(), expected);
+        }
+        assert_eq!(url.redirected_to("file:///y"), None);
     }
 
     #[test]

@@ -20,7 +20,10 @@ pub enum Format {
 
 /// Says something on standard error that does not stop the command.
 pub fn warn(message: &str) {
-    let (style, message) = (AnsiColor::Yellow.on_default().bold(), printable(message));
+    let (style, message) = (
+        AnsiColor::Yellow.on_default().bold(),
+        for_standard_error(message),
+    );
     let _: io::Result<()> = writeln!(anstream::stderr(), "{style}warning{style:#}: {message}");
 }
 
@@ -70,9 +73,14 @@ pub fn printable(text: &str) -> String {
     lines.join("\n")
 }
 
+/// A message may repeat any argument, and a mistyped address is still a secret.
+fn for_standard_error(message: &str) -> String {
+    printable(&kubemodel_catalog::hide_credentials(message))
+}
+
 /// Says something beside the command's output, on standard error.
 pub fn complain(message: &str) {
-    let message = printable(message);
+    let message = for_standard_error(message);
     // With standard error gone there is nobody left to tell.
     let _: io::Result<()> = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {message}");
 }

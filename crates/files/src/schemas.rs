@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kubemodel_document::{Chunk, Document, Node, ReadError, ReadErrorKind, Splitter};
 use kubemodel_schema::limits::read_bounded;
-use kubemodel_schema::{SchemaError, SchemaSet, is_crd};
+use kubemodel_schema::{SchemaError, SchemaSet, defines_kinds};
 
-use crate::{Error, Found, Kustomizations, STDIN, Walk, cause, oversized, skip};
+use crate::archive::read_dependency;
+use crate::{Error, Found, Kustomizations, STDIN, Walk, cause, oversized, read_schema_file, skip};
 
 /// The file by which the generator marks a folder of its JSON Schemas.
 const JSON_SCHEMA_LEDGER: &str = ".kubemodel-json-schema";
@@ -23,11 +24,11 @@ pub fn read_schemas(path: &Path) -> Result<SchemaSet, SchemaError> {
     let mut name = path.display().to_string();
     let set = if path.as_os_str() == STDIN {
         name = "standard input".into();
-        SchemaSet::read(&name, &read_bounded(&name, io::stdin())?)?
+        read_schema_file(&name, &read_bounded(&name, io::stdin())?)?
     } else if path.is_dir() {
         read_folder(path)?
     } else {
-        SchemaSet::read(&name, &read_file(path)?)?
+        read_schema_file(&name, &read_file(path)?)?
     };
     if set.kinds.is_empty() && set.definitions.is_empty() {
         let cause = "holds no CustomResourceDefinition and no OpenAPI definitions";
@@ -52,6 +53,11 @@ fn read_folder(folder: &Path) -> Result<SchemaSet, SchemaError> {
     let (mut sets, mut failures) = (Vec::new(), Vec::new());
     let mut kustomizations = Kustomizations::default();
     for file in files {
+        if file.path.ends_with("Chart.yaml") {
+            sets.extend(read_packed_dependencies(
+                &file.path.with_file_name("charts"),
+            )?);
+        }
         match read_found(&file, &mut kustomizations) {
             Ok(set) => sets.push(set),
             Err(error) => failures.push((file.path, error)),
@@ -63,6 +69,16 @@ fn read_folder(folder: &Path) -> Result<SchemaSet, SchemaError> {
         Some((_, error)) => Err(error.clone()),
         None => Ok(sets.into_iter().collect()),
     }
+}
+
+/// Helm installs the CRDs of a chart's dependencies too, which it keeps as archives in `folder`.
+fn read_packed_dependencies(folder: &Path) -> Result<Vec<SchemaSet>, SchemaError> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|it| it == "tgz") && path.is_file());
+    paths.sort();
+    let read = |path: &PathBuf| read_dependency(&path.display().to_string(), &read_file(path)?);
+    paths.iter().map(read).collect()
 }
 
 /// Reads a file in a folder, and adds it to `kustomizations` if it is one.
@@ -101,7 +117,10 @@ fn read_found(file: &Found, kustomizations: &mut Kustomizations) -> Result<Schem
     }
 }
 
-fn read_document(name: &str, document: &Document) -> Result<Option<SchemaSet>, SchemaError> {
+pub(crate) fn read_document(
+    name: &str,
+    document: &Document,
+) -> Result<Option<SchemaSet>, SchemaError> {
     let root = &document.root;
     match SchemaSet::from_node(root) {
         Err(_) if is_patch(root) || skip::is_local_configuration(root) => Ok(None),
@@ -112,7 +131,7 @@ fn read_document(name: &str, document: &Document) -> Result<Option<SchemaSet>, S
 /// Kubebuilder keeps kustomize patches beside its CRDs; they have a CRD's kind but declare nothing.
 fn is_patch(node: &Node) -> bool {
     let declares = |key| node.at(&["spec", key]).is_some();
-    is_crd(node) && !["group", "names", "versions"].into_iter().any(declares)
+    defines_kinds(node) && !["group", "names", "versions"].into_iter().any(declares)
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, SchemaError> {
@@ -121,7 +140,7 @@ fn read_file(path: &Path) -> Result<Vec<u8>, SchemaError> {
     read_bounded(&name, file)
 }
 
-fn error_in(file: impl ToString, message: impl ToString) -> SchemaError {
+pub(crate) fn error_in(file: impl ToString, message: impl ToString) -> SchemaError {
     SchemaError {
         file: file.to_string(),
         place: None,

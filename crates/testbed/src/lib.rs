@@ -3,9 +3,12 @@
 //! [`install_programs`] puts the programs of a release in the user's cache. [`ApiServer`] starts them
 //! in a temporary folder, sends them requests, and stops them when it is dropped.
 //!
+//! [`http::Server`] stands for any other host.
+//!
 //! Everything here panics when it cannot do its job, so that a test fails rather than skips.
 
 mod client;
+pub mod http;
 mod programs;
 mod server;
 

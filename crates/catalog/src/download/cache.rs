@@ -13,7 +13,7 @@ use crate::{Digest, Error, atomic};
 
 /// The folder of what is derived from downloaded files. Another release may read a file in another
 /// way, so each has its own. Between releases, raise the last number when that reading changes.
-const DERIVED: &str = concat!("derived/", env!("CARGO_PKG_VERSION"), "-1");
+const DERIVED: &str = concat!("derived/", env!("CARGO_PKG_VERSION"), "-2");
 
 #[derive(Debug)]
 pub(super) struct Cache(PathBuf);

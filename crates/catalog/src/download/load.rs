@@ -92,7 +92,7 @@ impl Store {
             Some(content) => content,
             None => self.fetch(file, &Archives::default())?,
         };
-        Ok(SchemaSet::read(&file.name(), &content)?)
+        Ok(kubemodel_files::read_schema_file(&file.name(), &content)?)
     }
 
     fn download_missing(&self, files: &[&PinnedFile]) -> Result<(), Error> {
@@ -112,7 +112,11 @@ impl Store {
             Origin::Repository(pin, path) => Location::file(mirror, pin, path)?,
             Origin::Url(url) => Location::of_url(mirror, url)?,
         };
-        let content = match self.download(&file.name(), &location) {
+        let downloaded = match file.origin {
+            Origin::Repository(..) => self.download(&file.name(), &location),
+            Origin::Url(url) => self.download_url(url),
+        };
+        let content = match downloaded {
             Err(error) if error.is_not_found() => {
                 return self.fetch_from_archive(file, archives).ok_or(error);
             }

@@ -17,8 +17,18 @@ pub struct Mirror(Location);
 /// Somewhere to read from.
 #[derive(Clone, Debug)]
 pub(super) enum Location {
-    Web(Url),
+    Web(Url, Host),
     Disk(PathBuf),
+}
+
+/// Whose an address is, which decides whether it gets `GITHUB_TOKEN`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Host {
+    GitHub,
+    /// GitHub's API, which gives an asset's content only if that is asked for.
+    GitHubAsset,
+    /// Anyone else's, or a mirror's, wherever that is.
+    Other,
 }
 
 impl Mirror {
@@ -27,7 +37,7 @@ impl Mirror {
         let place = place.into();
         let text = place.to_str().unwrap_or_default();
         if Url::has_scheme(text) {
-            return Ok(Self(Location::Web(text.parse()?)));
+            return Ok(Self(Location::Web(text.parse()?, Host::Other)));
         }
         let folder = text.strip_prefix("file://").map(PathBuf::from);
         Ok(Self(Location::Disk(folder.unwrap_or_else(|| place.into()))))
@@ -55,7 +65,7 @@ impl Location {
             .into_iter()
             .find_map(|host| Some((host, plain.strip_prefix(host)?)))
         else {
-            return Ok(Self::Web(url.clone()));
+            return Ok(Self::Web(url.clone(), Host::Other));
         };
         match (host, &path.splitn(4, '/').collect::<Vec<_>>()[..]) {
             (SITE, [owner, repo, "blob" | "raw", rest]) => {
@@ -63,7 +73,7 @@ impl Location {
                 Self::of_url(mirror, &raw.parse()?)
             }
             _ if mirror.is_some() => Self::on_github(mirror, host, path),
-            _ => Ok(Self::Web(url.clone())),
+            _ => Ok(Self::Web(url.clone(), Host::GitHub)),
         }
     }
 
@@ -71,8 +81,8 @@ impl Location {
         let path: RepoPath = path.parse()?;
         Ok(match mirror {
             Some(Mirror(Self::Disk(folder))) => Self::Disk(folder.join(path.as_str())),
-            Some(Mirror(Self::Web(base))) => Self::Web(base.join(&path)),
-            None => Self::Web(host.parse::<Url>()?.join(&path)),
+            Some(Mirror(Self::Web(base, _))) => Self::Web(base.join(&path), Host::Other),
+            None => Self::Web(host.parse::<Url>()?.join(&path), Host::GitHub),
         })
     }
 }
@@ -80,7 +90,7 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Web(url) => formatter.write_str(&url.redacted()),
+            Self::Web(url, _) => formatter.write_str(&url.redacted()),
             Self::Disk(path) => path.display().fmt(formatter),
         }
     }
@@ -115,6 +125,28 @@ mod tests {
             "http://127.0.0.1:1/m/o/r/releases/download/v1/crd.yaml"
         );
         assert_eq!(mirrored("https://example.com/a"), "https://example.com/a");
+    }
+
+    #[test]
+    fn only_github_s_own_hosts_are_github() {
+        let is_github = |mirror: Option<&str>, url: &str| {
+            let mirror = mirror.map(|place| Mirror::new(place).unwrap());
+            let location = Location::of_url(mirror.as_ref(), &url.parse().unwrap());
+            matches!(location.unwrap(), Location::Web(_, Host::GitHub))
+        };
+        let file = "https://raw.githubusercontent.com/o/r/v1/a";
+        assert!(is_github(None, file) && is_github(None, "https://github.com/o/r/a"));
+        assert!(!is_github(
+            Some("https://raw.githubusercontent.com/o/mirror/main"),
+            file
+        ));
+        for other in [
+            "http://github.com/a",
+            "https://github.com.a.io/a",
+            "https://github.com@a.io/a",
+        ] {
+            assert!(!is_github(None, other), "{other}");
+        }
     }
 
     #[test]

@@ -2,11 +2,15 @@
 
 mod archive;
 mod cache;
+mod http;
 mod lazy;
 mod load;
 mod location;
+mod release;
 mod resolve;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 use std::fs::File;
@@ -17,10 +21,10 @@ use std::sync::OnceLock;
 pub use self::lazy::Detail;
 pub use self::location::Mirror;
 pub use self::resolve::Freshness;
-pub use self::settings::Settings;
 #[cfg(feature = "cluster")]
 pub(crate) use self::settings::timeout_from_env;
-use self::{cache::Cache, location::Location, transport::Transport};
+pub use self::settings::{GitHubToken, Settings};
+use self::{cache::Cache, location::Host, location::Location, transport::Transport};
 use crate::{Error, Url};
 
 const PARALLEL_DOWNLOADS: usize = 8;
@@ -65,8 +69,7 @@ impl Store {
 
     /// What `url` serves now, bypassing the cache; nothing if there is no such file.
     pub fn get(&self, url: &Url) -> Result<Option<Vec<u8>>, Error> {
-        let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
-        match self.download(&url.redacted(), &location) {
+        match self.download_url(url) {
             Err(error) if error.is_not_found() => Ok(None),
             outcome => outcome.map(Some),
         }
@@ -94,6 +97,19 @@ impl Store {
         let outcome = batch();
         (self.report)(Progress::Ended);
         outcome
+    }
+
+    /// What an address that the user gave serves.
+    fn download_url(&self, url: &Url) -> Result<Vec<u8>, Error> {
+        let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
+        let may_be_private = matches!(location, Location::Web(_, Host::GitHub))
+            && self.settings.github_token.is_some();
+        match self.download(&url.redacted(), &location) {
+            Err(error) if error.is_not_found() && may_be_private => {
+                self.private_asset(release::API, url)?.ok_or(error)
+            }
+            outcome => outcome,
+        }
     }
 
     fn download(&self, name: &str, location: &Location) -> Result<Vec<u8>, Error> {

@@ -2,8 +2,6 @@
 
 use std::io;
 
-use kubemodel_schema::SchemaSet;
-
 use super::location::Location;
 use super::{Store, archive};
 use crate::{
@@ -36,9 +34,8 @@ impl Store {
             let known = self.cache.resolution(url.as_str());
             return known.ok_or_else(|| Error::Offline(url.redacted()));
         }
-        let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
-        let content = self.with_progress(1, || self.download(&url.redacted(), &location))?;
-        let set = SchemaSet::read(&url.redacted(), &content)?;
+        let content = self.with_progress(1, || self.download_url(url))?;
+        let set = kubemodel_files::read_schema_file(&url.redacted(), &content)?;
         if set.kinds.is_empty() && set.definitions.is_empty() {
             let message = format!("{} holds no CRD and no OpenAPI schema", url.redacted());
             return Err(Error::Invalid(message));

@@ -1,12 +1,12 @@
 //! Where downloads come from and go to, and their time limits.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{env, fmt};
 
 use super::Mirror;
-use crate::Error;
+use crate::{Error, Netrc, Proxies, net};
 
 /// How a [`Store`](super::Store) downloads.
 #[derive(Clone, Debug)]
@@ -17,8 +17,12 @@ pub struct Settings {
     pub mirror: Option<Mirror>,
     /// Whether to use only the cache.
     pub offline: bool,
-    /// Whether to follow `HTTPS_PROXY` and the related variables.
-    pub use_proxy: bool,
+    /// The proxies to go through.
+    pub proxies: Proxies,
+    /// What to show GitHub, and no one else.
+    pub github_token: Option<GitHubToken>,
+    /// What to show the hosts that it names.
+    pub netrc: Netrc,
     /// How long a server may stay silent.
     pub timeout: Duration,
     /// The wait before the second attempt. It doubles before the third.
@@ -29,6 +33,18 @@ pub struct Settings {
     pub archive_limit: u64,
 }
 
+/// A token for GitHub, which `Debug` does not show.
+#[derive(Clone)]
+pub struct GitHubToken(pub String);
+
+impl fmt::Debug for GitHubToken {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("GitHubToken")
+            .finish_non_exhaustive()
+    }
+}
+
 impl Settings {
     /// The defaults, ignoring the environment.
     pub fn new(cache: PathBuf) -> Self {
@@ -36,7 +52,9 @@ impl Settings {
             cache,
             mirror: None,
             offline: false,
-            use_proxy: false,
+            proxies: Proxies::default(),
+            github_token: None,
+            netrc: Netrc::default(),
             timeout: Duration::from_secs(15),
             backoff: Duration::from_millis(400),
             file_limit: 64 << 20,
@@ -44,12 +62,14 @@ impl Settings {
         }
     }
 
-    /// What `KUBEMODEL_CACHE`, `KUBEMODEL_MIRROR`, `KUBEMODEL_TIMEOUT` and the proxy variables say.
+    /// What the `KUBEMODEL_` variables, the proxy variables, `GITHUB_TOKEN` and `.netrc` say.
     pub fn from_env() -> Result<Self, Error> {
         let mirror = variable("KUBEMODEL_MIRROR").map(Mirror::new);
         Ok(Self {
             mirror: mirror.transpose()?,
-            use_proxy: true,
+            proxies: Proxies::read(net::variable),
+            github_token: net::variable("GITHUB_TOKEN").map(GitHubToken),
+            netrc: Netrc::from_env(),
             timeout: timeout_from_env()?,
             ..Self::new(cache_from_env()?)
         })

@@ -2,47 +2,30 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
-use ureq::http::StatusCode;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
-
+use super::http::Http;
 use super::location::Location;
 use super::{Progress, Settings};
 use crate::{Error, Failure};
 
 const ATTEMPTS: u32 = 3;
-/// A server that sends very slowly is never silent for long, so the whole transfer has a limit too.
-const TIMEOUTS_PER_TRANSFER: u32 = 60;
 
 pub(super) struct Transport {
-    agent: Agent,
-    settings: Settings,
+    http: Http,
+    backoff: Duration,
+    /// When a server that asked for a pause may be asked again. All threads wait for it.
+    resume_at: Mutex<Instant>,
 }
 
 impl Transport {
     pub(super) fn new(settings: &Settings) -> Self {
-        #[allow(deprecated, reason = "ring builds without cmake, and kube uses it too")]
-        let provider = rustls::crypto::ring::default_provider();
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(provider));
-        let timeout = Some(settings.timeout);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .proxy(settings.use_proxy.then(Proxy::try_from_env).flatten())
-            .user_agent(concat!("kubemodel/", env!("CARGO_PKG_VERSION")))
-            .max_idle_connections_per_host(super::PARALLEL_DOWNLOADS)
-            .timeout_resolve(timeout)
-            .timeout_connect(timeout)
-            .timeout_per_read(timeout)
-            .timeout_per_write(timeout)
-            .timeout_global(Some(settings.timeout * TIMEOUTS_PER_TRANSFER));
         Self {
-            agent: config.build().new_agent(),
-            settings: settings.clone(),
+            http: Http::new(settings),
+            backoff: settings.backoff,
+            resume_at: Mutex::new(Instant::now()),
         }
     }
 
@@ -63,7 +46,11 @@ impl Transport {
             match outcome {
                 Ok(value) => return Ok(value),
                 Err(cause) if cause.is_transient() && attempts < ATTEMPTS => {
-                    thread::sleep(self.settings.backoff * attempts);
+                    if let Failure::Busy { wait, .. } = cause {
+                        let mut resume_at = self.resume_at();
+                        *resume_at = resume_at.max(Instant::now() + wait);
+                    }
+                    thread::sleep(self.backoff * attempts);
                     attempts += 1;
                 }
                 Err(cause) => {
@@ -84,14 +71,18 @@ impl Transport {
                 Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::NotInFolder),
                 Err(error) => Err(Failure::Unusable(error.to_string())),
             },
-            Location::Web(url) => {
-                let body = self.agent.get(url.as_str()).call()?.into_body();
-                if body.content_length().is_some_and(|length| length > limit) {
-                    return Err(Failure::TooLarge(limit));
-                }
-                Ok(Box::new(body.into_reader()))
+            Location::Web(url, host) => {
+                let resume_at = *self.resume_at();
+                thread::sleep(resume_at.saturating_duration_since(Instant::now()));
+                self.http.open(url, *host, limit)
             }
         }
+    }
+
+    fn resume_at(&self) -> MutexGuard<'_, Instant> {
+        self.resume_at
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -142,7 +133,6 @@ impl From<ureq::Error> for Failure {
     fn from(error: ureq::Error) -> Self {
         use ureq::Error as Http;
         match error {
-            Http::StatusCode(code) => Self::Status(StatusCode::from_u16(code).unwrap_or_default()),
             Http::Timeout(_) => Self::TimedOut,
             Http::Io(error) => match error.kind() {
                 ErrorKind::TimedOut | ErrorKind::WouldBlock => Self::TimedOut,

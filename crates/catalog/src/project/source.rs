@@ -111,7 +111,7 @@ impl Source {
             .rsplit(['/', '@'])
             .next()
             .unwrap_or_default();
-        let extensions = [".yaml", ".yml", ".json"];
+        let extensions = [".yaml", ".yml", ".json", ".tgz", ".tar.gz"];
         let stem = extensions.iter().find_map(|end| last.strip_suffix(end));
         let words = stem
             .unwrap_or(last)

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use kubemodel_document::{Node, Span};
-use kubemodel_schema::{Kind, Registry, SchemaRef, SchemaSet, builtin, is_crd, kinds_of_crd};
+use kubemodel_schema::{
+    Kind, Registry, SchemaRef, SchemaSet, builtin, defines_kinds, kinds_defined_by,
+};
 use kubemodel_validate::{Issue, Options, Origin, Path, Reason, Rule, Step, has_references};
 
 use super::{Judge, Settings};
@@ -216,8 +218,8 @@ fn treatment(subject: &Subject, root: &Node, registry: &Registry) -> Option<Trea
 
 /// The kinds that the CRDs among `objects` define. A broken CRD is reported as any object is.
 fn definitions<'a>(objects: impl Iterator<Item = &'a Node>) -> SchemaSet {
-    let crds = objects.filter(|object| is_crd(object));
-    set_of(crds.flat_map(kinds_of_crd).flatten().collect())
+    let crds = objects.filter(|object| defines_kinds(object));
+    set_of(crds.flat_map(kinds_defined_by).flatten().collect())
 }
 
 fn set_of(kinds: Vec<Arc<Kind>>) -> SchemaSet {

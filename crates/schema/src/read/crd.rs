@@ -26,7 +26,7 @@ pub fn kinds_of_crd(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
     })
 }
 
-fn read_versions(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
+pub(super) fn read_versions(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
     let spec = Setting::of(crd, "spec").required()?;
     let legacy = crd.str_at(&["apiVersion"]) == Some("apiextensions.k8s.io/v1beta1");
     let list = spec.get("versions")?;

@@ -3,6 +3,7 @@
 mod budget;
 mod compose;
 mod crd;
+mod crossplane;
 mod files;
 mod json_schema;
 pub(crate) mod keywords;
@@ -11,6 +12,8 @@ mod pointer;
 mod reader;
 mod references;
 mod setting;
+
+use std::sync::Arc;
 
 pub use crd::{is_crd, kinds_of_crd};
 use kubemodel_document::{Chunk, Document, Node, ReadError, Splitter, parse_all, read_all};
@@ -48,7 +51,7 @@ impl SchemaSet {
     pub fn from_node(node: &Node) -> Result<Self, NodeError> {
         let mut set = Self::default();
         match node.str_at(&["kind"]) {
-            _ if is_crd(node) => set.kinds = kinds_of_crd(node)?,
+            _ if defines_kinds(node) => set.kinds = kinds_defined_by(node)?,
             // The server leaves `kind` out of the items of a typed list.
             Some("CustomResourceDefinitionList") => {
                 for crd in Setting::of(node, "items").items()? {
@@ -72,6 +75,19 @@ impl SchemaSet {
             }
         }
         Ok(set)
+    }
+}
+
+/// Whether `node` is a CRD, or a definition that Crossplane makes CRDs from.
+pub fn defines_kinds(node: &Node) -> bool {
+    is_crd(node) || crossplane::is_definition(node)
+}
+
+/// Every version of each kind that an object which [`defines_kinds`] brings to a cluster.
+pub fn kinds_defined_by(node: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
+    match crossplane::is_definition(node) {
+        true => crossplane::kinds_of(node),
+        false => kinds_of_crd(node),
     }
 }
 

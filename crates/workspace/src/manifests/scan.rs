@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kubemodel_check::{Identity, TypeMeta, fingerprint, may_hold_a_secret};
 use kubemodel_document::{Chunk, Document, Node, Splitter};
 use kubemodel_files::skip;
-use kubemodel_schema::{Kind, is_crd, kinds_of_crd};
+use kubemodel_schema::{Kind, defines_kinds, kinds_defined_by};
 
 use super::InputFile;
 use super::batches::{Batch, FilePart};
@@ -102,9 +102,9 @@ impl ScannedBatch {
     fn keep_if_needed(&mut self, file: &Arc<InputFile>, Document { root, .. }: Document) {
         if skip::is_kustomization(&file.found.path, &root) {
             self.kustomizations.push((Arc::clone(file), root));
-        } else if is_crd(&root)
+        } else if defines_kinds(&root)
             // A broken CRD is reported when its turn comes, as any other object is.
-            && let Ok(kinds) = kinds_of_crd(&root)
+            && let Ok(kinds) = kinds_defined_by(&root)
         {
             self.definitions.push((Arc::clone(file), kinds));
         }
@@ -123,7 +123,7 @@ impl ScannedBatch {
 /// Of most objects, the first reading needs to know only what they are.
 fn is_enough(head: &Node) -> bool {
     TypeMeta::of(head).is_some_and(|meta| {
-        !is_crd(head)
+        !defines_kinds(head)
             && !meta.kind.ends_with("List")
             && !meta.api_version.starts_with("kustomize.config.")
     })

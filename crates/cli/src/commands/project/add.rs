@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use kubemodel_catalog::{Detail, Editor, Package, Project, Remote, Source};
+use kubemodel_catalog::{Detail, Editor, Netrc, Package, Project, Remote, Source};
 use kubemodel_workspace::{Workspace, package_hidden_by, remote_named};
 
 use super::{Target, finish, workspace_for_edits};
@@ -67,6 +67,17 @@ impl Args {
             true => Source::Remote(Remote::Package(text.parse()?)),
             false => source_of(text, self.bundled, editor.project())?,
         };
+        if let Some(Remote::Url(url)) = source.remote()
+            && url.has_credential()
+        {
+            output::warn(&format!(
+                "{} seems to hold a credential, and {} and its lock file will store it; \
+                 to keep it out of them, put it in {} and add the address without it",
+                url.redacted(),
+                editor.project().file().display(),
+                Netrc::path().display()
+            ));
+        }
         let name = self
             .name
             .clone()

@@ -1,17 +1,19 @@
 //! The schemas of a running cluster. Only GET requests are made.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+mod config;
+mod oidc;
 
-use kube::config::KubeConfigOptions;
-use kube::{Client, Config};
+use std::collections::{BTreeMap, BTreeSet};
+
+use kube::Client;
 use kubemodel_schema::{KubernetesVersion, Provenance, Registry, SchemaSet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use ureq::http::Request;
 
-use crate::Error;
+use self::config::configure;
 use crate::download::timeout_from_env;
+use crate::{Error, net};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const PAGE_SIZE: usize = 100;
@@ -31,6 +33,7 @@ pub struct Cluster {
 
 impl Cluster {
     /// Reads the cluster that `context`, or else the current context, names in the kubeconfig.
+    /// In a pod that has no kubeconfig, it reads the pod's own cluster.
     pub fn read(context: Option<&str>) -> Result<Self, Error> {
         let timeout = timeout_from_env()?;
         let mut cluster = "the cluster".to_owned();
@@ -38,8 +41,11 @@ impl Cluster {
             let runtime = tokio::runtime::Builder::new_current_thread()
                 .enable_all()
                 .build()?;
-            let config = runtime.block_on(configure(context, timeout))?;
-            cluster = format!("the cluster at {}", config.cluster_url);
+            let config = configure(context, timeout)?;
+            cluster = format!(
+                "the cluster at {}",
+                net::redacted(&config.cluster_url.to_string())
+            );
             runtime.block_on(async { Self::read_with(&Api(Client::try_from(config)?)).await })
         };
         let outcome = read();
@@ -101,20 +107,6 @@ impl Cluster {
         }
         Ok(())
     }
-}
-
-async fn configure(context: Option<&str>, timeout: Duration) -> Result<Config, AnyError> {
-    let options = KubeConfigOptions {
-        context: context.map(str::to_owned),
-        ..Default::default()
-    };
-    let mut config = Config::from_kubeconfig(&options).await?;
-    config.connect_timeout = Some(timeout);
-    config.read_timeout = Some(timeout);
-    config.write_timeout = Some(timeout);
-    // kube's own retries go on for minutes.
-    config.default_retry = false;
-    Ok(config)
 }
 
 struct Api(Client);
