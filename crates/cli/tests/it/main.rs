@@ -11,6 +11,7 @@ mod output_folder;
 mod project;
 mod released;
 mod rendered;
+mod upgrade;
 mod validate;
 
 use proptest::strategy::{Strategy, ValueTree};

@@ -4,6 +4,7 @@ mod builtin;
 mod bundled;
 mod compact;
 mod corpus;
+mod crossplane;
 mod diff;
 mod limits;
 mod models;
