@@ -27,5 +27,5 @@ pub use missing::advise;
 pub use repository::RepositoryPaths;
 pub use schemas::{InputSchemas, SchemaOptions, Schemas};
 pub use sources::{package_hidden_by, remote_named};
-pub use survey::Survey;
+pub use survey::{MissingType, Survey};
 pub use workspace::{Observer, Options, ProjectChoice, Workspace};

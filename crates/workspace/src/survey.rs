@@ -1,28 +1,40 @@
 //! Which packages a folder of manifests needs.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use kubemodel_catalog::{PackagedKind, Tier};
 use kubemodel_check::{Settings, Treatment, TypeMeta};
-use kubemodel_schema::{Registry, builtin, split_api_version};
+use kubemodel_schema::{Missing, Registry, builtin, split_api_version};
 
 use crate::manifests::{Input, Selection};
 use crate::sources::choose_packages;
-use crate::{Check, Error, Workspace};
+use crate::{Check, Error, Workspace, advise};
 
 /// The custom objects in a folder, by where their schemas come from.
 #[derive(Debug, Default)]
 pub struct Survey {
     /// The packages to add, each with the number of objects that need it.
     pub packages: BTreeMap<(Tier, &'static str), usize>,
-    /// The types that nothing has a schema for, each with the number of its objects.
-    pub missing: BTreeMap<TypeMeta, usize>,
+    /// The types that nothing has a schema for, the most used first.
+    pub missing: Vec<MissingType>,
     /// How many custom objects there are in all.
     pub custom_objects: usize,
     /// How many files or documents could not be read.
     pub unreadable: usize,
+}
+
+/// A type that has no schema.
+#[derive(Debug)]
+pub struct MissingType {
+    /// Its `apiVersion` and `kind`.
+    pub meta: TypeMeta,
+    /// How many objects have it.
+    pub objects: usize,
+    /// Where to get it, if the catalog has the kind in a package or version that was not chosen.
+    pub advice: Option<String>,
 }
 
 impl Workspace {
@@ -46,10 +58,20 @@ impl Workspace {
             if let Some(packaged) = chosen.iter().find(serves) {
                 let key = (packaged.tier, packaged.package);
                 *survey.packages.entry(key).or_default() += count;
-            } else if registry.find(&meta.api_version, &meta.kind).is_err() {
-                survey.missing.insert(meta, count);
+            } else if let Err(mut missing) = registry.find(&meta.api_version, &meta.kind) {
+                let group = split_api_version(&meta.api_version).0;
+                let mut known =
+                    PackagedKind::in_group(group).chain(PackagedKind::second_hand(group));
+                let advice = (known.any(|it| meta.kind == it.kind)).then(|| advise(&mut missing));
+                let advice = advice.filter(|_| matches!(missing, Missing::Unknown { .. }));
+                survey.missing.push(MissingType {
+                    meta,
+                    objects: count,
+                    advice,
+                });
             }
         }
+        survey.missing.sort_by_key(|it| Reverse(it.objects));
         Ok(survey)
     }
 }

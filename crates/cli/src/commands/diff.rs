@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use kubemodel_report::json::write_pretty;
 use kubemodel_check::{Finding, Resource};
+use kubemodel_report::json::write_pretty;
 use kubemodel_report::write_findings;
 use kubemodel_schema::KubernetesVersion;
 use kubemodel_schema::diff::{self, Change};
@@ -88,7 +88,7 @@ fn report_breakage(breakage: &Breakage, format: Format) -> anyhow::Result<ExitCo
             let breaking: Value = breaking.collect();
             let report =
                 json!({"breaking": breaking, "objects": objects, "unreadable": unreadable});
-            writeln!(out, "{report:#}")
+            write_pretty(out, &report)
         }
         Format::Text => {
             broken.iter().try_for_each(|it| write_findings(out, it))?;

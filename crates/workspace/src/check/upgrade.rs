@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use kubemodel_check::{Failure, Finding, Resource, Settings, Treatment, TypeMeta};
+use kubemodel_check::{
+    Failure, Finding, Resource, Settings, Status, Treatment, TypeMeta, fingerprint,
+};
 use kubemodel_schema::{KubernetesVersion, Missing, Registry, SchemaSet, split_api_version};
-use kubemodel_validate::Options;
+use kubemodel_validate::{Options, Reason};
 
 use super::{Check, ProjectFolder};
 use crate::manifests::{Input, Selection};
@@ -62,8 +64,8 @@ impl Workspace {
         check.run(|resource| {
             known.extend(resource.findings.iter().filter_map(error_key));
             match resource.status {
-                kubemodel_check::Status::Skipped => {}
-                kubemodel_check::Status::Error => breakage.unreadable += 1,
+                Status::Skipped => {}
+                Status::Error => breakage.unreadable += 1,
                 _ => breakage.objects += 1,
             }
             Ok(ControlFlow::Continue(()))
@@ -127,9 +129,9 @@ fn error_key(finding: &Finding) -> Option<u64> {
         &finding.path.0,
     );
     // Every rule of a CRD fails for the same reason, and often at the same path.
-    let message = (finding.reason == kubemodel_validate::Reason::Invalid).then(|| {
+    let message = (finding.reason == Reason::Invalid).then(|| {
         let words = finding.message.chars().filter(|it| it.is_alphabetic());
         words.collect::<String>()
     });
-    (finding.is_error()).then(|| kubemodel_check::fingerprint((key, message)))
+    (finding.is_error()).then(|| fingerprint((key, message)))
 }

@@ -148,7 +148,7 @@ mod tests {
             Ok::<_, Error>(Vec::from_iter(chosen.iter().map(|it| it.package)))
         };
         assert_eq!(packages("scaledjob", None).unwrap(), ["keda"]);
-        assert_eq!(packages("cnp", None).unwrap(), ["cilium"]);
+        assert_eq!(packages("lbippool", None).unwrap(), ["cilium"]);
         let issuers = packages("Certificate", Some("cert-manager.io/v1"));
         assert_eq!(issuers.unwrap(), ["cert-manager"]);
         let error = packages("BucketVersioning", None).unwrap_err().to_string();

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use kubemodel_catalog::{COLLECTION, Editor, Project, Remote, Source, Tier};
-use kubemodel_workspace::Survey;
+use kubemodel_workspace::{MissingType, Survey};
 
 use super::{finish, workspace_for_edits};
 use crate::downloads::Downloads;
@@ -53,7 +53,7 @@ impl Args {
         lines.push(format!(
             "Created {}: {} of {} have a schema. `kubemodel validate` checks the folder",
             file.display(),
-            survey.custom_objects - survey.missing.values().sum::<usize>(),
+            survey.custom_objects - survey.missing.iter().map(|it| it.objects).sum::<usize>(),
             count(survey.custom_objects, "custom object"),
         ));
         if survey.unreadable > 0 {
@@ -82,8 +82,7 @@ fn added(survey: &Survey, project: &Project) -> anyhow::Result<Vec<String>> {
 }
 
 fn missing(survey: &Survey) -> Vec<String> {
-    let mut types = Vec::from_iter(&survey.missing);
-    types.sort_by_key(|(_, objects)| Reverse(**objects));
+    let types = &survey.missing;
     let mut lines = Vec::new();
     if !types.is_empty() {
         lines.push(
@@ -91,9 +90,15 @@ fn missing(survey: &Survey) -> Vec<String> {
                 .into(),
         );
     }
-    for (meta, objects) in types.iter().take(MISSING_SHOWN) {
-        let objects = count(**objects, "object");
+    for MissingType {
+        meta,
+        objects,
+        advice,
+    } in types.iter().take(MISSING_SHOWN)
+    {
+        let objects = count(*objects, "object");
         lines.push(format!("  {} {}: {objects}", meta.api_version, meta.kind));
+        lines.extend(advice.iter().map(|advice| format!("    {advice}")));
     }
     if types.len() > MISSING_SHOWN {
         lines.push(format!("  and {} more", types.len() - MISSING_SHOWN));

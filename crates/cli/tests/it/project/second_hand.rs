@@ -58,7 +58,7 @@ fn only_the_files_of_the_kinds_in_use_are_asked_for() {
     for line in [
         "validate a.yaml --fetch",
         "validate a.yaml --package cilium",
-        "explain ippool --fetch",
+        "explain lbippool --fetch",
     ] {
         sandbox.expect(line, 2, "404");
         let [request] = sandbox.mirror.take_requests().try_into().unwrap();
@@ -122,7 +122,12 @@ fn under_fetch_what_may_be_newer_than_the_copy_is_a_warning() {
 #[ignore = "needs the corpus"]
 fn every_command_takes_one() {
     let sandbox = Sandbox::new();
-    mirrored(&sandbox, "explain cnp.spec --fetch", 0, "endpointSelector");
+    mirrored(
+        &sandbox,
+        "explain CiliumNetworkPolicy.spec --fetch",
+        0,
+        "endpointSelector",
+    );
     mirrored(
         &sandbox,
         "generate cilium --kind CiliumNode --out m",

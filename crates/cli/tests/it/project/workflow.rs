@@ -183,7 +183,7 @@ fn the_names_in_a_crd_cannot_lead_out_of_the_output_folder() {
 fn packages_searches_names_and_kinds() {
     let sandbox = Sandbox::new();
     let found = sandbox.expect("packages scaledobject", 0, "keda.sh/v1alpha1 ScaledObject");
-    assert_eq!(found.lines().count(), 3, "{found}");
+    assert!(!found.contains("ScaledJob"), "{found}");
     sandbox.expect("packages keda", 0, "from: kedacore/keda v");
     sandbox.expect("packages certmanager", 1, "Did you mean `cert-manager`?");
     let all: Value =
