@@ -75,6 +75,11 @@ impl Store {
         }
     }
 
+    /// Whether it has only what someone put in a mirror or in the cache.
+    pub fn may_lack_packages(&self) -> bool {
+        self.settings.offline || self.settings.mirror.is_some()
+    }
+
     /// Keeps other processes from editing the project in `folder` while the result lives.
     pub(crate) fn lock_in_cache(&self, folder: &Path) -> Result<File, Error> {
         let folder = folder.canonicalize().map_err(Error::io("read", folder))?;

@@ -55,7 +55,7 @@ impl Args {
 
 fn search(package: Package, query: &str) -> Option<Found> {
     let has = |text: &str| text.to_lowercase().contains(query);
-    if has(&package.name) || has(&package.title) {
+    if has(&package.name) || has(&package.name.replace('-', "")) || has(&package.title) {
         return Some(Found {
             package,
             kinds: Vec::new(),

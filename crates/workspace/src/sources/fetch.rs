@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use kubemodel_catalog::{Detail, Package, PackagedKind, Tier};
-use kubemodel_schema::{LazyKind, Missing, Registry, split_api_version};
+use kubemodel_schema::{KindNames, LazyKind, Missing, Registry, split_api_version};
 
+use super::remote::is_in_first_release;
 use super::{Remotes, Source};
 use crate::missing::packaged_versions;
 use crate::{Error, Workspace};
@@ -43,7 +44,41 @@ pub(crate) fn fetch(
             .any(|it| names.name == it.kind && names.group == group_of(it));
         is_chosen && is_unknown(registry, &names.api_version(), &names.name)
     });
+    if !kinds.is_empty() && workspace.store()?.may_lack_packages() {
+        drop_unavailable(workspace, chosen, &mut kinds)?;
+    }
     Ok(kinds)
+}
+
+/// A mirror or an offline cache may have been filled before a package existed. The kinds of such a
+/// package then stay without a schema, as they were, and do not stop the command.
+fn drop_unavailable(
+    workspace: &Workspace,
+    chosen: &[PackagedKind],
+    kinds: &mut Vec<LazyKind>,
+) -> Result<(), Error> {
+    let is_newer = |LazyKind { names, .. }: &LazyKind| {
+        let mut newer = chosen.iter().filter(|it| !is_in_first_release(it.package));
+        newer.any(|it| names.name == it.kind && names.group == group_of(it))
+    };
+    // All versions of a kind are in one file, which is asked for once.
+    let mut newer: Vec<_> = kinds.iter().filter(|it| is_newer(it)).collect();
+    newer.dedup_by(|a, b| a.names.name == b.names.name && a.names.group == b.names.group);
+    let read = |kind: &&LazyKind| {
+        let _kept_for_later = kind.get();
+        Ok::<_, Error>(())
+    };
+    workspace.store()?.read_each(&newer, read)?;
+    let mut unavailable = Vec::new();
+    for kind in newer {
+        if let Err(cause) = kind.get() {
+            let KindNames { name, group, .. } = kind.names.clone();
+            (workspace.observer).warning(&format!("--fetch found no schema for {name}: {cause}"));
+            unavailable.push((name, group));
+        }
+    }
+    kinds.retain(|it| !unavailable.contains(&(it.names.name.clone(), it.names.group.clone())));
+    Ok(())
 }
 
 /// The catalog's answer for a kind, plural or short name. `api_version` may be just a group.

@@ -9,9 +9,9 @@ use kubemodel_schema::{LazyKind, SchemaSet};
 use super::Source;
 use crate::{Error, Workspace};
 
-/// The packages of the first release, whose names win over a path. No other name does, since each
-/// new one would change what a command reads. This list never grows.
-const WIN_OVER_PATHS: &str = "\
+/// The packages of release 0.1. A later one must not change what a command did before it existed,
+/// so some rules hold only for these. This list never grows.
+const FIRST_RELEASE: &str = "\
     argo-cd argo-rollouts argo-workflows autoscaler cert-manager clickhouse cloudnative-pg \
     config-connector contour elastic-cloud envoy-gateway external-secrets fission flagger flink \
     flux-cd gateway-api gateway-api-experimental gke grafana-agent-operator grafana-operator \
@@ -103,8 +103,9 @@ pub fn remote_named(text: &str) -> Result<Option<Remote>, Error> {
         return Ok(Some(Remote::Url(text.parse()?)));
     }
     let name = text.split('@').next().unwrap_or_default();
-    let wins = WIN_OVER_PATHS.split(' ').any(|known| known == name);
-    if !wins && (text == STDIN || name.contains(['/', '\\', '.']) || Path::new(text).exists()) {
+    if !is_in_first_release(name)
+        && (text == STDIN || name.contains(['/', '\\', '.']) || Path::new(text).exists())
+    {
         return Ok(None);
     }
     match text.parse() {
@@ -115,6 +116,10 @@ pub fn remote_named(text: &str) -> Result<Option<Remote>, Error> {
             Err(Error::UnknownSource { name, cause })
         }
     }
+}
+
+pub(super) fn is_in_first_release(package: &str) -> bool {
+    FIRST_RELEASE.split(' ').any(|known| known == package)
 }
 
 /// What to tell a user whose argument `path` is also the name of a package.

@@ -60,10 +60,34 @@ fn only_the_files_of_the_kinds_in_use_are_asked_for() {
         "validate a.yaml --package cilium",
         "explain lbippool --fetch",
     ] {
-        sandbox.expect(line, 2, "404");
+        sandbox.command(line).output().unwrap();
         let [request] = sandbox.mirror.take_requests().try_into().unwrap();
         assert!(request.ends_with("/cilium.io/ciliumloadbalancerippool.yaml"));
     }
+}
+
+#[test]
+fn fetch_does_without_a_newer_package_that_the_mirror_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", POOL);
+    sandbox.write(
+        "b.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}",
+    );
+    let said = sandbox.expect("validate . --fetch", 1, "no schema is known");
+    assert!(said.contains("404"), "{said}");
+    sandbox.expect(
+        "validate . --fetch --ignore-missing-schemas --offline",
+        0,
+        "1 skipped",
+    );
+    sandbox.expect(
+        "validate . --package cilium --ignore-missing-schemas",
+        2,
+        "404",
+    );
+    sandbox.write("a.yaml", "{apiVersion: keda.sh/v1alpha1, kind: ScaledJob}");
+    sandbox.expect("validate . --fetch --ignore-missing-schemas", 2, "404");
 }
 
 #[test]
@@ -108,7 +132,7 @@ fn under_fetch_what_may_be_newer_than_the_copy_is_a_warning() {
     let ignored = POOL.replace("disabled", "paused");
     sandbox.write(
         "a.yaml",
-        format!("# kubemodel: ignore second-hand-schema\n{ignored}"),
+        ignored.replace("spec", "# kubemodel: ignore second-hand-schema\nspec"),
     );
     mirrored(
         &sandbox,

@@ -184,8 +184,9 @@ fn packages_searches_names_and_kinds() {
     let sandbox = Sandbox::new();
     let found = sandbox.expect("packages scaledobject", 0, "keda.sh/v1alpha1 ScaledObject");
     assert!(!found.contains("ScaledJob"), "{found}");
+    sandbox.expect("packages certmanager", 0, "\ncert-manager ");
     sandbox.expect("packages keda", 0, "from: kedacore/keda v");
-    sandbox.expect("packages certmanager", 1, "Did you mean `cert-manager`?");
+    sandbox.expect("packages cert-manger", 1, "Did you mean `cert-manager`?");
     let all: Value =
         serde_json::from_str(&sandbox.expect("packages --output json", 0, "")).unwrap();
     assert_eq!(all["packages"][0]["kinds"][0]["kind"], "AppProject");
