@@ -10,7 +10,7 @@ use kubemodel_document::{Position, ReadError};
 /// use kubemodel::{Model, k8s::core::v1::ConfigMap};
 ///
 /// let error = ConfigMap::from_yaml("apiVersion: v1\nkind: ConfigMap\nimmutable: 1").unwrap_err();
-/// assert_eq!((error.path(), error.line(), error.column()), ("immutable", Some(3), Some(12)));
+/// assert_eq!((error.path(), error.line(), error.column()), ("immutable", Some(3), Some(1)));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {

@@ -34,7 +34,7 @@ pub struct ALBTrafficRouting {
     pub annotation_prefix: Option<String>,
     /// The Ingress.
     pub ingress: Option<String>,
-    /// Several Ingresses, in place of `ingress`.
+    /// Several Ingresses, instead of `ingress`.
     pub ingresses: Option<Vec<String>>,
     /// The backend that the Ingress names, if it is not the stable Service.
     pub root_service: Option<String>,
@@ -56,7 +56,7 @@ kubemodel::__v1::object! {
     "stickinessConfig" => stickiness_config: optional one(StickinessConfig),
 }
 
-/// The Mappings that get a weighted canary twin.
+/// The Mappings that get a weighted canary copy.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct AmbassadorTrafficRouting {
@@ -1358,7 +1358,7 @@ pub struct IstioTrafficRouting {
     pub destination_rule: Option<IstioDestinationRule>,
     /// The VirtualService whose weights are set.
     pub virtual_service: Option<IstioVirtualService>,
-    /// Several VirtualServices, in place of `virtualService`.
+    /// Several VirtualServices, instead of `virtualService`.
     pub virtual_services: Option<Vec<IstioVirtualService>>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
@@ -1491,7 +1491,7 @@ kubemodel::__v1::object! {
     "pass" => pass: required one(i64),
 }
 
-/// A route that the controller owns. The name of this type is spelt as Argo spells it.
+/// A route that the controller owns. The name of this type is as in Argo Rollouts.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MangedRoutes {
@@ -1722,7 +1722,7 @@ kubemodel::__v1::object! {
     "timeout" => timeout: optional one(i64),
 }
 
-/// The Ingresses that get a canary twin for NGINX.
+/// The Ingresses that get a canary copy for NGINX.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct NginxTrafficRouting {
@@ -1734,7 +1734,7 @@ pub struct NginxTrafficRouting {
     pub canary_ingress_annotations: Option<BTreeMap<String, String>>,
     /// The Ingress in front of the stable Service.
     pub stable_ingress: Option<String>,
-    /// Several Ingresses, in place of `stableIngress`.
+    /// Several Ingresses, instead of `stableIngress`.
     pub stable_ingresses: Option<Vec<String>>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
@@ -2319,7 +2319,7 @@ pub struct RolloutExperimentTemplate {
     pub name: String,
     /// How many pods to run; 1 if absent, whatever the weight.
     pub replicas: Option<i32>,
-    /// A selector in place of the Rollout's.
+    /// A selector instead of the Rollout's.
     pub selector: Option<kubemodel::k8s::meta::v1::LabelSelector>,
     /// Asks for a Service in front of the pods.
     pub service: Option<TemplateService>,
@@ -2433,7 +2433,7 @@ pub struct RolloutSpec {
     pub strategy: Option<RolloutStrategy>,
     /// The pods to run. Changing it starts a release.
     pub template: Option<kubemodel::k8s::core::v1::PodTemplateSpec>,
-    /// A workload whose pod template is used, in place of `template`.
+    /// A workload whose pod template is used, instead of `template`.
     pub workload_ref: Option<ObjectRef>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,

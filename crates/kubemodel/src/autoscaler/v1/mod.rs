@@ -44,7 +44,7 @@ pub struct ContainerResourcePolicy {
     pub oom_bump_up_ratio: Option<kubemodel::k8s::Quantity>,
     /// The least by which memory is raised after it runs out. It needs the PerVPAConfig gate.
     pub oom_min_bump_up: Option<kubemodel::k8s::Quantity>,
-    /// Extra resources while the container starts, in place of the pod's setting.
+    /// Extra resources while the container starts, instead of the pod's setting.
     pub startup_boost: Option<StartupBoost>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
@@ -533,7 +533,7 @@ kubemodel::__v1::object! {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct VerticalPodAutoscalerSpec {
-    /// At most one recommender, in place of the default one.
+    /// At most one recommender, instead of the default one.
     pub recommenders: Option<Vec<VerticalPodAutoscalerRecommenderSelector>>,
     /// Limits on what is recommended.
     pub resource_policy: Option<PodResourcePolicy>,

@@ -110,7 +110,7 @@ kubemodel::__v1::values! {
     "cpu" => Cpu,
 }
 
-/// The sorts of metric that replicas can follow.
+/// The types of metric that replicas can follow.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MetricSourceType {
@@ -131,7 +131,7 @@ kubemodel::__v1::values! {
 pub struct MetricSpec {
     /// The resource and its target.
     pub resource: ResourceMetricSource,
-    /// The sort of metric.
+    /// The type of metric.
     pub type_: MetricSourceType,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
