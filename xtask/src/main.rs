@@ -21,6 +21,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Command {
     Bench(bench::Args),
+    CheckPackages(package::check::Args),
     Corpus(corpus::Args),
     /// Regenerate the bundled families' Rust from their models
     Families,
@@ -38,6 +39,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Bench(args) => args.run(),
+        Command::CheckPackages(args) => args.run(),
         Command::Corpus(args) => args.run(),
         Command::Families => generated::write(generated::families()),
         Command::Snapshot => generated::write(generated::snapshot()?),

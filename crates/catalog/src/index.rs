@@ -1,24 +1,21 @@
-//! The packages that kubemodel knows, from the files in `packages/`.
+//! Finding the packages that kubemodel knows, by name or by kind.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use kubemodel_schema::{nearest, split_api_version};
-use serde::Deserialize;
-use toml_edit::Array;
 
-use crate::toml_text::{TomlText, quoted, with_comments_of};
-use crate::{Error, Pin, Tier, second_hand};
+use crate::{Error, Package, Tier, embedded, full_name, second_hand};
 
-/// Each package's name and file, by name. A file is parsed only when it is asked for.
-static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/packages.rs"));
-
-/// A line `GROUP/VERSION/KIND PACKAGE` for every kind of every package, in order. As one string it
-/// costs nothing at start-up, whereas the loader would have to relocate a table of strings.
+/// A line `GROUP/VERSION/KIND PACKAGE [unserved]` for every first-hand kind, in order. As one string
+/// it costs nothing at start-up, whereas the loader would have to relocate a table of strings.
 static KINDS: &str = include_str!(concat!(env!("OUT_DIR"), "/kinds.txt"));
 
 /// Where each line of [`KINDS`] starts.
 static LINE_STARTS: &[u32] = include!(concat!(env!("OUT_DIR"), "/line_starts.rs"));
+
+/// A line `GROUP/VERSION/KIND PACKAGE RELEASE [REPOSITORY]` for every [`EarlierKind`].
+static EARLIER_KINDS: &str = include_str!(concat!(env!("OUT_DIR"), "/earlier_kinds.txt"));
 
 /// One version of a kind that a package has at the catalog's version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +28,8 @@ pub struct PackagedKind {
     pub package: &'static str,
     /// Where that package's CRDs come from.
     pub tier: Tier,
+    /// Whether its CRD serves this version, rather than only listing it.
+    pub served: bool,
 }
 
 impl PackagedKind {
@@ -53,53 +52,47 @@ impl PackagedKind {
     }
 
     fn parse(line: &'static str) -> Option<Self> {
-        let (name, package) = line.split_once(' ')?;
-        let (api_version, kind) = name.rsplit_once('/')?;
+        let mut words = line.split(' ');
+        let (api_version, kind) = words.next()?.rsplit_once('/')?;
         Some(Self {
             api_version,
             kind,
-            package,
+            package: words.next()?,
             tier: Tier::FirstHand,
+            served: words.next().is_none(),
         })
     }
 }
 
-/// Where a project's CRDs are, and what they were at one version.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Package {
-    /// What `kubemodel add` calls it.
-    #[serde(skip)]
-    pub name: String,
-    /// Where its CRDs come from.
-    #[serde(skip)]
-    pub tier: Tier,
-    /// What its makers call it.
-    pub title: String,
-    /// The licence of its CRDs, as an SPDX expression.
-    pub license: String,
-    /// What a user should know before adding it.
-    pub note: Option<String>,
-    /// Its kinds at the pinned version, as `GROUP/VERSION/KIND`.
-    pub kinds: Vec<String>,
-    /// Where its CRDs come from. The first gives the package its version.
-    pub repositories: Vec<Repository>,
+/// Where to find a version of a kind that a package served before the catalog's version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EarlierKind {
+    /// The name of the package.
+    pub package: &'static str,
+    /// The last release that served it.
+    pub release: &'static str,
+    /// The repository of that release, unless it is the package's first.
+    pub repository: Option<&'static str>,
 }
 
-/// One of a package's repositories.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Repository {
-    /// Globs that find the CRDs at any version.
-    pub paths: Vec<String>,
-    /// What they found at the pinned version.
-    pub pin: Pin,
+impl EarlierKind {
+    /// The first package by name that served this version of a kind and no longer does.
+    pub fn find(api_version: &str, kind: &str) -> Option<Self> {
+        let prefix = format!("{api_version}/{kind} ");
+        let mut lines = EARLIER_KINDS.lines();
+        let mut words = lines.find_map(|it| it.strip_prefix(&prefix))?.split(' ');
+        Some(Self {
+            package: words.next()?,
+            release: words.next()?,
+            repository: words.next(),
+        })
+    }
 }
 
 impl Package {
     /// The names of the first-hand packages, in order.
     pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-        FILES.iter().map(|(name, _)| *name)
+        embedded::NAMES.lines()
     }
 
     /// Whether a package of either tier is called `name`.
@@ -122,8 +115,8 @@ impl Package {
 
     /// The package called `name`.
     pub fn named(name: &str) -> Result<Self, Error> {
-        match FILES.iter().find(|(known, _)| *known == name) {
-            Some((name, text)) => Self::parse(name, text),
+        match embedded::package_text(name) {
+            Some(text) => Self::parse(name, &text.map_err(Error::io("read", Path::new(name)))?),
             None => second_hand::named(name).unwrap_or_else(|| {
                 Err(Error::UnknownPackage {
                     name: name.to_owned(),
@@ -140,102 +133,41 @@ impl Package {
         same.map(|it| it.package).collect()
     }
 
-    /// The names of the packages that have a kind called `name`, in any case, in order.
+    /// The first-hand packages that have a kind called `name`, or else one with that plural or short
+    /// name, in any case. They are in order.
     pub fn with_kind_called(name: &str) -> Vec<&'static str> {
         let listed = KINDS.lines().filter_map(PackagedKind::parse);
         let same = listed.filter(|it| it.kind.eq_ignore_ascii_case(name));
-        Vec::from_iter(same.map(|it| it.package).collect::<BTreeSet<_>>())
-    }
-
-    /// Reads the text of a package's file.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
-        let file = format!("{name}.toml");
-        let package = TomlText::parse(Path::new(&file), text)?.decode()?;
-        let name = name.to_owned();
-        Ok(Self { name, ..package })
-    }
-
-    /// The tag or commit that its first repository is pinned at.
-    pub fn version(&self) -> &str {
-        let first = self.repositories.first();
-        first.map_or("", |repository| repository.pin.version())
-    }
-
-    /// The text of its file, with the comments of the `old` one.
-    pub fn to_toml(&self, old: &str) -> String {
-        let mut text = "# The kinds and pins are generated by `cargo xtask package`.\n".to_owned();
-        text += &format!("title = {}\n", quoted(&self.title));
-        text += &format!("license = {}\n", quoted(&self.license));
-        if let Some(note) = &self.note {
-            text += &format!("note = {}\n", quoted(note));
+        let packages = Vec::from_iter(same.map(|it| it.package).collect::<BTreeSet<_>>());
+        if !packages.is_empty() {
+            return packages;
         }
-        text += "kinds = [\n";
-        text.extend(
-            self.kinds
-                .iter()
-                .map(|kind| format!("    {},\n", quoted(kind))),
-        );
-        text += "]\n";
-        for Repository { paths, pin } in &self.repositories {
-            let paths = Array::from_iter(paths);
-            text += &format!("\n[[repositories]]\npaths = {paths}\n\n[repositories.pin]\n");
-            text += &pin.to_toml("repositories.pin");
-        }
-        if old.is_empty() {
-            return text;
-        }
-        with_comments_of(old, text)
+        // The index has no other names, so this reads every package.
+        let has_it = |package: Self| {
+            let files = package.repositories.iter().flat_map(|it| it.kinds.values());
+            let mut kinds = files.flatten().filter(|kind| kind.is_called(name));
+            kinds.any(|kind| !package.outdated_kinds.contains(&full_name(kind)))
+        };
+        Vec::from_iter(Self::names().filter(|it| Self::named(it).is_ok_and(has_it)))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Selection;
-
-    #[test]
-    fn every_file_is_as_the_xtask_writes_it() {
-        for (name, text) in FILES {
-            let text = text.replace("\r\n", "\n");
-            assert_eq!(Package::named(name).unwrap().to_toml(&text), text, "{name}");
-        }
-    }
-
-    #[test]
-    fn the_globs_find_every_pinned_file() {
-        for name in Package::names() {
-            for Repository { paths, pin } in Package::named(name).unwrap().repositories {
-                let selection = Selection::new(&paths).unwrap();
-                assert!(!pin.files.is_empty(), "{name}");
-                for path in pin.files.keys() {
-                    assert!(selection.wants(path.as_str()), "{name}: {path}");
-                }
-            }
-        }
-    }
 
     #[test]
     fn finds_the_packages_of_a_kind() {
         let gateways = Package::with_kind("gateway.networking.k8s.io/v1", "Gateway");
         assert_eq!(gateways, ["gateway-api", "gateway-api-experimental"]);
         assert!(Package::with_kind("networking.k8s.io/v1", "Gateway").is_empty());
-        assert_eq!(Package::with_kind_called("scaledobject"), ["keda"]);
+        for name in ["scaledobject", "scaledobjects", "SO"] {
+            assert_eq!(Package::with_kind_called(name), ["keda"]);
+        }
     }
 
     #[test]
-    fn the_index_has_every_kind_of_every_file() {
-        let mut count = 0;
-        for name in Package::names() {
-            for listed in Package::named(name).unwrap().kinds {
-                let (api_version, kind) = listed.rsplit_once('/').unwrap();
-                assert!(
-                    Package::with_kind(api_version, kind).contains(&name),
-                    "{listed}"
-                );
-                count += 1;
-            }
-        }
-        assert_eq!(count, LINE_STARTS.len());
+    fn a_group_is_matched_whole() {
         for group in ["", "cert-manager", "zzz"] {
             assert_eq!(PackagedKind::in_group(group).count(), 0);
         }

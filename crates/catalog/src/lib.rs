@@ -9,28 +9,31 @@ mod atomic;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod download;
+mod embedded;
 mod error;
 mod index;
 mod names;
 mod net;
+mod package;
 mod project;
 mod remote;
+mod repository_file;
 mod second_hand;
 mod select;
 mod toml_text;
-mod type_names;
 
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use download::{Detail, Freshness, GitHubToken, Mirror, Progress, Settings, Store};
+pub use embedded::type_names;
 pub use error::{Error, Failure};
-pub use index::{Package, PackagedKind, Repository};
+pub use index::{EarlierKind, PackagedKind};
 pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
 pub use net::{Netrc, Proxies, hide_credentials};
+pub use package::{Package, Repository, full_name};
 pub use project::{
     Editor, IgnoreTable, Language, Lock, Manifest, Output, Project, RuleId, Source, ValidateTable,
 };
 pub use remote::{PackageRequest, Pin, Remote, Resolved};
 pub use second_hand::{COLLECTION, Tier};
-pub use select::Selection;
-pub use type_names::type_names;
+pub use select::{Found, Selection};

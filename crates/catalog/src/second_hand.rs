@@ -139,6 +139,7 @@ impl Crd {
             kind: self.kind,
             package: self.section.package,
             tier: Tier::SecondHand,
+            served: (self.versions.split(',')).any(|it| it == split_api_version(api_version).1),
         })
     }
 }
@@ -218,10 +219,8 @@ fn package(name: &str, sections: &[Section]) -> Result<Package, Error> {
              and may differ from your cluster's."
         )),
         kinds: Vec::from_iter(kinds.collect::<BTreeSet<_>>()),
-        repositories: vec![Repository {
-            paths: sections.iter().map(glob).collect(),
-            pin,
-        }],
+        outdated_kinds: Vec::new(),
+        repositories: vec![Repository::new(sections.iter().map(glob).collect(), pin)],
     })
 }
 
@@ -267,6 +266,7 @@ mod tests {
             kind: "CiliumNetworkPolicy",
             package: "cilium",
             tier: Tier::SecondHand,
+            served: true,
         };
         assert!(PackagedKind::in_group("cilium.io").any(|it| it == policy));
         for name in ["ciliumnetworkpolicy", "ciliumnetworkpolicies", "CNP"] {

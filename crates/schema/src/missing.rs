@@ -22,6 +22,8 @@ pub enum Missing {
         kind: String,
         /// The values of `apiVersion` that are served, the best first.
         served: Vec<String>,
+        /// Advice on another source that serves this version.
+        elsewhere: Option<String>,
     },
     /// A later release of Kubernetes brings it.
     #[error("{api_version} {kind} needs Kubernetes {since} or later, not {chosen}")]
@@ -107,7 +109,12 @@ impl Missing {
                 (other, name) if other == api_version => format!("did you mean `{name}`?"),
                 (other, name) => format!("did you mean `{name}`, in `{other}`?"),
             }),
-            Self::Unserved { served, .. } => use_one_of(served),
+            Self::Unserved {
+                served, elsewhere, ..
+            } => match (use_one_of(served), elsewhere) {
+                (Some(served), Some(elsewhere)) => Some(format!("{served}, or {elsewhere}")),
+                (served, elsewhere) => served.or_else(|| elsewhere.clone()),
+            },
             Self::NotYet { served, since, .. } => use_one_of(served).or_else(|| {
                 Some(format!(
                     "if the cluster has it, choose Kubernetes {since} or later"

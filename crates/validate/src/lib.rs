@@ -23,6 +23,7 @@ mod fix;
 mod issue;
 mod messages;
 mod meta;
+mod openshift;
 mod options;
 mod pipeline;
 mod rules;

@@ -13,7 +13,7 @@ use crate::builtin;
 use crate::decode::{self, Decoded};
 use crate::field::{Field, FieldMut, Findings, PendingIssue};
 use crate::meta::{self, BareFinalizers};
-use crate::{Issue, Options, Reason, controller, custom};
+use crate::{Issue, Options, Reason, controller, custom, openshift};
 
 /// The most that the server reads of one request.
 const REQUEST_BYTES: usize = 3 * 1024 * 1024;
@@ -117,6 +117,9 @@ fn check_request(object: Field<'_>, kind: &Kind) {
 /// Decodes the object and fills in its defaults.
 fn read(kind: &Kind, object: &mut Node, findings: &Findings) -> Decoded {
     let place = findings.place(object);
+    if openshift::serves(kind) {
+        return decode::decode(place, object, &kind.schema);
+    }
     if kind.provenance != Provenance::BuiltIn {
         decode::prune(place, object, &kind.schema, true);
         custom::apply_defaults(object, &kind.schema);
@@ -178,7 +181,11 @@ fn check_object(kind: &Kind, object: Field<'_>, old: Option<Field<'_>>) {
         }
     } else {
         meta::require_name(metadata);
-        meta::check_metadata(metadata, names::dns_subdomain, BareFinalizers::Discouraged);
+        let name = match openshift::takes_any_name(kind) {
+            true => names::path_segment,
+            false => names::dns_subdomain,
+        };
+        meta::check_metadata(metadata, name, BareFinalizers::Discouraged);
         custom::check(object, &kind.schema, old, true);
         if let Some(paths) = &kind.scale {
             custom::check_scale(object, paths);

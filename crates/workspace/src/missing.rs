@@ -1,28 +1,37 @@
 //! What the catalog can say about a kind that has no schema.
 
-use kubemodel_catalog::PackagedKind;
+use kubemodel_catalog::{EarlierKind, PackagedKind, Tier};
 use kubemodel_schema::{Missing, split_api_version};
 
 /// Adds what the catalog knows to `missing`, and gives advice on where to get the schema. The
 /// advice is for an unknown kind whose [`hint`](Missing::hint) is `None`.
 ///
 /// A kind that a package has is not a misspelling, so it loses its suggestion. A kind that is like
-/// one of a package's gains one, and [`Missing::when_ignored`] changes to match.
+/// one of a package's gains one, and [`Missing::when_ignored`] changes to match. A version that is
+/// not served gains the package or release that serves it.
 pub fn advise(missing: &mut Missing) -> String {
-    if let Missing::Unknown {
-        api_version,
-        kind,
-        nearest,
-        ..
-    } = missing
-    {
-        if let Some(&packaged) = packaged_versions(api_version, kind).first() {
-            *nearest = None;
-            return package_advice(packaged, api_version);
+    match missing {
+        Missing::Unknown {
+            api_version,
+            kind,
+            nearest,
+            ..
+        } => {
+            if let Some(advice) = package_advice(api_version, kind) {
+                *nearest = None;
+                return advice;
+            }
+            let in_group = PackagedKind::in_group(&split_api_version(api_version).0.to_lowercase());
+            let in_group = in_group.map(|it| (it.api_version.into(), it.kind.into()));
+            missing.compare_with(&in_group.collect::<Vec<_>>());
         }
-        let in_group = PackagedKind::in_group(&split_api_version(api_version).0.to_lowercase());
-        let in_group = in_group.map(|it| (it.api_version.into(), it.kind.into()));
-        missing.compare_with(&in_group.collect::<Vec<_>>());
+        Missing::Unserved {
+            api_version,
+            kind,
+            elsewhere,
+            ..
+        } => *elsewhere = serving_source(api_version, kind),
+        _ => {}
     }
     "pass its CRD with --crd".into()
 }
@@ -36,19 +45,81 @@ pub(crate) fn packaged_versions(api_version: &str, kind: &str) -> Vec<PackagedKi
     if exact.is_empty() { others } else { exact }
 }
 
-fn package_advice(packaged: PackagedKind, api_version: &str) -> String {
-    let name = packaged.package;
-    if packaged.api_version == api_version {
-        return format!(
-            "the package {name} has this kind: run `kubemodel add {name}`, or pass \
-             `--package {name}` or `--fetch`"
-        );
+/// Where to get a kind that no source has, if the catalog knows any version of it.
+fn package_advice(api_version: &str, kind: &str) -> Option<String> {
+    let in_group = PackagedKind::in_group(split_api_version(api_version).0);
+    let served = Vec::from_iter(in_group.filter(|it| it.served && it.kind == kind));
+    if let Some(&exact) = served.iter().find(|it| it.api_version == api_version) {
+        let (package, name) = (describe(exact), exact.package);
+        return Some(format!(
+            "{package} has this kind: run `kubemodel add {name}`, or pass `--package {name}` or \
+             `--fetch`"
+        ));
     }
-    format!(
-        "the package {name} has this kind as {}: use that version, or pass \
-         `--package {name}@REF` with the release that your cluster runs",
-        packaged.api_version
-    )
+    let elsewhere = serving_source(api_version, kind);
+    let second_hand = || second_hand_versions(api_version, kind).next();
+    let Some(other) = served.first().copied() else {
+        return elsewhere.or_else(|| second_hand().map(other_version));
+    };
+    let any_release = || {
+        let name = other.package;
+        let advice = format!("pass `--package {name}@REF` with the release that your cluster runs");
+        (other.tier == Tier::FirstHand).then_some(advice)
+    };
+    Some(match elsewhere.or_else(any_release) {
+        Some(elsewhere) => format!("{}, or {elsewhere}", other_version(other)),
+        None => other_version(other),
+    })
+}
+
+fn other_version(other: PackagedKind) -> String {
+    let (package, api_version) = (describe(other), other.api_version);
+    format!("{package} has this kind as {api_version}: use that version")
+}
+
+/// Advice to use what serves exactly this version: a first-hand package, else an earlier release of
+/// one, else a second-hand package.
+fn serving_source(api_version: &str, kind: &str) -> Option<String> {
+    let serves = |it: &PackagedKind| it.served && it.api_version == api_version;
+    let pass = |it: PackagedKind| {
+        let (package, name) = (describe(it), it.package);
+        format!("take it from {package}, with `--package {name}` or `kubemodel add {name}`")
+    };
+    let mut packaged = packaged_versions(api_version, kind).into_iter();
+    let first_hand = packaged.find(|it| serves(it) && it.tier == Tier::FirstHand);
+    (first_hand.map(pass))
+        .or_else(|| EarlierKind::find(api_version, kind).map(earlier_release))
+        .or_else(|| {
+            second_hand_versions(api_version, kind)
+                .find(serves)
+                .map(pass)
+        })
+}
+
+fn earlier_release(earlier: EarlierKind) -> String {
+    let (name, release) = (earlier.package, earlier.release);
+    match earlier.repository {
+        None => format!(
+            "take it from the last release that serves it, with `--package {name}@{release}` or \
+             `kubemodel add {name}@{release}`"
+        ),
+        Some(repository) => format!(
+            "take it from the last release that serves it: in kubemodel.toml, give the package \
+             {name} `refs = {{ \"{repository}\" = \"{release}\" }}`"
+        ),
+    }
+}
+
+fn second_hand_versions(api_version: &str, kind: &str) -> impl Iterator<Item = PackagedKind> {
+    let in_group = PackagedKind::second_hand(split_api_version(api_version).0);
+    in_group.filter(move |it| it.served && it.kind == kind)
+}
+
+fn describe(packaged: PackagedKind) -> String {
+    match packaged.tier {
+        Tier::FirstHand => format!("the package {}", packaged.package),
+        Tier::SecondHand => format!("the second-hand package {}", packaged.package),
+    }
 }
 
 #[cfg(test)]
@@ -65,6 +136,63 @@ mod tests {
         let mut missing = registry.find(api_version, kind).unwrap_err();
         let advice = advise(&mut missing);
         (missing.when_ignored(), missing.hint().unwrap_or(advice))
+    }
+
+    fn hint_beside(loaded: &str, api_version: &str, kind: &str) -> String {
+        let mut registry = Registry::default();
+        registry.add_lazy([std::sync::Arc::new(Kind::new(loaded, kind, Schema::any())).into()]);
+        let mut missing = registry.find(api_version, kind).unwrap_err();
+        advise(&mut missing);
+        missing.hint().unwrap()
+    }
+
+    #[test]
+    fn what_serves_a_version_is_named_whether_or_not_another_is_loaded() {
+        for (group, [loaded, wanted], kind, named) in [
+            (
+                "gateway.networking.k8s.io",
+                ["v1", "v1alpha2"],
+                "TCPRoute",
+                "`--package gateway-api-experimental`",
+            ),
+            (
+                "kafka.strimzi.io",
+                ["v1", "v1beta2"],
+                "KafkaTopic",
+                "`--package strimzi-kafka-operator@0.51.0`",
+            ),
+            (
+                "helm.toolkit.fluxcd.io",
+                ["v2", "v2beta1"],
+                "HelmRelease",
+                "flux-cd `refs = { \"fluxcd/helm-controller\" = \"v1.3.0\" }`",
+            ),
+        ] {
+            let [loaded, wanted] = [loaded, wanted].map(|it| format!("{group}/{it}"));
+            let hint = hint_beside(&loaded, &wanted, kind);
+            assert!(hint.starts_with(&format!("use {loaded}, or ")), "{hint}");
+            for said in [hint, diagnose(&wanted, kind).1] {
+                assert!(said.contains(named), "{said}");
+            }
+        }
+        let hint = hint_beside("keda.sh/v1alpha1", "keda.sh/v9", "ScaledJob");
+        assert_eq!(hint, "use keda.sh/v1alpha1");
+    }
+
+    #[test]
+    fn a_second_hand_package_is_named_as_one_and_without_a_release() {
+        let exact = diagnose("cilium.io/v2", "CiliumNode").1;
+        assert!(exact.starts_with("the second-hand package cilium has this kind: "));
+        assert_eq!(
+            diagnose("cilium.io/v9", "CiliumNode").1,
+            "the second-hand package cilium has this kind as cilium.io/v2: use that version"
+        );
+        // `--fetch` keeps to first-hand packages in a group that they have.
+        let beside = diagnose("argoproj.io/v1alpha1", "ArgoCDExtension").1;
+        assert!(
+            beside.contains("second-hand") && !beside.contains("--fetch"),
+            "{beside}"
+        );
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! One object in a project that has the whole catalog, beside the same object without a project.
+//! One object in a project that has many packages, beside the same object without a project.
 
 use std::fs;
 use std::path::Path;
@@ -42,12 +42,17 @@ pub fn run(bench: &Bench, mirror: &Path) -> Result<()> {
         command.env("KUBEMODEL_MIRROR", mirror);
         command
     };
+    let mut names = Vec::new();
+    for name in Package::names() {
+        if Package::named(name)?.is_in(mirror) {
+            names.push(name);
+        }
+    }
     let mut add = kubemodel("add");
-    add.args(["--project", Project::FILE])
-        .args(Package::names());
+    add.args(["--project", Project::FILE]).args(&names);
     run_command(add.stdout(std::process::Stdio::null()))?;
 
-    let packages = Package::names().count();
+    let packages = names.len();
     for (kind, text) in [("ConfigMap", CONFIG_MAP), ("HTTPRoute", HTTP_ROUTE)] {
         fs::write(folder.join("object.yaml"), text)?;
         let validate = |flag: &str| {

@@ -2,7 +2,7 @@
 
 mod packages;
 mod round_trip;
-mod workspace;
+pub mod workspace;
 
 use std::path::PathBuf;
 
@@ -32,11 +32,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let packages = packages::find(&self.packages)?;
-        let workspace = Workspace::new(
-            self.dir
-                .clone()
-                .unwrap_or_else(|| crate::root().join("target/corpus")),
-        )?;
+        let workspace = Workspace::new(self.dir.clone())?;
         let mut failed = Vec::new();
         for package in &packages {
             if let Err(error) = self.check(package, &workspace) {

@@ -59,7 +59,9 @@ const KINDS: &[(&str, Answer)] = &[
 pub struct Workspace(PathBuf);
 
 impl Workspace {
-    pub fn new(folder: PathBuf) -> Result<Self> {
+    /// The crate in `folder`, or else in target/corpus.
+    pub fn new(folder: Option<PathBuf>) -> Result<Self> {
+        let folder = folder.unwrap_or_else(|| crate::root().join("target/corpus"));
         let runtime = Value::from(crate::root().join("crates/kubemodel").to_string_lossy());
         let manifest = format!(
             "[package]\nname = \"models\"\nedition = \"2024\"\n\n[workspace]\n\n\
@@ -69,12 +71,11 @@ impl Workspace {
         fs::create_dir_all(folder.join("src"))?;
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::copy(crate::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-        fs::write(folder.join("src/lib.rs"), LIBRARY)?;
         Ok(Self(std::path::absolute(folder)?))
     }
 
     /// Generates all of `set` with the type names of `package`, and a program for the kinds of `cases`.
-    pub fn generate(&self, package: &str, set: &SchemaSet, cases: &[Case]) -> Result<()> {
+    pub(super) fn generate(&self, package: &str, set: &SchemaSet, cases: &[Case]) -> Result<()> {
         let mut program = PROGRAM.to_owned();
         let has_cases = |path: &&str| {
             let mut steps = path.rsplit("::");
@@ -104,7 +105,16 @@ impl Workspace {
                 program += &format!("    ({module:?}, answer::<models::{module}::{path}>),\n");
             }
         }
+        fs::write(self.0.join("src/lib.rs"), LIBRARY)?;
         Ok(fs::write(self.0.join("src/main.rs"), program + "];\n")?)
+    }
+
+    /// Checks that what `generator` writes compiles without a warning.
+    pub fn check(&self, generator: &Generator) -> Result<()> {
+        generator.write(self.0.join("src/checked"))?;
+        let library = "#![deny(warnings)]\npub mod checked;\n";
+        fs::write(self.0.join("src/lib.rs"), library)?;
+        self.cargo(&["check", "--quiet", "--lib"])
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Result<()> {
@@ -121,7 +131,7 @@ impl Workspace {
     }
 
     /// The program's answer to each case.
-    pub fn run(&self, module: &str, cases: &[Case]) -> Result<Vec<Value>> {
+    pub(super) fn run(&self, module: &str, cases: &[Case]) -> Result<Vec<Value>> {
         let input = self.0.join("objects.jsonl");
         fs::write(
             &input,

@@ -1,14 +1,20 @@
 //! Reading a commit of a git clone, without touching its work tree or its index.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, Cursor, Read, Seek, Write};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use kubemodel_catalog::Selection;
+use kubemodel_catalog::{RepoPath, Selection};
 
 /// A clone of an upstream repository.
 pub struct Checkout<'a>(pub &'a Path);
+
+struct File {
+    path: String,
+    object: String,
+}
 
 impl Checkout<'_> {
     /// The full hash of the commit that `revision` names.
@@ -21,44 +27,80 @@ impl Checkout<'_> {
         self.text(&["describe", "--tags", "--exact-match"]).ok()
     }
 
-    /// The files of `commit` that match `globs`.
-    pub fn select(&self, commit: &str, globs: &[String]) -> Result<Selection> {
-        let mut selection = Selection::new(globs)?;
-        for path in self.files(commit)? {
-            if selection.wants(&path) {
-                let content = self.run(&["cat-file", "blob", &format!("{commit}:{path}")])?;
-                selection.offer(path.parse()?, content);
-            }
-        }
-        Ok(selection)
+    /// Its tags and branches, each with the time of its commit in seconds.
+    pub fn refs(&self) -> Result<Vec<(String, i64)>> {
+        // Only one of the two dates is set: the first for an annotated tag.
+        let format = "--format=%(refname:strip=2) %(*committerdate:unix)%(committerdate:unix)";
+        let listing = self.text(&["for-each-ref", format, "refs/tags", "refs/heads"])?;
+        let refs = listing.lines().filter_map(|line| line.split_once(' '));
+        let dated = refs.filter_map(|(name, time)| Some((name.to_owned(), time.parse().ok()?)));
+        Ok(dated.collect())
     }
 
-    /// Writes the Go source of `commit` into a new folder in `scratch`, and returns that folder.
-    pub fn export_go(&self, commit: &str, scratch: &Path) -> Result<PathBuf> {
-        let folder = scratch.join("source");
-        fs::create_dir(&folder)?;
-        let files = self.files(commit)?;
-        if files.iter().any(|path| path.ends_with(".go")) {
-            let mut git = self.command(&["restore", "--source", commit, "--"]);
-            git.args([":/*.go", ":/!*_test.go"]);
-            git.args(
-                files
-                    .iter()
-                    .any(|it| it.ends_with("go.mod"))
-                    .then_some(":/*go.mod"),
-            );
-            git.env("GIT_WORK_TREE", &folder);
-            output(git.env("GIT_INDEX_FILE", scratch.join("index")))?;
-        }
-        Ok(folder)
+    /// Offers `selection` the files of `commit` that it wants.
+    pub fn scan(&self, commit: &str, selection: &mut Selection) -> Result<()> {
+        let mut paths = self.files(commit)?;
+        paths.retain(|file| selection.wants(&file.path));
+        self.read(paths, |path, content| {
+            let content = content.with_context(|| format!("the clone lacks {path}"))?;
+            selection.offer(path.parse()?, content);
+            Ok(())
+        })
+    }
+
+    /// Writes the Go source of `commit` into `folder`, as far as the clone has it.
+    pub fn export_go(&self, commit: &str, folder: &Path) -> Result<()> {
+        let mut files = self.files(commit)?;
+        files.retain(|File { path, .. }| {
+            (path.ends_with(".go") && !path.ends_with("_test.go")) || path.ends_with("go.mod")
+        });
+        self.read(files, |path, content| {
+            if let (Some(content), Ok(path)) = (content, path.parse::<RepoPath>()) {
+                let file = folder.join(path.as_str());
+                fs::create_dir_all(file.parent().unwrap_or(folder))?;
+                fs::write(file, content)?;
+            }
+            Ok(())
+        })
     }
 
     /// Regular files only: GitHub serves a link as the path that it leads to.
-    fn files(&self, commit: &str) -> Result<Vec<String>> {
+    fn files(&self, commit: &str) -> Result<Vec<File>> {
         let listing = self.text(&["ls-tree", "-rz", "--full-tree", commit])?;
         let entries = listing.split('\0').filter_map(|it| it.split_once('\t'));
-        let regular = entries.filter(|(mode, _)| mode.starts_with("100"));
-        Ok(regular.map(|(_, path)| path.to_owned()).collect())
+        let regular = entries.filter(|(about, _)| about.starts_with("100"));
+        let file = |(about, path): (&str, &str)| File {
+            path: path.to_owned(),
+            object: about.rsplit(' ').next().unwrap_or_default().to_owned(),
+        };
+        Ok(regular.map(file).collect())
+    }
+
+    /// Gives `take` the path and content of each file; no content if a partial clone lacks it.
+    fn read(
+        &self,
+        files: Vec<File>,
+        mut take: impl FnMut(&str, Option<Vec<u8>>) -> Result<()>,
+    ) -> Result<()> {
+        let mut objects = tempfile::tempfile()?;
+        for file in &files {
+            writeln!(objects, "{}", file.object)?;
+        }
+        objects.rewind()?;
+        let mut git = self.command(&["cat-file", "--batch"]);
+        let mut answers = Cursor::new(output(git.stdin(objects))?);
+        for file in files {
+            // `OBJECT blob SIZE`, then the content and a line end; or `OBJECT missing`.
+            let mut header = String::new();
+            answers.read_line(&mut header)?;
+            let mut content = None;
+            if let Some(size) = header.split_whitespace().nth(2) {
+                answers.read_exact(content.insert(vec![0; size.parse()?]))?;
+                answers.consume(1);
+            }
+            take(&file.path, content)?;
+        }
+        Ok(())
     }
 
     fn text(&self, args: &[&str]) -> Result<String> {

@@ -37,6 +37,10 @@ fn release(checkout: &Path, kind: &str, spec: Option<&str>, tag: &str) {
 
 /// Runs the command with `flags` on the catalog in `folder`.
 fn package(folder: &Path, checkout: &Path, flags: &str) -> Result<Package> {
+    package_with(folder, checkout, flags, &|_, _| Ok(()))
+}
+
+fn package_with(folder: &Path, checkout: &Path, flags: &str, compile: &Compile) -> Result<Package> {
     #[derive(clap::Parser)]
     struct Command {
         #[command(flatten)]
@@ -49,7 +53,7 @@ fn package(folder: &Path, checkout: &Path, flags: &str) -> Result<Package> {
         offline: true,
         ..Settings::new(folder.into())
     });
-    args.update(folder, &store)?;
+    args.update(folder, &store, compile)?;
     let text = fs::read_to_string(folder.join("widgets.toml"))?;
     Ok(Package::parse("widgets", &text)?)
 }
@@ -90,4 +94,42 @@ fn pinning_anew_adds_names_and_removes_none() {
     assert!(!names().contains("described"));
     let changes = Checkout(checkout).run(&["status", "--porcelain"]).unwrap();
     assert!(changes.is_empty());
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_pin_whose_code_does_not_compile_changes_nothing() {
+    let [catalog, checkout] = [(); 2].map(|()| TempDir::new().unwrap());
+    let (catalog, checkout) = (catalog.path(), checkout.path());
+    let refuse: &Compile = &|_, _| bail!("expected one of `,` or `}}`");
+    release(checkout, "Widget", Some("Blueprint"), "v1");
+    let error = package_with(catalog, checkout, FIRST, refuse).unwrap_err();
+    assert_eq!(error.to_string(), "widgets was not pinned");
+    assert_eq!(fs::read_dir(catalog).unwrap().count(), 0);
+
+    let first = package(catalog, checkout, FIRST).unwrap();
+    let unchanged = package_with(catalog, checkout, "", refuse);
+    assert_eq!(unchanged.unwrap(), first);
+    release(checkout, "Gadget", None, "v2");
+    assert!(package_with(catalog, checkout, "", refuse).is_err());
+    let text = fs::read_to_string(catalog.join("widgets.toml")).unwrap();
+    assert_eq!(Package::parse("widgets", &text).unwrap(), first);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn records_the_last_release_that_served_a_kind() {
+    let [catalog, checkout] = [(); 2].map(|()| TempDir::new().unwrap());
+    let (catalog, checkout) = (catalog.path(), checkout.path());
+    release(checkout, "Gadget", None, "v1.9.0");
+    release(checkout, "Widget", None, "v1.10.0");
+    release(checkout, "Bolt", None, "v1.10.1");
+    release(checkout, "Nut", None, "v1.11.0-rc.1");
+    fs::remove_file(checkout.join("gadgets.yaml")).unwrap();
+    release(checkout, "Screw", None, "v2.0.0");
+    let flags = FIRST.replace("--tag v1", "--tag v2.0.0");
+    let package = package(catalog, checkout, &flags).unwrap();
+    let gadget = vec!["example.com/v1/Gadget".to_owned()];
+    let expected = [("v1.10.1".parse().unwrap(), gadget)];
+    assert_eq!(package.repositories[0].last_served, expected.into());
 }

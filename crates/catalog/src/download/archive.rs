@@ -32,10 +32,11 @@ pub(super) fn scan(
                 if entry.size() > settings.file_limit.min(room) {
                     return Err(io::Error::other(format!("{path} is over the size limit")));
                 }
-                room -= entry.size();
                 let mut content = Vec::new();
                 entry.read_to_end(&mut content)?;
-                selection.offer(path, content);
+                if selection.offer(path, content) {
+                    room -= entry.size();
+                }
             }
             // A link is skipped: the globs name the files that links lead to.
             _ => {}

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::location::Location;
 use super::{PARALLEL_DOWNLOADS, Store};
-use crate::{Digest, Error, Pin, RepoPath, Resolved, Url, second_hand};
+use crate::{Digest, Error, Package, Pin, RepoPath, Resolved, Url, repository_file};
 
 /// One file of a resolved source.
 pub(super) struct PinnedFile<'a> {
@@ -92,7 +92,10 @@ impl Store {
             Some(content) => content,
             None => self.fetch(file, &Archives::default())?,
         };
-        Ok(kubemodel_files::read_schema_file(&file.name(), &content)?)
+        Ok(match file.origin {
+            Origin::Repository(..) => repository_file::read(&file.name(), &content)?,
+            Origin::Url(_) => kubemodel_files::read_schema_file(&file.name(), &content)?,
+        })
     }
 
     fn download_missing(&self, files: &[&PinnedFile]) -> Result<(), Error> {
@@ -161,13 +164,12 @@ pub(super) fn files_of(source: &Resolved) -> Vec<PinnedFile<'_>> {
 
 /// What each file of `source` declares, if the catalog knows every one of them by its hash.
 pub(super) fn declared_by_catalog(source: &Resolved) -> Option<Vec<Vec<KindNames>>> {
-    let Resolved::Package(_, pins) = source else {
+    let Resolved::Package(request, pins) = source else {
         return None;
     };
-    let files = pins.iter().flat_map(|pin| &pin.files);
-    files
-        .map(|(path, digest)| second_hand::kinds_in(path, digest))
-        .collect()
+    let package = Package::named(&request.name).ok()?;
+    let digests = pins.iter().flat_map(|pin| pin.files.values());
+    digests.map(|digest| package.kinds_in(digest)).collect()
 }
 
 fn files_of_pin(pin: &Pin) -> impl Iterator<Item = PinnedFile<'_>> {

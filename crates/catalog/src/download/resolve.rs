@@ -5,8 +5,8 @@ use std::io;
 use super::location::Location;
 use super::{Store, archive};
 use crate::{
-    Digest, Error, GitRef, Package, PackageRequest, Pin, Remote, RepoName, Repository, Resolved,
-    Selection, Url,
+    Commit, Digest, Error, Found, GitRef, Package, PackageRequest, Pin, Remote, RepoName,
+    Repository, Resolved, Selection, Url,
 };
 
 /// Whether an earlier resolution may be reused. Offline, it always is.
@@ -51,23 +51,24 @@ impl Store {
         freshness: Freshness,
     ) -> Result<Vec<Pin>, Error> {
         let repositories = Package::named(&request.name)?.repositories;
-        let resolve =
-            |(index, Repository { paths, pin })| match request.version_of(index, &pin.name) {
-                Some(git_ref) if !pin.is_at(git_ref) => {
-                    self.resolve_ref(&pin.name, git_ref, &paths, freshness)
-                }
-                _ => Ok(pin),
-            };
+        let resolve = |(index, repository): (usize, Repository)| match request
+            .version_of(index, &repository.pin.name)
+        {
+            Some(git_ref) if !repository.pin.is_at(git_ref) => {
+                self.resolve_ref(&repository, git_ref, freshness)
+            }
+            _ => Ok(repository.pin),
+        };
         repositories.into_iter().enumerate().map(resolve).collect()
     }
 
     fn resolve_ref(
         &self,
-        name: &RepoName,
+        repository: &Repository,
         git_ref: &GitRef,
-        globs: &[String],
         freshness: Freshness,
     ) -> Result<Pin, Error> {
+        let (name, globs) = (&repository.pin.name, &repository.paths);
         let request = format!("{name}@{git_ref} {globs:?}");
         let may_reuse = freshness == Freshness::Usual && git_ref.is_fixed();
         if (may_reuse || self.settings.offline)
@@ -75,7 +76,18 @@ impl Store {
         {
             return Ok(pin);
         }
-        let pin = self.with_progress(1, || self.download_archive(name, git_ref, globs))?;
+        let mut commit = repository.pin.commit.clone();
+        let found = repository.find(&format!("{name}@{git_ref}"), |selection| {
+            commit = self.with_progress(1, || self.scan_archive(name, git_ref, selection))?;
+            Ok::<_, Error>(())
+        })?;
+        self.keep(&found)?;
+        let pin = Pin {
+            name: name.clone(),
+            git_ref: Some(git_ref.clone()),
+            commit,
+            files: found.digests(),
+        };
         self.cache.put_resolution(&request, &pin)?;
         Ok(pin)
     }
@@ -86,33 +98,39 @@ impl Store {
         name: &RepoName,
         git_ref: &GitRef,
         globs: &[String],
-    ) -> Result<Pin, Error> {
+    ) -> Result<(), Error> {
+        let mut selection = Selection::new(globs)?;
+        self.scan_archive(name, git_ref, &mut selection)?;
+        self.keep(&selection.settle(&format!("{name}@{git_ref}"), globs)?)
+    }
+
+    fn keep(&self, found: &Found) -> Result<(), Error> {
+        let mut contents = found.contents();
+        contents.try_for_each(|content| self.cache.put(content).map(drop))
+    }
+
+    /// Offers `selection` the files of a source archive, and gives the commit that it is of.
+    fn scan_archive(
+        &self,
+        name: &RepoName,
+        git_ref: &GitRef,
+        selection: &mut Selection,
+    ) -> Result<Commit, Error> {
         let place = format!("{name}@{git_ref}");
         let location = Location::archive(self.settings.mirror.as_ref(), name, git_ref)?;
-        let mut selection = Selection::new(globs)?;
         let commit = self.read(&place, &location, self.settings.archive_limit, |body| {
             selection.clear();
-            let commit = archive::scan(body, &mut selection, &self.settings)
+            let commit = archive::scan(body, selection, &self.settings)
                 .map_err(|error| io::Error::other(format!("it is not a valid .tar.gz: {error}")))?;
             let commit = commit.or_else(|| git_ref.as_str().parse().ok());
             let unnamed = "the archive does not name its commit, as those of `git archive` do";
             commit.ok_or_else(|| io::Error::other(unnamed))
         });
-        let commit = commit.map_err(|error| match error.is_not_found() {
+        commit.map_err(|error| match error.is_not_found() {
             true => Error::Invalid(format!(
                 "{name} seems to have no tag, branch or commit `{git_ref}`: {error}"
             )),
             false => error,
-        })?;
-        selection.settle(&place)?;
-        for content in selection.contents() {
-            self.cache.put(content)?;
-        }
-        Ok(Pin {
-            name: name.clone(),
-            git_ref: Some(git_ref.clone()),
-            commit,
-            files: selection.digests(),
         })
     }
 }

@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use kubemodel_catalog::{Detail, Freshness, Mirror, Package, Remote, Settings, Store};
@@ -6,25 +5,13 @@ use kubemodel_schema::Registry;
 
 use crate::same_kind::assert_same;
 
-#[test]
-#[ignore = "needs the corpus"]
-fn every_package_downloads_and_has_the_kinds_that_it_lists() {
-    let cache = tempfile::tempdir().unwrap();
-    let store = Store::new(Settings {
-        mirror: Some(Mirror::new(kubemodel_testbed::corpus().join("upstream")).unwrap()),
-        ..Settings::new(cache.path().into())
-    });
-    for name in Package::names() {
-        let remote = Remote::Package(name.parse().unwrap());
-        let resolved = store.resolve(&remote, Freshness::Usual).unwrap();
-        let set = store.load(&[&resolved]).unwrap().remove(0);
-        let kinds = set
-            .kinds
-            .iter()
-            .map(|kind| format!("{}/{}", kind.api_version(), kind.name));
-        let listed = BTreeSet::from_iter(Package::named(name).unwrap().kinds);
-        assert_eq!(kinds.collect::<BTreeSet<_>>(), listed, "{name}");
-    }
+/// The packages whose files the corpus has.
+fn held() -> Vec<&'static str> {
+    let upstream = kubemodel_testbed::corpus().join("upstream");
+    let is_held = |name: &&str| Package::named(name).unwrap().is_in(&upstream);
+    let names = Vec::from_iter(Package::names().filter(is_held));
+    assert!(names.len() >= 54, "{names:?}");
+    names
 }
 
 #[test]
@@ -36,7 +23,7 @@ fn the_cached_form_of_every_kind_lacks_only_its_descriptions() {
         ..Settings::new(cache.path().into())
     }));
     let mut count = 0;
-    for name in Package::names() {
+    for name in held() {
         let remote = Remote::Package(name.parse().unwrap());
         let resolved = store.resolve(&remote, Freshness::Usual).unwrap();
         let originals = store.load(&[&resolved]).unwrap().remove(0).kinds;

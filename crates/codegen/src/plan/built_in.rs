@@ -218,6 +218,7 @@ pub(super) fn by_id(schema: &Schema) -> Option<BuiltIn> {
         || !is_stable
         || schema.properties.is_empty()
         || is_list(id, schema)
+        || builtin::is_removed(id)
     {
         return None;
     }
@@ -320,6 +321,13 @@ impl Fit {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_type_that_the_newest_release_lacks_is_not_reused() {
+        let core = |name| builtin::definition(&format!("io.k8s.api.core.v1.{name}")).unwrap();
+        assert!(by_id(&core("Toleration")).is_some());
+        assert!(by_id(&core("WorkloadReference")).is_none());
+    }
 
     #[test]
     fn every_listed_type_is_recognised_as_itself() {

@@ -34,8 +34,17 @@ struct Block {
 
 /// The definition with this short id.
 pub(crate) fn find(short_id: &str) -> Option<SchemaRef> {
+    block(short_id).map(Block::schema)
+}
+
+/// The releases that have the definition with this short id.
+pub(super) fn versions(short_id: &str) -> Option<VersionRange> {
+    block(short_id).map(|block| block.heading().versions())
+}
+
+fn block(short_id: &str) -> Option<&'static Block> {
     let index = BLOCKS.binary_search_by(|block| block.short_id.cmp(short_id));
-    index.ok().map(|index| BLOCKS[index].schema())
+    index.ok().map(|index| &BLOCKS[index])
 }
 
 /// Every definition, with the releases that have it.

@@ -20,6 +20,11 @@ pub fn definition(id: &str) -> Option<SchemaRef> {
     definitions::find(short_id(id)).filter(|_| owns(id))
 }
 
+/// Whether only earlier releases have the definition with a full id.
+pub fn is_removed(id: &str) -> bool {
+    definitions::versions(short_id(id)).is_some_and(|versions| versions.removed.is_some())
+}
+
 /// The kinds and definitions of one release, with the fields of that release alone.
 pub fn set(version: KubernetesVersion) -> SchemaSet {
     described_set(version, |_, _| None)

@@ -39,7 +39,7 @@ impl KindNames {
     }
 
     /// Whether `name` is its kind, its plural or one of its short names, in any case.
-    pub(super) fn is_called(&self, name: &str) -> bool {
+    pub fn is_called(&self, name: &str) -> bool {
         let mut names = [&self.name, &self.plural]
             .into_iter()
             .chain(&self.short_names);

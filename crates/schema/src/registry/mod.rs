@@ -178,6 +178,7 @@ impl Registry {
                 api_version,
                 kind,
                 served,
+                elsewhere: None,
             }
         } else {
             self.unknown(api_version, kind)

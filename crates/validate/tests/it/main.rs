@@ -4,6 +4,7 @@ mod controller;
 mod fixes;
 mod fixtures;
 mod growth;
+mod openshift;
 mod rules;
 mod upstream;
 mod workloads;

@@ -112,6 +112,7 @@ impl Side {
                 api_version: api_version.into(),
                 kind: kind.into(),
                 served: Vec::new(),
+                elsewhere: None,
             },
         };
         Treatment::Fail(Failure::missing(&missing, "the new source lacks this kind"))

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use kubemodel_catalog::{Detail, Editor, Netrc, Package, Project, Remote, Source};
+use kubemodel_catalog::{Detail, Editor, Netrc, Package, Project, Remote, Resolved, Source};
 use kubemodel_workspace::{Workspace, package_hidden_by, remote_named};
 
 use super::{Target, finish, workspace_for_edits};
@@ -166,8 +166,12 @@ fn report(project: &Project, name: &str, kinds: usize) -> anyhow::Result<Vec<Str
     let mut lines = vec![format!("Added {name}{version}: {}", count(kinds, "kind"))];
     let source = project.manifest().source(name);
     if let Some(package) = source.and_then(|it| it.remote()?.package_name()) {
-        let note = Package::named(package)?.note;
-        lines.extend(note.map(|note| format!("  note: {note}")));
+        let package = Package::named(package)?;
+        let mut notes = Vec::from_iter(package.note.clone());
+        if let Some(Resolved::Package(_, pins)) = pinned {
+            notes.extend(package.search_notes(pins)?);
+        }
+        lines.extend(notes.iter().map(|note| format!("  note: {note}")));
     }
     Ok(lines)
 }

@@ -28,6 +28,28 @@ fn the_globs_find_the_crds_of_an_archive() {
 }
 
 #[test]
+fn crds_that_have_moved_are_searched_for_and_then_locked() {
+    let sandbox = Sandbox::new();
+    let ours = String::from_utf8(crd("Widget", 5)).unwrap();
+    let ours = ours.replace("example.com", "keda.sh");
+    let files: [(&str, &[u8]); 2] = [
+        ("moved/widget.yaml", ours.as_bytes()),
+        ("moved/gadget.yaml", &crd("Gadget", 5)),
+    ];
+    let mirror = &sandbox.mirror;
+    mirror.serve(&archive_path("v1.0.0"), archive(Some(COMMIT), &files));
+    let said = sandbox.expect("add keda@v1.0.0", 0, "1 kind\n");
+    assert!(
+        said.contains("searched for") && said.contains("moved/widget.yaml"),
+        "{said}"
+    );
+    sandbox.empty_cache();
+    let object = object("Widget", 7).replace("example.com", "keda.sh");
+    sandbox.write("a.yaml", object);
+    sandbox.expect("validate a.yaml", 1, "spec.size");
+}
+
+#[test]
 fn a_locked_version_comes_by_commit_or_else_from_its_archive() {
     let sandbox = Sandbox::new();
     sandbox

@@ -189,8 +189,10 @@ fn packages_searches_names_and_kinds() {
     sandbox.expect("packages cert-manger", 1, "Did you mean `cert-manager`?");
     let all: Value =
         serde_json::from_str(&sandbox.expect("packages --output json", 0, "")).unwrap();
-    assert_eq!(all["packages"][0]["kinds"][0]["kind"], "AppProject");
-    assert!(all["packages"].as_array().unwrap().len() >= 54);
+    let all = all["packages"].as_array().unwrap();
+    let argo = all.iter().find(|it| it["name"] == "argo-cd").unwrap();
+    assert_eq!(argo["kinds"][0]["kind"], "AppProject");
+    assert!(all.len() >= 120);
 }
 
 #[test]
