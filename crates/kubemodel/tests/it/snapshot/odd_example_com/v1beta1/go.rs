@@ -17,7 +17,7 @@ pub mod odd_v1beta1 {
     /// Its name is from the Go package `example.com/odd/v1beta1`.
     pub type Vec = std::vec::Vec<Option<String>>;
 
-    /// A type whose schema at this place differs from its namesake's.
+    /// A Go type at a place where its schema differs from the usual one.
     pub mod option_spec_type {
         /// The type at `Option.spec.type`.
         ///
