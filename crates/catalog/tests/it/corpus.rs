@@ -27,13 +27,16 @@ fn the_cached_form_of_every_kind_lacks_only_its_descriptions() {
         let remote = Remote::Package(name.parse().unwrap());
         let resolved = store.resolve(&remote, Freshness::Usual).unwrap();
         let originals = store.load(&[&resolved]).unwrap().remove(0).kinds;
-        let mut registry = Registry::default();
-        registry.add_lazy(
-            store
-                .list(vec![resolved], Detail::Compact)
-                .unwrap()
-                .remove(0),
-        );
+        let registry = || {
+            let mut registry = Registry::default();
+            let kinds = store.list(vec![resolved.clone()], Detail::Compact);
+            registry.add_lazy(kinds.unwrap().remove(0));
+            registry
+        };
+        let (first, registry) = (registry(), registry());
+        for kind in &originals {
+            first.lookup(&kind.api_version(), &kind.name).unwrap();
+        }
         // Without the files, a kind can come only from its compact form.
         let files = cache.path().join("v1/files");
         std::fs::remove_dir_all(&files).unwrap();
