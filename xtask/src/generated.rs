@@ -29,7 +29,18 @@ pub fn snapshot() -> anyhow::Result<Vec<Output>> {
         .source(crate::root().join("examples/crds"))
         .source(tests.join("schemas"))
         .rename("Option.spec.prelude.source", "Upstream");
-    Ok(vec![(generator, tests.join("it/snapshot"))])
+    let edition_2 = Generator::new(Language::Rust)
+        .source(tests.join("listeners.yaml"))
+        .edition(2)
+        .partial(true)
+        .reuse_by_shape(true)
+        .derive("Eq")
+        .derive("Hash")
+        .rust_type("Listener.spec.timeout", "kubemodel::GoDuration");
+    Ok(vec![
+        (generator, tests.join("it/snapshot")),
+        (edition_2, tests.join("it/snapshot_2")),
+    ])
 }
 
 pub fn write(outputs: Vec<Output>) -> anyhow::Result<()> {

@@ -22,6 +22,7 @@ use clap::Parser;
 enum Command {
     Bench(bench::Args),
     CheckPackages(package::check::Args),
+    Convert(corpus::convert::Args),
     Corpus(corpus::Args),
     /// Regenerate the bundled families' Rust from their models
     Families,
@@ -40,6 +41,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Bench(args) => args.run(),
         Command::CheckPackages(args) => args.run(),
+        Command::Convert(args) => args.run(),
         Command::Corpus(args) => args.run(),
         Command::Families => generated::write(generated::families()),
         Command::Snapshot => generated::write(generated::snapshot()?),

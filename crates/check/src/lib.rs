@@ -28,7 +28,7 @@ mod treatment;
 pub use finding::{Excerpt, Finding, Place, RelatedPlace, Suggestion};
 pub use identity::{Identity, TypeMeta, fingerprint};
 pub use ignores::{FileFilter, Ignore, Ignores};
-pub use judge::{History, Judge, Old, Settings, Subject, Value, check_value_among, check_values};
+pub use judge::{History, Judge, Old, Settings, Subject, Value, check_values, check_values_with};
 pub use manifest::{File, Manifest};
 pub use neighbours::{Neighbour, Neighbours, ObjectSet};
 pub use resource::{Resource, Status};

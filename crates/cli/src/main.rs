@@ -28,7 +28,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Generate(commands::generate::Args),
+    Generate(Box<commands::generate::Args>),
+    Convert(commands::convert::Args),
     Validate(commands::validate::Args),
     Rules(commands::rules::Args),
     Explain(commands::explain::Args),
@@ -48,6 +49,7 @@ impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Generate(args) => args.run(),
+            Self::Convert(args) => args.run(),
             Self::Validate(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Explain(args) => args.run(),
@@ -67,7 +69,7 @@ impl Command {
 
 fn main() -> ExitCode {
     Cli::parse().command.run().unwrap_or_else(|error| {
-        output::complain(&format!("{error:#}"));
+        output::complain(&output::causes(&error));
         ExitCode::from(COULD_NOT_RUN)
     })
 }

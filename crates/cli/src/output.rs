@@ -84,3 +84,14 @@ pub fn complain(message: &str) {
     // With standard error gone there is nobody left to tell.
     let _: io::Result<()> = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {message}");
 }
+
+/// An error and its causes, without those that its own message ends with.
+pub fn causes(error: &anyhow::Error) -> String {
+    let mut text = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !text.ends_with(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
+}

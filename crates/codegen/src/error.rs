@@ -1,19 +1,61 @@
 //! Why generation failed.
 
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::{fmt, io};
 
 /// Why nothing was generated. The message names the file or the place, and the cause.
-pub struct Error(String);
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    source: Option<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>,
+}
+
+/// What went wrong, for a program to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A source of schemas is missing or cannot be read.
+    Source,
+    /// An option names a kind, a group or a place that the sources lack.
+    NotFound,
+    /// A file of the output, or of the Go sources, cannot be read or written.
+    Io,
+    /// The sources, the options or the output folder do not allow what was asked.
+    Invalid,
+}
 
 impl Error {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
+        Self::of(ErrorKind::Invalid, message)
+    }
+
+    fn of(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+            source: None,
+        }
+    }
+
+    fn caused_by(mut self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.source = Some(AssertUnwindSafe(Box::new(cause)));
+        self
+    }
+
+    pub(crate) fn in_source(cause: kubemodel_schema::SchemaError) -> Self {
+        Self::of(ErrorKind::Source, &cause).caused_by(cause)
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// A failure to do something to a file.
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        Self(format!("cannot {action} {}: {cause}", path.display()))
+        let message = format!("cannot {action} {}: {cause}", path.display());
+        Self::of(ErrorKind::Io, message).caused_by(io::Error::new(cause.kind(), cause.to_string()))
     }
 
     /// A name that is none of the `known` ones.
@@ -24,16 +66,19 @@ impl Error {
     ) -> Self {
         let hint =
             kubemodel_schema::nearest(name, known).map(|near| format!("; did you mean {near:?}?"));
-        Self(format!(
-            "the sources have no {what} {name:?}{}",
-            hint.unwrap_or_default()
-        ))
+        Self::of(
+            ErrorKind::NotFound,
+            format!(
+                "the sources have no {what} {name:?}{}",
+                hint.unwrap_or_default()
+            ),
+        )
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.message)
     }
 }
 
@@ -44,4 +89,9 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+/// The source is the error of the file system, or of the reader of schemas, if one failed.
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.source.as_ref()?.0)
+    }
+}

@@ -47,6 +47,7 @@ pub struct Generator {
     go_sources: Vec<PathBuf>,
     family: Option<String>,
     package_name: Option<String>,
+    rust: rust::Options,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +68,7 @@ impl Generator {
             go_sources: Vec::new(),
             family: None,
             package_name: None,
+            rust: rust::Options::default(),
         }
     }
 
@@ -119,6 +121,47 @@ impl Generator {
     /// Generates the kinds of this API group, and leaves out the groups that are not named.
     pub fn group(mut self, group: impl Into<String>) -> Self {
         self.choices.filter.groups.push(group.into());
+        self
+    }
+
+    /// Generates this version of each kind, and leaves out those that are not named. It is one such
+    /// as `v1` or `example.com/v1`, or `served`, or `preferred` for the one that kubectl would use.
+    pub fn api_version(mut self, version: impl Into<String>) -> Self {
+        self.choices.filter.versions.push(version.into());
+        self
+    }
+
+    /// Chooses the edition of generated Rust, which is 1 by default. Edition 2 adds methods and
+    /// impls, which could collide with ones that a program has written for itself.
+    pub fn edition(mut self, edition: u16) -> Self {
+        self.rust.edition = edition;
+        self
+    }
+
+    /// Whether to add the Rust module `partial`, in which every field is optional, for patches. It
+    /// needs the feature `partial` of `kubemodel`.
+    pub fn partial(mut self, partial: bool) -> Self {
+        self.rust.partial = partial;
+        self
+    }
+
+    /// Derives a trait for every Rust struct and enum. `Eq` and `Hash` work whatever the fields are.
+    pub fn derive(mut self, path: impl Into<String>) -> Self {
+        self.rust.derives.push(path.into());
+        self
+    }
+
+    /// Gives the field at `place`, or its items, a Rust type of yours, such as `crate::Schedule`.
+    /// That needs `Clone`, `Debug`, `PartialEq`, `Serialize` and `Deserialize`.
+    pub fn rust_type(mut self, place: impl Into<String>, path: impl Into<String>) -> Self {
+        self.choices.rust_types.push((place.into(), path.into()));
+        self
+    }
+
+    /// Whether to recognise a copy of a Kubernetes type under any field name. By default some, such
+    /// as `SecretKeySelector`, are recognised only under a name that says what they are.
+    pub fn reuse_by_shape(mut self, by_shape: bool) -> Self {
+        self.choices.reuse_by_shape = by_shape;
         self
     }
 
@@ -180,28 +223,31 @@ impl Generator {
         self
     }
 
-    fn choices_for(&self, set: &SchemaSet) -> Result<Choices, Error> {
+    /// Reads the sources, and completes the choices from them.
+    pub(crate) fn read(&self) -> Result<(SchemaSet, Choices), Error> {
+        let set: SchemaSet = self
+            .sources
+            .iter()
+            .map(Source::read)
+            .collect::<Result<_, _>>()?;
         let mut choices = self.choices.clone();
+        choices.filter.resolve_versions(&set)?;
         if !self.go_sources.is_empty() {
-            let (hints, names) = go::read(&self.go_sources, set)?;
+            let (hints, names) = go::read(&self.go_sources, &set)?;
             choices.hints.suggestions = hints;
             choices.type_names.push(names.into());
         }
-        Ok(choices)
+        Ok((set, choices))
     }
 
     fn files(&self) -> Result<Files, Error> {
-        let mut set = SchemaSet::default();
-        for source in &self.sources {
-            set.extend(source.read()?);
-        }
-        let choices = self.choices_for(&set)?;
+        let (set, choices) = self.read()?;
         match self.language {
             Language::TypeScript => typescript::files(&set, &choices, self.package_name.as_deref()),
             Language::JsonSchema => json_schema::files(&choices.filter.select(&set)?),
             Language::Rust => match &self.family {
                 Some(family) => Ok(rust::family_files(&Plan::new(&set, &choices)?, family)),
-                None => rust::files(&set, &choices),
+                None => rust::files(&set, &choices, &self.rust),
             },
         }
     }
@@ -210,8 +256,8 @@ impl Generator {
 impl Source {
     fn read(&self) -> Result<SchemaSet, Error> {
         match self {
-            Self::Path(path) => kubemodel_files::read_schemas(path).map_err(Error::new),
-            Self::Text { name, bytes } => SchemaSet::read(name, bytes).map_err(Error::new),
+            Self::Path(path) => kubemodel_files::read_schemas(path).map_err(Error::in_source),
+            Self::Text { name, bytes } => SchemaSet::read(name, bytes).map_err(Error::in_source),
             Self::Bundled(name) => bundled::family(name).ok_or_else(|| {
                 let known = bundled::NAMES.join(", ");
                 Error::new(format!(

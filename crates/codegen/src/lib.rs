@@ -22,8 +22,11 @@
 //! A [`Generator`] reads its sources into schemas. `go` adds the names of Go types, from their source
 //! or from the catalog's `type_names`. `plan` gives every place in the schemas a name and a type.
 //! `rust`, `typescript` or `json_schema` turns that into the text of each file, and `output` brings
-//! the folder up to date.
+//! the folder up to date. `convert` uses the same plan to turn manifests into code.
 
+#[doc(hidden)]
+#[path = "convert/mod.rs"]
+pub mod __convert;
 mod error;
 mod generator;
 mod go;
@@ -34,7 +37,7 @@ mod rust;
 mod type_names;
 mod typescript;
 
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use generator::{Generator, Language};
 #[doc(hidden)]
 pub use go::Recording as __Recording;

@@ -8,6 +8,7 @@
 //! Typed values enter the tree through [`to_node`], and leave it through serde or [`to_yaml`].
 
 mod builder;
+mod comments;
 mod deserializer;
 mod document;
 mod equality;
@@ -25,6 +26,7 @@ mod warning;
 mod write;
 mod yaml;
 
+pub use comments::{Comment, comments};
 pub use compact_str::CompactString as Text;
 pub use deserializer::DecodeError;
 pub use document::Document;

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use kubemodel_document::Position;
 use kubemodel_validate::{self as validator, Path, Rule};
+use serde::Serialize;
 
 /// The error of [`Model::validate`](crate::Model::validate): everything that is wrong.
 ///
@@ -19,7 +21,8 @@ pub struct Invalid {
     issues: Vec<Issue>,
 }
 
-/// One thing that is wrong, and where.
+/// One thing that is wrong, and where. It serializes with the names of its methods, as an issue in
+/// the command line's JSON report does.
 ///
 /// ```
 /// use kubemodel::{k8s::core::v1::ConfigMap, prelude::*};
@@ -28,15 +31,26 @@ pub struct Invalid {
 /// assert_eq!((issues[0].rule(), issues[0].path()), ("invalid", "metadata.labels"));
 /// println!("{}", issues[0].message());
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Issue {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<String>,
     rule: &'static str,
     path: String,
     reason: Reason,
     origin: Origin,
     severity: Severity,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
+    #[serde(flatten)]
+    location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Location {
+    line: usize,
+    column: usize,
 }
 
 /// Whether an issue makes a value invalid.
@@ -46,7 +60,8 @@ pub struct Issue {
 /// let issues = ConfigMap::default().issues(); // it has no name
 /// assert_eq!(issues[0].severity(), Severity::Error);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// It does.
@@ -62,7 +77,8 @@ pub enum Severity {
 /// let issues = ConfigMap::default().issues(); // it has no name
 /// assert_eq!(issues[0].origin(), Origin::Server);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Origin {
     /// The API server.
@@ -82,7 +98,7 @@ pub enum Origin {
 /// let issues = ConfigMap::default().issues(); // it has no name
 /// assert_eq!(issues[0].reason(), Reason::Required);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub enum Reason {
     /// Something that must be there is not.
@@ -128,7 +144,7 @@ impl Invalid {
 }
 
 impl Issue {
-    pub(crate) fn found(issue: validator::Issue) -> Self {
+    pub(crate) fn found(issue: validator::Issue, position: Option<Position>) -> Self {
         // A model's type is fixed, so no field of it is wrong if that type has no schema.
         let lacks_schema =
             [Rule::MISSING_SCHEMA, Rule::REMOVED_API, Rule::UNSERVED_API].contains(&issue.rule);
@@ -137,6 +153,8 @@ impl Issue {
             _ => (issue.path, Reason::of(issue.reason)),
         };
         Self {
+            object: None,
+            location: position.map(|Position { line, column }| Location { line, column }),
             rule: issue.rule.id(),
             path: path.to_string(),
             reason,
@@ -157,6 +175,8 @@ impl Issue {
     /// The value could not be judged, which must not pass for valid.
     pub(crate) fn unjudged(error: &crate::Error) -> Self {
         Self {
+            object: None,
+            location: None,
             rule: Rule::UNUSABLE_MODEL.id(),
             path: error.path().to_owned(),
             reason: Reason::Invalid,
@@ -165,6 +185,26 @@ impl Issue {
             message: error.message().to_owned(),
             hint: None,
         }
+    }
+
+    pub(crate) fn in_object(self, object: Option<String>) -> Self {
+        Self { object, ..self }
+    }
+
+    /// In a [`Bundle`](crate::Bundle), the object that it is in, as `Deployment shop/web`.
+    pub fn object(&self) -> Option<&str> {
+        self.object.as_deref()
+    }
+
+    /// Its line, counted from 1, in an [`Untyped`](crate::Untyped) or a [`Bundle`](crate::Bundle)
+    /// that was read from text.
+    pub fn line(&self) -> Option<usize> {
+        self.location.map(|location| location.line)
+    }
+
+    /// Its column on that line, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.location.map(|location| location.column)
     }
 
     /// The stable id of the rule that found it, such as `unknown-field`. `kubemodel rules ID`
@@ -209,6 +249,19 @@ impl Issue {
     }
 }
 
+/// Issues are equal wherever their objects were written.
+impl PartialEq for Issue {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| {
+            let words = (&it.object, &it.path, &it.message, &it.hint);
+            (words, it.rule, it.reason, it.origin, it.severity)
+        });
+        ours == theirs
+    }
+}
+
+impl Eq for Issue {}
+
 impl Reason {
     fn of(reason: validator::Reason) -> Self {
         match reason {
@@ -231,6 +284,9 @@ impl fmt::Display for Issue {
         if !self.is_error() {
             formatter.write_str("warning: ")?;
         }
+        if let Some(object) = &self.object {
+            write!(formatter, "{object}: ")?;
+        }
         if !self.path.is_empty() {
             write!(formatter, "{}: ", self.path)?;
         }
@@ -249,7 +305,15 @@ impl fmt::Display for Invalid {
             "{} is invalid:",
             self.title.as_deref().unwrap_or("The value")
         )?;
-        (self.issues.iter()).try_for_each(|issue| write!(formatter, "\n  {issue}"))
+        self.issues.iter().try_for_each(|issue| {
+            write!(formatter, "\n  {issue}")?;
+            match issue.location.filter(|_| issue.object.is_some()) {
+                Some(Location { line, column }) => {
+                    write!(formatter, " (line {line}, column {column})")
+                }
+                None => Ok(()),
+            }
+        })
     }
 }
 

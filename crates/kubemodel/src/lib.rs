@@ -17,6 +17,10 @@
 //! | `latest`, `earliest`, `v1_33` to `v1_37` | The Kubernetes release; a program picks one |
 //! | `validate` (default) | `Model::validate`, `validate_update`, `apply_defaults` and `Validator` |
 //! | `setters` | Chainable setters for k8s-openapi's types, in the [`prelude`] |
+//! | `extra-setters` | `maybe_…` and `add_…` beside those setters |
+//! | `partial` | `k8s::partial`: the built-in types with every field optional, for patches |
+//! | `schemars` | `JsonSchema` for types of the second edition |
+//! | `kube` | `CustomResourceExt`, `HasSpec` and `HasStatus` for kinds of the second edition |
 //! | `argo-rollouts`, `autoscaler`, `gke` | The bundled families |
 //! | `k8s-openapi-0-29` (default) | The release of k8s-openapi to build on |
 
@@ -26,10 +30,17 @@ extern crate self as kubemodel;
 #[doc(hidden)]
 #[path = "v1/mod.rs"]
 pub mod __v1;
+#[doc(hidden)]
+#[path = "v2/mod.rs"]
+pub mod __v2;
 #[cfg(feature = "argo-rollouts")]
 pub mod argo_rollouts;
 #[cfg(feature = "autoscaler")]
 pub mod autoscaler;
+mod bundle;
+pub mod conditions;
+#[cfg(feature = "validate")]
+pub mod crd;
 mod decode;
 mod error;
 #[cfg(any(feature = "argo-rollouts", feature = "autoscaler", feature = "gke"))]
@@ -43,6 +54,8 @@ mod model;
 mod object;
 #[cfg(all(feature = "validate", any(feature = "argo-rollouts", feature = "gke")))]
 mod references;
+#[cfg(feature = "validate")]
+mod schemas;
 mod stream;
 #[cfg(feature = "validate")]
 mod validator;
@@ -50,7 +63,8 @@ mod values;
 #[cfg(feature = "validate")]
 mod verdict;
 
-pub use error::Error;
+pub use bundle::Bundle;
+pub use error::{Error, ErrorKind};
 #[cfg(any(feature = "argo-rollouts", feature = "autoscaler", feature = "gke"))]
 pub use field_error::FieldError;
 #[cfg(feature = "validate")]
@@ -62,7 +76,7 @@ pub use serde_json::{Value, json};
 pub use stream::{Untyped, read_stream, write_stream};
 #[cfg(feature = "validate")]
 pub use validator::Validator;
-pub use values::{DateTime, IntOrString, UnknownFields};
+pub use values::{DateTime, GoDuration, IntOrString, ParsedQuantity, UnknownFields};
 
 /// The traits whose methods models have.
 pub mod prelude {

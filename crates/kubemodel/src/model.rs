@@ -5,11 +5,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::__v1::{Input, Subject};
-use crate::{Error, Value, decode};
+use crate::{Error, ErrorKind, Value, decode};
 #[cfg(feature = "validate")]
-use crate::{Invalid, Issue, Validator, verdict};
+use crate::{Invalid, Issue, Validator};
 
-/// A type with a schema: a generated one, a bundled one, or one of k8s-openapi's kinds.
+/// A type with a schema: a generated one, a bundled one, one of k8s-openapi's kinds, or one of its
+/// common nested types, such as `Container`.
 ///
 /// Only kubemodel and the code that it generates implement this trait.
 ///
@@ -70,7 +71,7 @@ pub trait Model: Serialize + DeserializeOwned {
     /// # Ok::<(), kubemodel::Error>(())
     /// ```
     fn to_yaml(&self) -> Result<String, Error> {
-        to_yaml(self).map_err(Error::new)
+        to_yaml(self).map_err(|error| Error::of(ErrorKind::Write, error))
     }
 
     /// Writes JSON on one line.
@@ -82,7 +83,7 @@ pub trait Model: Serialize + DeserializeOwned {
     /// # Ok::<(), kubemodel::Error>(())
     /// ```
     fn to_json(&self) -> Result<String, Error> {
-        serde_json::to_string(self).map_err(Error::new)
+        serde_json::to_string(self).map_err(|error| Error::of(ErrorKind::Write, error))
     }
 
     /// Gives the API server's verdict on creating this, and the controller's where it is known.
@@ -138,8 +139,7 @@ pub trait Model: Serialize + DeserializeOwned {
     /// ```
     #[cfg(feature = "validate")]
     fn apply_defaults(&mut self) -> Result<(), Error> {
-        let defaulted =
-            verdict::defaulted(self.__subject(), tree(self)?, &Validator::new().options)?;
+        let defaulted = Validator::new().defaulted(self.__subject(), tree(self)?)?;
         *self = decode::leniently(Input::bare(&defaulted))?;
         Ok(())
     }
@@ -147,12 +147,18 @@ pub trait Model: Serialize + DeserializeOwned {
     #[doc(hidden)]
     fn __subject(&self) -> Subject<'_>;
 
+    /// The text that it was read from, if it keeps that.
+    #[doc(hidden)]
+    fn __text(&self) -> Option<Input<'_>> {
+        None
+    }
+
     #[doc(hidden)]
     fn __decode(input: Input<'_>) -> Result<Self, Error> {
         decode::exactly(input)
     }
 }
 
-pub(crate) fn tree(value: &impl Serialize) -> Result<Node, Error> {
-    to_node(value).map_err(Error::new)
+pub(crate) fn tree(value: &(impl Serialize + ?Sized)) -> Result<Node, Error> {
+    to_node(value).map_err(|error| Error::of(ErrorKind::Write, error))
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::model::tree;
 use crate::validator::title;
-use crate::{Invalid, Issue, Model, Validator, verdict};
+use crate::{Invalid, Issue, Model, Validator};
 
 #[cfg(feature = "argo-rollouts")]
 impl crate::argo_rollouts::v1alpha1::Rollout {
@@ -58,9 +58,8 @@ fn validate_among(
     object: &impl Model,
     others: impl IntoIterator<Item: Serialize>,
 ) -> Result<(), Invalid> {
-    let options = Validator::new().options;
     let issues = match others.into_iter().map(|other| tree(&other)).collect() {
-        Ok(others) => verdict::issues(object.__subject(), tree(object), None, others, options),
+        Ok(others) => Validator::new().judge_one(object.__subject(), tree(object), None, others),
         Err(error) => [object.issues(), vec![Issue::unjudged(&error)]].concat(),
     };
     Invalid::check(issues, || title(object))

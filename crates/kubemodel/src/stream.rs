@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::__v1::{Input, Subject};
 use crate::model::tree;
-use crate::{Error, Model, Object};
+use crate::{Error, ErrorKind, Model, Object};
 
 /// Reads every object of a YAML or JSON stream, with each `List` replaced by its items.
 ///
@@ -23,7 +23,7 @@ use crate::{Error, Model, Object};
 /// # Ok::<(), kubemodel::Error>(())
 /// ```
 pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
-    let documents = parse_objects(text).map_err(|error| Error::unreadable(&error))?;
+    let documents = parse_objects(text).map_err(Error::unreadable)?;
     documents
         .iter()
         .map(|document| T::__decode(Input::of(document)))
@@ -32,7 +32,7 @@ pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
 
 /// Writes objects as one YAML stream, for `kubectl apply -f -`.
 ///
-/// [`Untyped::new`] lets objects of different types share a list.
+/// For objects of different types, use a [`Bundle`](crate::Bundle).
 ///
 /// ```
 /// use kubemodel::k8s::core::v1::{ConfigMap, Namespace};
@@ -45,13 +45,14 @@ pub fn read_stream<T: Model>(text: &str) -> Result<Vec<T>, Error> {
 pub fn write_stream(objects: impl IntoIterator<Item = impl Serialize>) -> Result<String, Error> {
     let documents = objects
         .into_iter()
-        .map(|object| to_yaml(&object).map_err(Error::new));
+        .map(|object| to_yaml(&object).map_err(|error| Error::of(ErrorKind::Write, error)));
     Ok(documents.collect::<Result<Vec<_>, _>>()?.join("---\n"))
 }
 
 /// An object of any kind, kept as it was read.
 ///
-/// It validates if its kind is built in or bundled. For any other, [`decode`](Self::decode) it.
+/// It validates if its kind is built in or bundled. For any other, give a `Validator` its CRD, or
+/// [`decode`](Self::decode) it. If it was read from text, its issues have their lines.
 ///
 /// ```
 /// use kubemodel::{Untyped, k8s::core::v1::ConfigMap, prelude::*};
@@ -73,6 +74,11 @@ pub struct Untyped {
 impl Untyped {
     /// The untyped form of `object`.
     pub fn new(object: &impl Model) -> Result<Self, Error> {
+        Self::from_object(object)
+    }
+
+    /// The untyped form of anything that serializes as an object, such as kube's `DynamicObject`.
+    pub fn from_object(object: &impl Serialize) -> Result<Self, Error> {
         Self::__decode(Input::bare(&tree(object)?))
     }
 
@@ -103,16 +109,24 @@ impl Untyped {
 
     /// Reads it as a `T`, as strictly as [`Model::from_yaml`]. An error has the stream's line.
     pub fn decode<T: Model>(&self) -> Result<T, Error> {
-        T::__decode(Input {
+        T::__decode(self.input())
+    }
+
+    fn input(&self) -> Input<'_> {
+        Input {
             source: self.source.as_ref(),
             ..Input::bare(&self.root)
-        })
+        }
     }
 }
 
 impl Model for Untyped {
     fn __subject(&self) -> Subject<'_> {
         Subject::Declared
+    }
+
+    fn __text(&self) -> Option<Input<'_>> {
+        Some(self.input())
     }
 
     fn __decode(input: Input<'_>) -> Result<Self, Error> {

@@ -1,13 +1,22 @@
 //! Validation with options.
 
-use kubemodel_document::Node;
-use kubemodel_schema::KubernetesVersion;
-use kubemodel_validate::Options;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
+use kubemodel_document::Node;
+use kubemodel_schema::{Kind, KubernetesVersion, Registry, SchemaSet};
+use kubemodel_validate::Options;
+use serde::Serialize;
+
+use crate::__v1::Subject;
 use crate::model::tree;
-use crate::{Error, Invalid, Issue, Model, k8s, verdict};
+use crate::verdict::Candidate;
+use crate::{Bundle, Error, ErrorKind, Invalid, Issue, Model, k8s};
 
 /// Validates as [`Model`] does, for a release that is known only at run time or with other options.
+///
+/// A clone shares the schemas and their compiled rules, and any number of threads may use one.
 ///
 /// ```
 /// use kubemodel::k8s::core::v1::{Service, ServicePort, ServiceSpec};
@@ -19,11 +28,17 @@ use crate::{Error, Invalid, Issue, Model, k8s, verdict};
 /// assert!(Validator::new().kubernetes_version("1.36")?.validate(&service).is_ok());
 /// # Ok::<(), kubemodel::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Validator {
     pub(crate) options: Options,
+    /// The kinds of the CRDs that it was given.
+    pub(crate) kinds: Shared<[Arc<Kind>]>,
+    pub(crate) registry: Shared<Registry>,
 }
+
+/// Schemas change only by compiling their rules once, which a panic cannot leave half done.
+pub(crate) struct Shared<T: ?Sized>(AssertUnwindSafe<Arc<T>>);
 
 impl Validator {
     /// The validator of [`Model::validate`]: for the release of the version feature, and with
@@ -33,19 +48,77 @@ impl Validator {
             version: KubernetesVersion::v1(k8s::MINOR),
             ..Options::default()
         };
-        Self { options }
+        Self::with(options, Vec::new())
+    }
+
+    fn with(options: Options, kinds: Vec<Arc<Kind>>) -> Self {
+        let mut registry = Registry::new(options.version);
+        registry.add(SchemaSet {
+            kinds: kinds.clone(),
+            ..SchemaSet::default()
+        });
+        Self {
+            options,
+            kinds: Shared(AssertUnwindSafe(kinds.into())),
+            registry: Shared(AssertUnwindSafe(registry.into())),
+        }
     }
 
     /// Answers for this release, written as `1.34` or as a server gives it: `v1.34.3-gke.1`.
     pub fn kubernetes_version(mut self, version: &str) -> Result<Self, Error> {
-        self.options.version = version.parse().map_err(Error::new)?;
-        Ok(self)
+        let invalid = |error| Error::of(ErrorKind::InvalidValue, error);
+        self.options.version = version.parse().map_err(invalid)?;
+        Ok(Self::with(self.options, self.kinds.to_vec()))
     }
 
     /// Whether to add what the controllers of the bundled families would say.
     pub fn controller_rules(mut self, enabled: bool) -> Self {
         self.options.controller_rules = enabled;
         self
+    }
+
+    /// Judges objects by the CRDs in a YAML or JSON stream, CEL rules included. A CRD replaces an
+    /// earlier one of its kind, and the one that a type was generated from.
+    ///
+    /// ```
+    /// use kubemodel::{Validator, json};
+    ///
+    /// let validator = Validator::new().crds("
+    /// apiVersion: apiextensions.k8s.io/v1
+    /// kind: CustomResourceDefinition
+    /// metadata: {name: lamps.example.com}
+    /// spec:
+    ///   group: example.com
+    ///   scope: Cluster
+    ///   names: {kind: Lamp, plural: lamps}
+    ///   versions:
+    ///   - name: v1
+    ///     served: true
+    ///     storage: true
+    ///     schema:
+    ///       openAPIV3Schema: {type: object, properties: {watts: {type: integer, maximum: 100}}}
+    /// ")?;
+    /// let lamp = json!({"apiVersion": "example.com/v1", "kind": "Lamp", "metadata": {"name": "a"}, "watts": 500});
+    /// assert_eq!(validator.validate_object(&lamp).unwrap_err().issues()[0].path(), "watts");
+    /// # Ok::<(), kubemodel::Error>(())
+    /// ```
+    pub fn crds(self, yaml_or_json: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let added = crate::crd::read(yaml_or_json.as_ref())?.kinds;
+        let replaced: std::collections::HashSet<_> =
+            added.iter().map(|it| (&it.group, &it.name)).collect();
+        let kept = (self.kinds.iter()).filter(|it| !replaced.contains(&(&it.group, &it.name)));
+        Ok(Self::with(
+            self.options,
+            kept.chain(&added).cloned().collect(),
+        ))
+    }
+
+    /// As [`crds`](Self::crds), for one typed CRD, such as `crd()` of kube's `CustomResource` gives.
+    pub fn crd(
+        self,
+        crd: &k8s::apiextensions::v1::CustomResourceDefinition,
+    ) -> Result<Self, Error> {
+        self.crds(tree(crd)?.to_string())
     }
 
     /// As [`Model::validate`].
@@ -55,25 +128,89 @@ impl Validator {
 
     /// As [`Model::validate_update`].
     pub fn validate_update<T: Model>(&self, model: &T, old: &T) -> Result<(), Invalid> {
-        let issues = verdict::issues(
-            model.__subject(),
-            tree(model),
-            Some(tree(old)),
-            Vec::new(),
-            self.options,
-        );
-        Invalid::check(issues, || title(model))
+        Invalid::check(self.model_issues(model, Some(tree(old))), || title(model))
     }
 
     /// As [`Model::issues`].
     pub fn issues(&self, model: &impl Model) -> Vec<Issue> {
-        verdict::issues(
-            model.__subject(),
-            tree(model),
-            None,
-            Vec::new(),
-            self.options,
-        )
+        self.model_issues(model, None)
+    }
+
+    /// Validates anything that serializes as an object, by its `apiVersion` and `kind`: a struct
+    /// that kube derives, a `DynamicObject`, or plain JSON. A kind with no schema is an error.
+    pub fn validate_object(&self, object: &impl Serialize) -> Result<(), Invalid> {
+        Invalid::check(self.object_issues(object), || title(object))
+    }
+
+    /// As [`validate_object`](Self::validate_object), for replacing `old`.
+    pub fn validate_object_update(
+        &self,
+        object: &impl Serialize,
+        old: &impl Serialize,
+    ) -> Result<(), Invalid> {
+        let issues = self.judge_one(Subject::Declared, tree(object), Some(tree(old)), Vec::new());
+        Invalid::check(issues, || title(object))
+    }
+
+    /// Everything that [`validate_object`](Self::validate_object) finds, warnings included.
+    pub fn object_issues(&self, object: &impl Serialize) -> Vec<Issue> {
+        self.judge_one(Subject::Declared, tree(object), None, Vec::new())
+    }
+
+    /// As [`Bundle::validate`].
+    pub fn validate_bundle(&self, bundle: &Bundle) -> Result<(), Invalid> {
+        Invalid::check(self.bundle_issues(bundle), || Some("The bundle".to_owned()))
+    }
+
+    /// As [`Bundle::issues`].
+    pub fn bundle_issues(&self, bundle: &Bundle) -> Vec<Issue> {
+        let candidates = bundle.members().map(|(subject, object)| Candidate {
+            subject,
+            new: tree(object),
+            old: None,
+            text: object.__text(),
+        });
+        let verdicts = self.judge(candidates.collect(), Vec::new());
+        let named = bundle.iter().zip(verdicts).flat_map(|(object, issues)| {
+            let title = issues.first().and_then(|_| title(object));
+            (issues.into_iter()).map(move |issue| issue.in_object(title.clone()))
+        });
+        named.collect()
+    }
+
+    fn model_issues(&self, model: &impl Model, old: Option<Result<Node, Error>>) -> Vec<Issue> {
+        let candidate = Candidate {
+            subject: model.__subject(),
+            new: tree(model),
+            old,
+            text: model.__text(),
+        };
+        self.judge(vec![candidate], Vec::new()).concat()
+    }
+}
+
+impl fmt::Debug for Validator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds: Vec<String> = self.kinds.iter().map(ToString::to_string).collect();
+        let mut fields = formatter.debug_struct("Validator");
+        fields
+            .field("options", &self.options)
+            .field("crds", &kinds)
+            .finish()
+    }
+}
+
+impl<T: ?Sized> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl<T: ?Sized> std::ops::Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
     }
 }
 
@@ -84,7 +221,7 @@ impl Default for Validator {
 }
 
 /// The kind and the name, as in `Deployment shop/web`, if `model` is a whole object.
-pub(crate) fn title(model: &impl Model) -> Option<String> {
+pub(crate) fn title(model: &impl Serialize) -> Option<String> {
     fn of(object: &Node) -> Option<String> {
         let (kind, metadata) = (object.str_at(&["kind"])?, object.get("metadata")?);
         let parts = ["namespace", "name"].map(|key| metadata.str_at(&[key]));

@@ -1,140 +1,141 @@
-//! Finds a model's schema, and puts the model to the judge that the command line uses.
+//! Puts models to the judge that the command line uses.
 
-use std::sync::Arc;
+use kubemodel_check::{self as check, TypeMeta, check_values_with};
+use kubemodel_document::{Node, Position, Span};
+use kubemodel_validate::{apply_defaults, apply_part_defaults};
 
-use kubemodel_check::{self as check, TypeMeta, Value, check_value_among};
-use kubemodel_document::Node;
-use kubemodel_schema::{
-    Additional, Kind, KubernetesVersion, Registry, SchemaRef, SchemaSet, bundled, compact,
-};
-use kubemodel_validate::{Options, apply_defaults, apply_part_defaults};
+use crate::__v1::{Input, Subject};
+use crate::schemas::{known, resolve};
+use crate::{Error, Issue, Validator};
 
-use crate::__v1::subject::{SchemaSource, Schemas, Subject};
-use crate::{Error, Issue, k8s};
-
-/// What a [`Schemas`] holds, once read.
-pub(crate) enum Loaded {
-    Kind(Arc<Kind>),
-    /// A schema with a field for each definition.
-    Definitions(SchemaRef),
-    Family(SchemaSet),
+/// A value to judge.
+pub(crate) struct Candidate<'a> {
+    pub subject: Subject<'a>,
+    pub new: Result<Node, Error>,
+    /// What it replaces, for an update.
+    pub old: Option<Result<Node, Error>>,
+    /// The text that `new` was read from.
+    pub text: Option<Input<'a>>,
 }
 
-/// The issues of `new`, as an update of `old` if there is one, among the `others` that it may name.
-pub(crate) fn issues(
-    subject: Subject<'_>,
-    new: Result<Node, Error>,
-    old: Option<Result<Node, Error>>,
-    others: Vec<Node>,
-    options: Options,
-) -> Vec<Issue> {
-    let judge = || {
-        let value = Value {
-            root: new?,
-            old: old.transpose()?,
-            subject: resolve(subject)?,
+impl Validator {
+    /// The issues of each candidate, with each other and `others` as neighbours.
+    pub(crate) fn judge(
+        &self,
+        candidates: Vec<Candidate<'_>>,
+        others: Vec<Node>,
+    ) -> Vec<Vec<Issue>> {
+        let mut values = Vec::with_capacity(candidates.len());
+        let mut prepare = |candidate: Candidate<'_>| {
+            let mut root = candidate.new?;
+            let positions = candidate.text.map(|text| Positions::of(&mut root, text));
+            values.push(check::Value {
+                old: candidate.old.transpose()?,
+                subject: self.subject(candidate.subject)?,
+                root,
+            });
+            Ok(positions.unwrap_or_default())
         };
-        Ok(check_value_among(value, others, options))
-    };
-    match judge() {
-        Ok(issues) => issues.into_iter().map(Issue::found).collect(),
-        Err(error) => vec![Issue::unjudged(&error)],
+        let prepared: Vec<Result<Positions, Error>> =
+            candidates.into_iter().map(&mut prepare).collect();
+        let mut found = check_values_with(values, others, &self.registry, self.options).into_iter();
+        let issues = |prepared: Result<Positions, Error>| match prepared {
+            Ok(positions) => (found.next().into_iter().flatten())
+                .map(|issue| {
+                    let position = positions.find(issue.span);
+                    Issue::found(issue, position)
+                })
+                .collect(),
+            Err(error) => vec![Issue::unjudged(&error)],
+        };
+        prepared.into_iter().map(issues).collect()
+    }
+
+    /// The issues of one value that has no text.
+    pub(crate) fn judge_one(
+        &self,
+        subject: Subject<'_>,
+        new: Result<Node, Error>,
+        old: Option<Result<Node, Error>>,
+        others: Vec<Node>,
+    ) -> Vec<Issue> {
+        let text = None;
+        self.judge(
+            vec![Candidate {
+                subject,
+                new,
+                old,
+                text,
+            }],
+            others,
+        )
+        .concat()
+    }
+
+    pub(crate) fn defaulted(&self, subject: Subject<'_>, mut node: Node) -> Result<Node, Error> {
+        match resolve(subject)? {
+            check::Subject::Part(schema) => apply_part_defaults(&schema, &mut node),
+            check::Subject::BuiltInPart(part) => part.apply_defaults(&mut node, &self.options),
+            check::Subject::Kind(kind) => apply_defaults(&kind, &mut node, &self.options),
+            _ => {
+                let text = |key| node.str_at(&[key]).unwrap_or_default();
+                let kind = known(text("apiVersion"), text("kind"), self.options.version)?;
+                apply_defaults(&kind, &mut node, &self.options);
+            }
+        }
+        Ok(node)
+    }
+
+    /// A CRD that was given at run time wins over the one that a type was generated from.
+    fn subject(&self, subject: Subject<'_>) -> Result<check::Subject, Error> {
+        Ok(match resolve(subject)? {
+            check::Subject::Kind(kind) if self.kinds.iter().any(|it| it.is_version_of(&kind)) => {
+                check::Subject::Claimed(TypeMeta {
+                    api_version: kind.api_version().into(),
+                    kind: kind.name.clone(),
+                })
+            }
+            other => other,
+        })
     }
 }
 
-pub(crate) fn defaulted(
-    subject: Subject<'_>,
-    mut node: Node,
-    options: &Options,
-) -> Result<Node, Error> {
-    let kind = match resolve(subject)? {
-        check::Subject::Part(schema) => {
-            apply_part_defaults(&schema, &mut node);
-            return Ok(node);
-        }
-        check::Subject::Kind(kind) => kind,
-        _ => {
-            let text = |key| node.str_at(&[key]).unwrap_or_default();
-            known(text("apiVersion"), text("kind"), options.version)?
-        }
-    };
-    apply_defaults(&kind, &mut node, options);
-    Ok(node)
+/// Where the spans of a model's tree are in the text that it was read from.
+#[derive(Default)]
+struct Positions {
+    /// Ordered by span.
+    all: Vec<(Span, Span)>,
+    source: Option<std::sync::Arc<kubemodel_document::Source>>,
 }
 
-fn resolve(subject: Subject<'_>) -> Result<check::Subject, Error> {
-    let claimed = |api_version: &str, kind: &str| {
-        Ok(check::Subject::Claimed(TypeMeta {
-            api_version: api_version.into(),
-            kind: kind.into(),
-        }))
-    };
-    let (schemas, keys) = match subject {
-        Subject::Declared => return Ok(check::Subject::Declared),
-        Subject::Known(api_version, kind) => return claimed(api_version, kind),
-        Subject::Within(schemas, keys) => (schemas, keys),
-    };
-    if let (SchemaSource::Known(api_version, kind), []) = (&schemas.source, keys) {
-        return claimed(api_version, kind);
+impl Positions {
+    /// `root` gets spans of its own, since the text's would put its issues in another order than a
+    /// typed model's.
+    fn of(root: &mut Node, text: Input<'_>) -> Self {
+        let mut positions = Self {
+            all: Vec::new(),
+            source: text.source.cloned(),
+        };
+        root.assign_spans();
+        positions.add(root, text.root);
+        positions
     }
-    let found = match loaded(schemas)? {
-        Loaded::Kind(kind) if keys.is_empty() => return Ok(check::Subject::Kind(kind.clone())),
-        Loaded::Kind(kind) => descend(&kind.schema, keys),
-        Loaded::Definitions(holder) => descend(holder, keys),
-        Loaded::Family(set) => {
-            (keys.split_first()).and_then(|(id, keys)| descend(set.definitions.get(*id)?, keys))
+
+    fn add(&mut self, ours: &Node, written: &Node) {
+        for (ours, written) in ours.entries().iter().zip(written.entries()) {
+            self.all.push((ours.key_span, written.key_span));
+            self.add(&ours.value, &written.value);
         }
-    };
-    found
-        .map(check::Subject::Part)
-        .ok_or_else(|| damaged(format_args!("it has no {}", keys.join("."))))
-}
-
-fn known(api_version: &str, kind: &str, version: KubernetesVersion) -> Result<Arc<Kind>, Error> {
-    let found = Registry::new(version).find(api_version, kind);
-    found.map_err(|missing| Error::new(&missing).with_hint(missing.hint().as_deref()))
-}
-
-fn loaded(schemas: &Schemas) -> Result<&Loaded, Error> {
-    let load = || match schemas.source {
-        SchemaSource::Kind(json) => compact::read_kind(json)
-            .map(|kind| Loaded::Kind(kind.into()))
-            .map_err(damaged),
-        SchemaSource::Definitions(json) => compact::read(json)
-            .map(Loaded::Definitions)
-            .map_err(damaged),
-        SchemaSource::Known(api_version, kind) => {
-            known(api_version, kind, KubernetesVersion::v1(k8s::MINOR)).map(Loaded::Kind)
+        for (ours, written) in ours.items().iter().zip(written.items()) {
+            self.add(ours, written);
         }
-        SchemaSource::Family(name) => bundled::family(name)
-            .map(Loaded::Family)
-            .ok_or_else(|| damaged("it is not bundled")),
-    };
-    schemas
-        .loaded
-        .get_or_init(load)
-        .as_ref()
-        .map_err(Clone::clone)
-}
+        self.all.push((ours.span, written.span));
+    }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(format_args!(
-        "the model's schema cannot be used ({cause}): generate the code again"
-    ))
-}
-
-/// The struct that `keys` lead to, through any lists and maps on the way.
-fn descend(root: &SchemaRef, keys: &[&str]) -> Option<SchemaRef> {
-    let found = keys.iter().try_fold(root, |schema, key| {
-        Some(&innermost(schema).property(key)?.schema)
-    });
-    found.map(|schema| innermost(schema).clone())
-}
-
-fn innermost(schema: &SchemaRef) -> &SchemaRef {
-    match (&schema.items, &schema.additional) {
-        _ if !schema.properties.is_empty() => schema,
-        (Some(inner), _) | (None, Additional::Values(inner)) => innermost(inner),
-        _ => schema,
+    /// An issue that marks nothing is at the start of its object.
+    fn find(&self, span: Span) -> Option<Position> {
+        let found = self.all.binary_search_by_key(&span, |(ours, _)| *ours);
+        let (_, written) = found.map_or(self.all.last(), |index| self.all.get(index))?;
+        Some(self.source.as_ref()?.position(*written))
     }
 }

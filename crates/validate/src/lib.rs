@@ -25,6 +25,7 @@ mod messages;
 mod meta;
 mod openshift;
 mod options;
+mod parts;
 mod pipeline;
 mod rules;
 
@@ -33,5 +34,6 @@ pub use fix::Fix;
 pub use issue::{Issue, Origin, Reason, Related, Severity};
 pub use kubemodel_document::{Path, Step};
 pub use options::Options;
+pub use parts::BuiltInPart;
 pub use pipeline::{apply_defaults, apply_part_defaults, validate, validate_part};
 pub use rules::Rule;

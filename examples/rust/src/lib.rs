@@ -1,4 +1,7 @@
-//! The models of the example CRDs.
+//! The models of the example CRDs, and a CRD of the controller's own with its webhook.
+
+pub mod site;
+pub mod webhook;
 
 include!(concat!(env!("OUT_DIR"), "/models/mod.rs"));
 
@@ -9,6 +12,10 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../../docs/rust.md")]
     struct Rust;
+    #[doc = include_str!("../../../docs/rust-generator.md")]
+    struct Generator;
+    #[doc = include_str!("../../../docs/operators.md")]
+    struct Operators;
     #[doc = include_str!("../../../docs/names.md")]
     struct Names;
     #[doc = include_str!("../../../docs/rollouts.md")]

@@ -2,12 +2,15 @@
 
 use std::process::Command;
 
+use kube::CustomResourceExt;
 use kubemodel::{Model, Untyped, Value, json};
 use kubemodel_testbed::{ApiServer, Running, poll};
+use models::certs_example_com::v1::Certificate;
+use models::site::Site;
 
-const BACKUPS: &str = "/apis/example.com/v1/namespaces/default/backups";
+const SITES: &str = "/apis/example.com/v1/namespaces/default/sites";
 
-/// Upstream's CRD is not ours to keep, and the controller does not look at Rollouts.
+/// Upstream's CRD is not ours to keep.
 fn any_rollout() -> Value {
     let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
     json!({"metadata": {"name": "rollouts.argoproj.io"}, "spec": {
@@ -18,7 +21,7 @@ fn any_rollout() -> Value {
 
 #[test]
 #[ignore = "needs kube-apiserver"]
-fn the_manifests_apply_and_the_controller_acts_on_them() {
+fn the_manifests_apply() {
     let server = ApiServer::start();
     server.install(&json!(
         Untyped::from_yaml(include_str!("../../crds/backup.yaml")).unwrap()
@@ -43,33 +46,49 @@ fn the_manifests_apply_and_the_controller_acts_on_them() {
         3,
         "{said}"
     );
+}
 
-    // The CRD's pattern takes this schedule, and no CronJob does.
-    let spec = json!({"schedule": "0 25 * * *", "destination": {"bucket": "copies"}});
-    let late = json!({"apiVersion": "example.com/v1", "kind": "Backup", "metadata": {"name": "late"}, "spec": spec});
-    assert!(server.request("POST", BACKUPS, Some(&late)).is_success());
+#[test]
+#[ignore = "needs kube-apiserver"]
+fn the_controller_applies_what_a_site_needs_and_reports_it() {
+    let server = ApiServer::start();
+    server.install(&json!(Site::crd()));
+    server.install(&json!(Certificate::crd()));
+    for (name, replicas) in [("shop", 2), ("wrong", -1)] {
+        let spec = json!({"host": "example.com", "image": "web:1", "replicas": replicas, "issuer": {"name": "ca"}});
+        let site = json!({"apiVersion": "example.com/v1", "kind": "Site", "metadata": {"name": name}, "spec": spec});
+        assert!(server.request("POST", SITES, Some(&site)).is_success());
+    }
 
     let mut controller = Command::new(env!("CARGO_BIN_EXE_controller"));
     controller
         .env_clear()
         .env("KUBECONFIG", server.kubeconfig());
     let _controller = Running(controller.spawn().unwrap());
-    let phase = |name: &str| {
-        poll(|| {
-            let backup = server
-                .request("GET", &format!("{BACKUPS}/{name}"), None)
-                .body;
-            backup["status"]["phase"].as_str().map(String::from)
-        })
+    let applied = |name: &str| {
+        let site = || server.request("GET", &format!("{SITES}/{name}"), None).body;
+        poll(|| site().pointer("/status/conditions/0").cloned()).unwrap()
     };
-    assert_eq!(
-        [phase("shop").unwrap(), phase("late").unwrap()],
-        ["Scheduled", "Failed"]
+    assert_eq!(applied("shop")["status"], "True");
+    assert!(
+        applied("wrong")["message"]
+            .as_str()
+            .unwrap()
+            .contains("Deployment wrong: spec.replicas")
     );
-    let cron_jobs = server.request("GET", "/apis/batch/v1/cronjobs", None).body;
-    let [cron_job] = &cron_jobs["items"].as_array().unwrap()[..] else {
-        panic!("{cron_jobs}");
+
+    let only = |path: &str| {
+        let list = server.request("GET", path, None).body;
+        let [object] = &list["items"].as_array().unwrap()[..] else {
+            panic!("{list}");
+        };
+        assert_eq!(object["metadata"]["ownerReferences"][0]["name"], "shop");
+        assert_eq!(object["metadata"]["managedFields"][0]["operation"], "Apply");
+        object["spec"].clone()
     };
-    assert_eq!(cron_job["metadata"]["ownerReferences"][0]["name"], "shop");
-    assert_eq!(cron_job["spec"]["schedule"], "0 3 * * *");
+    assert_eq!(only("/apis/apps/v1/deployments")["replicas"], 2);
+    assert_eq!(
+        only("/apis/certs.example.com/v1/certificates")["issuerRef"]["name"],
+        "ca"
+    );
 }

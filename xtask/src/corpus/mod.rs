@@ -1,5 +1,6 @@
 //! `cargo xtask corpus`.
 
+pub mod convert;
 mod packages;
 mod round_trip;
 pub mod workspace;
@@ -24,6 +25,9 @@ pub struct Args {
     /// Only check that the code is formatted and compiles, which is much faster
     #[arg(long)]
     check_only: bool,
+    /// The version feature to build with
+    #[arg(long, default_value = "latest")]
+    feature: String,
     /// Where to build [default: target/corpus]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
@@ -32,7 +36,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let packages = packages::find(&self.packages)?;
-        let workspace = Workspace::new(self.dir.clone())?;
+        let workspace = Workspace::new(self.dir.clone(), &self.feature)?;
         let mut failed = Vec::new();
         for package in &packages {
             if let Err(error) = self.check(package, &workspace) {

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use flate2::read::MultiGzDecoder;
-use kubemodel_schema::SchemaSet;
+use kubemodel_schema::{KubernetesVersion, SchemaSet, builtin};
 use kubemodel_testbed::corpus;
 use serde_json::Value;
+
+const BUILT_IN: &str = "kubernetes";
 
 pub struct Package {
     pub name: String,
@@ -59,8 +61,27 @@ pub fn find(names: &[String]) -> Result<Vec<Package>> {
     Ok(all)
 }
 
+/// The same, with `kubernetes` for the built-in kinds, which have no sources.
+pub fn find_with_built_ins(names: &[String]) -> Result<Vec<Package>> {
+    let (built_in, others): (Vec<_>, Vec<_>) = names.iter().cloned().partition(|it| it == BUILT_IN);
+    let mut all = Vec::new();
+    if names.is_empty() || !built_in.is_empty() {
+        all.push(Package {
+            name: BUILT_IN.into(),
+            sources: Vec::new(),
+        });
+    }
+    if names.is_empty() || !others.is_empty() {
+        all.extend(find(&others)?);
+    }
+    Ok(all)
+}
+
 impl Package {
     pub fn schemas(&self) -> Result<SchemaSet> {
+        if self.name == BUILT_IN {
+            return Ok(builtin::set(KubernetesVersion::DEFAULT));
+        }
         let sets = self
             .sources
             .iter()

@@ -58,7 +58,7 @@ fn problem(object: &Value, answer: &Value) -> Option<String> {
 }
 
 /// The first place where they differ: null and absent are alike, and quantities and times count by value.
-fn difference(sent: &Value, back: &Value) -> Option<String> {
+pub fn difference(sent: &Value, back: &Value) -> Option<String> {
     let below =
         |step: &dyn fmt::Display, a, b| difference(a, b).map(|rest| format!("/{step}{rest}"));
     match (sent, back) {

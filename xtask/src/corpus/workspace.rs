@@ -11,8 +11,11 @@ use serde_json::Value;
 
 use super::packages::Case;
 
-/// Each module of generated code, and whether it reuses built-in types.
+/// Each module of generated code, and whether it reuses built-in types. The one that does is as a
+/// new project has it, with the partial form; the other is of the first edition.
 pub const MODULES: [(&str, bool); 2] = [("own", false), ("reused", true)];
+
+const FEATURES: &str = r#""partial", "kube", "schemars", "argo-rollouts", "autoscaler", "gke""#;
 
 const LIBRARY: &str = "//! Generated models.
 #![deny(warnings, missing_docs)]
@@ -59,13 +62,13 @@ const KINDS: &[(&str, Answer)] = &[
 pub struct Workspace(PathBuf);
 
 impl Workspace {
-    /// The crate in `folder`, or else in target/corpus.
-    pub fn new(folder: Option<PathBuf>) -> Result<Self> {
+    /// The crate in `folder`, or else in target/corpus, with one version feature and all optional ones.
+    pub fn new(folder: Option<PathBuf>, version: &str) -> Result<Self> {
         let folder = folder.unwrap_or_else(|| crate::root().join("target/corpus"));
         let runtime = Value::from(crate::root().join("crates/kubemodel").to_string_lossy());
         let manifest = format!(
             "[package]\nname = \"models\"\nedition = \"2024\"\n\n[workspace]\n\n\
-             [dependencies]\nkubemodel = {{ path = {runtime}, features = [\"latest\"] }}\n\n\
+             [dependencies]\nkubemodel = {{ path = {runtime}, features = [{version:?}, {FEATURES}] }}\n\n\
              [profile.dev]\ndebug = false\nincremental = false\n"
         );
         fs::create_dir_all(folder.join("src"))?;
@@ -96,7 +99,13 @@ impl Workspace {
         }
         for (module, reuse) in MODULES {
             let folder = self.0.join("src").join(module);
-            generator.clone().reuse(reuse).write(&folder)?;
+            let generator = generator.clone().reuse(reuse);
+            (if reuse {
+                with_everything(generator)
+            } else {
+                generator
+            })
+            .write(&folder)?;
             let any_object = fs::read_to_string(folder.join("mod.rs"))?;
             let paths = any_object
                 .lines()
@@ -156,7 +165,12 @@ impl Workspace {
     }
 }
 
-fn output(command: &mut Command) -> Result<String> {
+/// `generator` with the options that add the most code.
+pub fn with_everything(generator: Generator) -> Generator {
+    generator.edition(2).reuse_by_shape(true).partial(true)
+}
+
+pub(super) fn output(command: &mut Command) -> Result<String> {
     const LINES_SHOWN: usize = 60;
     let output = command.output()?;
     let [stdout, stderr] =

@@ -16,6 +16,9 @@ pub struct Args {
     /// Also generate each package in both languages, and compile its Rust
     #[arg(long)]
     compile: bool,
+    /// The version feature to compile with
+    #[arg(long, default_value = compile::DEFAULT_FEATURE, requires = "compile")]
+    feature: String,
 }
 
 impl Args {
@@ -54,7 +57,11 @@ impl Args {
             let schemas = pins().map(|pin| load(&store, pin));
             let names = kubemodel_catalog::type_names(&package.name)?;
             let names = names.map(String::from_utf8).transpose()?;
-            compile::check(&schemas.collect::<Result<_>>()?, names.as_deref())?;
+            compile::check(
+                &schemas.collect::<Result<_>>()?,
+                names.as_deref(),
+                &self.feature,
+            )?;
         }
         Ok(())
     }

@@ -63,7 +63,9 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let catalog = crate::root().join("crates/catalog/packages");
         let store = Store::new(Settings::from_env()?);
-        let report = self.update(&catalog, &store, &compile::check)?;
+        let report = self.update(&catalog, &store, &|schemas, names| {
+            compile::check(schemas, names, compile::DEFAULT_FEATURE)
+        })?;
         report.iter().for_each(|line| println!("{line}"));
         Ok(())
     }

@@ -218,12 +218,16 @@ fn first_lines() -> String {
 /// A new project file, with an output that suits what else `folder` holds.
 fn template(folder: &Path) -> String {
     let has = |file: &str| folder.join(file).exists();
-    let (language, out) = match has("package.json") && !has("Cargo.toml") {
-        true => (Language::Typescript, "models"),
-        false => (Language::Rust, "src/models"),
+    let (language, out, more) = match has("package.json") && !has("Cargo.toml") {
+        true => (Language::Typescript, "models", ""),
+        false => (
+            Language::Rust,
+            "src/models",
+            "edition = 2\nreuse-by-shape = true\n",
+        ),
     };
     format!(
-        "{}# What `kubemodel generate` writes.\n[[output]]\nlang = \"{}\"\nout = \"{out}\"\n",
+        "{}# What `kubemodel generate` writes.\n[[output]]\nlang = \"{}\"\nout = \"{out}\"\n{more}",
         first_lines(),
         language.name(),
     )

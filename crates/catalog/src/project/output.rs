@@ -30,6 +30,23 @@ pub struct Output {
     pub rename: BTreeMap<String, String>,
     /// Whether copies of Kubernetes' own types become those types.
     pub reuse: Option<bool>,
+    /// Whether such copies are recognised under any field name.
+    #[serde(default)]
+    pub reuse_by_shape: bool,
+    /// The versions to generate; none means all.
+    #[serde(default)]
+    pub api_versions: Vec<String>,
+    /// The edition of generated Rust.
+    pub edition: Option<u16>,
+    /// Whether Rust gets the partial form too.
+    #[serde(default)]
+    pub partial: bool,
+    /// More traits for Rust's structs and enums.
+    #[serde(default)]
+    pub derive: Vec<String>,
+    /// Rust types of the user's own, by the place of the field.
+    #[serde(default)]
+    pub types: BTreeMap<String, String>,
     /// Folders of Go API types to take names and docs from.
     #[serde(default)]
     pub go_src: Vec<PathBuf>,

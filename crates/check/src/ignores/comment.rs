@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use kubemodel_document::{Document, Node, Span, Text};
+use kubemodel_document::{Document, Span, Text, comments};
 use memchr::memmem::Finder;
 
 const MARKER: &str = "kubemodel:";
@@ -28,39 +28,19 @@ impl Comment {
         if FINDER.find(text.as_bytes()).is_none() {
             return Vec::new();
         }
-        let mut strings = Vec::new();
-        collect_strings(&document.root, text, &mut strings);
-        strings.sort_unstable();
-        let is_in_string = |at: usize| {
-            let next = strings.partition_point(|span| span.range().start <= at);
-            strings[..next]
-                .last()
-                .is_some_and(|span| span.range().contains(&at))
-        };
-
-        let (mut comments, mut waiting) = (Vec::new(), Vec::new());
-        let mut start = 0;
-        for line in text.split_inclusive('\n') {
-            let starts_comment = |at: &usize| {
-                (*at == 0 || line[..*at].ends_with([' ', '\t'])) && !is_in_string(start + at)
-            };
-            let hash = memchr::memchr_iter(b'#', line.as_bytes()).find(starts_comment);
-            if let Some(hash) = hash {
-                waiting.extend(ids(&line[hash..], start + hash));
-            }
-            let has_content = !line[..hash.unwrap_or(line.len())].trim().is_empty();
-            let target = Span::new(start, start);
-            start += line.len();
-            if has_content || start == text.len() {
-                comments.extend(waiting.drain(..).map(|span: Span| Self {
+        let ignores = comments(text, &document.root)
+            .into_iter()
+            .flat_map(|comment| {
+                let target = Span::new(comment.target, comment.target);
+                let ids = ids(&text[comment.span.range()], comment.span.range().start);
+                ids.into_iter().map(move |span| Self {
                     rule: text[span.range()].into(),
                     span,
                     line: document.position(target).line,
                     target: target.start,
-                }));
-            }
-        }
-        comments
+                })
+            });
+        ignores.collect()
     }
 }
 
@@ -87,20 +67,4 @@ fn ids(comment: &str, offset: usize) -> Vec<Span> {
         spans.push(span(&list[..0]));
     }
     spans
-}
-
-/// A `#` in a string starts no comment, except on the line that opens a block.
-fn collect_strings(node: &Node, text: &str, spans: &mut Vec<Span>) {
-    if node.as_str().is_some() {
-        let written = text.get(node.span.range()).unwrap_or_default();
-        let is_block = written.starts_with(['|', '>']);
-        let header = written.find('\n').unwrap_or(written.len());
-        let start = node.span.range().start + if is_block { header } else { 0 };
-        spans.push(Span::new(start, node.span.range().end));
-    }
-    for entry in node.entries() {
-        spans.push(entry.key_span);
-        collect_strings(&entry.value, text, spans);
-    }
-    (node.items().iter()).for_each(|item| collect_strings(item, text, spans));
 }

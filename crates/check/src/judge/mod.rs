@@ -15,7 +15,7 @@ use kubemodel_validate::{
 use crate::{Ignores, Neighbours, Treatment, Treatments, input_issues};
 pub use manifests::History;
 pub use update::Old;
-pub use values::{Subject, Value, check_value_among, check_values};
+pub use values::{Subject, Value, check_values, check_values_with};
 
 /// How to judge.
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! Values that a program built, which have no text. Placeholders in them are plain strings.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -7,7 +8,9 @@ use kubemodel_document::{Node, Span};
 use kubemodel_schema::{
     Kind, Registry, SchemaRef, SchemaSet, builtin, defines_kinds, kinds_defined_by,
 };
-use kubemodel_validate::{Issue, Options, Origin, Path, Reason, Rule, Step, has_references};
+use kubemodel_validate::{
+    BuiltInPart, Issue, Options, Origin, Path, Reason, Rule, Step, has_references,
+};
 
 use super::{Judge, Settings};
 use crate::{Failure, Identity, Neighbour, ObjectSet, Treatment, TypeMeta, input_issues};
@@ -39,18 +42,14 @@ pub enum Subject {
     ListOf(Arc<Kind>),
     /// A part of an object, with this schema.
     Part(SchemaRef),
+    /// A nested built-in type, with the server's rules for it.
+    BuiltInPart(BuiltInPart),
 }
 
 /// The issues of each value, as one set: objects are each other's neighbours, and a CRD among them
 /// gives the schema of its kinds. The issues of a list's item have paths that start `items[N]`.
 pub fn check_values(values: Vec<Value>, options: Options) -> Vec<Vec<Issue>> {
-    check(values, Vec::new(), options)
-}
-
-/// The issues of one value, with `others` as neighbours that are not judged themselves.
-pub fn check_value_among(value: Value, others: Vec<Node>, options: Options) -> Vec<Issue> {
-    let issues = check(vec![value], others, options).pop();
-    issues.unwrap_or_default()
+    check_values_with(values, Vec::new(), &Registry::new(options.version), options)
 }
 
 /// A value that is not a list, or one item of a list.
@@ -62,7 +61,14 @@ struct Object {
     prefix: Vec<Step>,
 }
 
-fn check(values: Vec<Value>, others: Vec<Node>, options: Options) -> Vec<Vec<Issue>> {
+/// As [`check_values`], with the kinds in `registry`, and with `others` as neighbours that are not
+/// judged themselves.
+pub fn check_values_with(
+    values: Vec<Value>,
+    others: Vec<Node>,
+    registry: &Registry,
+    options: Options,
+) -> Vec<Vec<Issue>> {
     let mut issues = vec![Vec::new(); values.len()];
     let mut objects = Vec::with_capacity(values.len());
     for (owner, mut value) in values.into_iter().enumerate() {
@@ -79,10 +85,12 @@ fn check(values: Vec<Value>, others: Vec<Node>, options: Options) -> Vec<Vec<Iss
     }
 
     let roots = || objects.iter().map(|object| &object.value.root);
-    let mut registry = Registry::new(options.version);
+    let mut registry = Cow::Borrowed(registry);
     let mut neighbours = ObjectSet::default();
     if objects.len() + others.len() > 1 {
-        registry.add(definitions(roots()));
+        if roots().any(defines_kinds) {
+            registry.to_mut().add(definitions(roots()));
+        }
         if roots().any(has_references) {
             let all = roots().cloned().chain(others);
             neighbours = all.filter_map(Neighbour::new).collect();
@@ -101,8 +109,13 @@ fn check(values: Vec<Value>, others: Vec<Node>, options: Options) -> Vec<Vec<Iss
     for (mut object, is_repeated) in objects.into_iter().zip(repeats) {
         let Value { subject, root, old } = &mut object.value;
         let repeat = is_repeated.then(|| input_issues::duplicate_object(root, "in this set"));
-        let treatment = treatment(subject, root, &registry);
-        let found = judge.issues(treatment.as_ref(), root, old.take());
+        let found = match subject {
+            Subject::BuiltInPart(part) => part.validate(root, old.as_ref(), &options),
+            _ => {
+                let treatment = treatment(subject, root, &registry);
+                judge.issues(treatment.as_ref(), root, old.take())
+            }
+        };
         issues[object.owner].extend(object.prefixed(repeat.into_iter().chain(found)));
     }
     issues
@@ -159,14 +172,14 @@ impl Subject {
                 }),
             }),
             Self::ListOf(kind) => Some(Self::Kind(Arc::clone(kind))),
-            Self::Kind(_) | Self::Part(_) => None,
+            Self::Kind(_) | Self::Part(_) | Self::BuiltInPart(_) => None,
         }
     }
 
     /// Where `root` says that it is something else.
     fn mismatches(&self, root: &Node) -> Vec<Issue> {
         let (api_version, kind) = match self {
-            Self::Declared | Self::Part(_) => return Vec::new(),
+            Self::Declared | Self::Part(_) | Self::BuiltInPart(_) => return Vec::new(),
             Self::Claimed(meta) => (meta.api_version.to_string(), meta.kind.to_string()),
             Self::Kind(kind) => (kind.api_version(), kind.name.to_string()),
             Self::ListOf(kind) => (kind.api_version(), format!("{}{LIST}", kind.name)),
@@ -193,12 +206,13 @@ fn treatment(subject: &Subject, root: &Node, registry: &Registry) -> Option<Trea
     let check_or_fail = |found: Result<_, _>| match found {
         Ok(kind) => Treatment::Check(kind),
         Err(missing) => {
-            let advice = "validate it as the type that was generated from its CRD";
+            let advice = "give the validator its CRD, or validate it as the type that was generated from that";
             Treatment::Fail(Failure::missing(&missing, advice))
         }
     };
     let find = |meta: &TypeMeta| registry.find(&meta.api_version, &meta.kind);
     Some(match subject {
+        Subject::BuiltInPart(_) => return None,
         Subject::Part(schema) => Treatment::SchemaOnly(schema.clone()),
         Subject::Kind(kind) | Subject::ListOf(kind) if kind.served => {
             Treatment::Check(Arc::clone(kind))

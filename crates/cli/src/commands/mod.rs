@@ -1,6 +1,7 @@
 //! The subcommands. Each is an `Args` with `run(self) -> anyhow::Result<ExitCode>`.
 
 pub mod completions;
+pub mod convert;
 pub mod diff;
 pub mod explain;
 pub mod generate;

@@ -137,3 +137,46 @@ fn typescript_says_what_to_install_until_it_is_installed() {
     }
     typescript("again").stdout_eq("again: [..] files written\n");
 }
+
+#[test]
+fn versions_and_rust_options_are_chosen_by_flags() {
+    let listeners = include_str!("../../../kubemodel/tests/listeners.yaml");
+    let folder = crate::folder::Folder::with(&[("a.yaml", listeners)]);
+    let generate = |flags: &str| folder.run(&format!("generate a.yaml --out out {flags}"));
+    let has = |version: &str| {
+        folder
+            .path()
+            .join("out/net_example_com")
+            .join(version)
+            .exists()
+    };
+    for (choice, wanted) in [
+        ("served", [false, true, true]),
+        ("preferred", [false, false, true]),
+        ("v1alpha1", [true, false, false]),
+    ] {
+        assert_eq!(generate(&format!("--api-version {choice}")).code, 0);
+        assert_eq!(["v1alpha1", "v1beta1", "v1"].map(has), wanted, "{choice}");
+    }
+    for (flags, words) in [
+        ("--api-version v2", "no version \"v2\""),
+        ("--edition 3", "choose 1 or 2"),
+        ("--derive Eq)]", "not the path of a trait"),
+        (
+            "--type Listener.spec.timout=u8",
+            "did you mean \"Listener.spec.timeout\"",
+        ),
+        (
+            "--type Listener.spec.timeout=u8;",
+            "not the path of a Rust type",
+        ),
+        ("--partial --lang typescript", "are for Rust"),
+    ] {
+        let outcome = generate(flags);
+        assert!(
+            outcome.code == 2 && outcome.err.contains(words),
+            "{flags}: {}",
+            outcome.err
+        );
+    }
+}

@@ -106,6 +106,8 @@ fn generating_again_keeps_the_project_files_and_every_name() {
             !file.starts_with("kubemodel.") || now == then,
             "{file} changed"
         );
+        // Under any feature that built the released code, this module holds k8s-openapi's own types.
+        let now = now.replace("kubemodel::k8s::v1_34::", "kubemodel::k8s::");
         let declared = declarations(file, &now);
         for line in declarations(file, &then) {
             assert!(declared.contains(&line), "{file} lost `{line}`");

@@ -164,9 +164,25 @@ static CANDIDATES: LazyLock<Vec<Candidate>> = LazyLock::new(|| {
 });
 
 /// The built-in type that `schema`, at the field `key`, is a copy of.
-pub(super) fn by_shape(schema: &Schema, key: &str) -> Option<BuiltIn> {
+pub(super) fn by_shape_and_key(schema: &Schema, key: &str) -> Option<BuiltIn> {
+    first_copied(schema, |word| key.to_ascii_lowercase().contains(word))
+}
+
+/// The same under any key. Of types with one shape, the descriptions choose, or else the first wins.
+pub(super) fn by_shape(schema: &Schema) -> Option<BuiltIn> {
+    let first = first_copied(schema, |_| true)?;
+    let fields = schema.properties.iter().map(Property::description);
+    let texts: String = fields
+        .chain([schema.description.as_deref()])
+        .flatten()
+        .collect();
+    let words = texts.to_ascii_lowercase().replace([' ', '-'], "");
+    Some(first_copied(schema, |word| words.contains(word)).unwrap_or(first))
+}
+
+fn first_copied(schema: &Schema, has_word: impl Fn(&str) -> bool) -> Option<BuiltIn> {
     let has_marker = |marker: &&str| match marker.strip_prefix('@') {
-        Some(word) => key.to_ascii_lowercase().contains(word),
+        Some(word) => has_word(word),
         None => marker.split('.').try_fold(schema, field).is_some(),
     };
     CANDIDATES
@@ -222,7 +238,9 @@ pub(super) fn by_id(schema: &Schema) -> Option<BuiltIn> {
     {
         return None;
     }
-    fit(schema, &*builtin::definition(id)?)
+    let found = fit(schema, &*builtin::definition(id)?)?;
+    let since = found.since.max(builtin::definition_versions(id)?.since);
+    Some(BuiltIn { since, ..found })
 }
 
 fn is_list(id: &str, schema: &Schema) -> bool {
@@ -334,7 +352,7 @@ mod tests {
         assert_eq!(CANDIDATES.len(), INLINED.len());
         for Candidate { schema, markers } in CANDIDATES.iter() {
             let key = markers.iter().find_map(|marker| marker.strip_prefix('@'));
-            let found = by_shape(schema, key.unwrap_or("field"));
+            let found = by_shape_and_key(schema, key.unwrap_or("field"));
             assert_eq!(found.map(|found| found.id), schema.definition);
         }
     }

@@ -92,7 +92,7 @@ impl Hints {
 }
 
 /// A place's address with its group and version, and without.
-fn addresses(plan: &Plan, id: PlaceId) -> [String; 2] {
+pub(super) fn addresses(plan: &Plan, id: PlaceId) -> [String; 2] {
     let package = &plan.packages[plan[id].package];
     let short = plan.address(id);
     let full = format!("{}/{}/{short}", package.group, package.version);
@@ -100,7 +100,7 @@ fn addresses(plan: &Plan, id: PlaceId) -> [String; 2] {
 }
 
 /// A name may be meant for a kind that the filter left out.
-fn has_root_of(address: &str, places: &[(PlaceId, [String; 2])]) -> bool {
+pub(super) fn has_root_of(address: &str, places: &[(PlaceId, [String; 2])]) -> bool {
     let leads_there = |known: &String| {
         address
             .strip_prefix(known.as_str())

@@ -7,6 +7,7 @@ pub(crate) mod hints;
 mod named_types;
 mod names;
 mod roots;
+mod rust_types;
 mod sharing;
 mod walk;
 pub(crate) mod words;
@@ -24,6 +25,7 @@ pub(crate) use hints::{Hint, Hints};
 pub(crate) use named_types::{NamedType, Role, Use};
 pub(crate) use names::from_go;
 pub(crate) use roots::Filter;
+pub(crate) use rust_types::is_rust_path;
 
 /// The id of the type of every kind's `metadata`.
 pub(crate) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
@@ -114,6 +116,8 @@ pub(crate) struct Field {
     /// Whether an object must have it: it is required, no default fills it, and it is not a
     /// field of a status subresource.
     pub required: bool,
+    /// The user's own Rust type for it, or for its items.
+    pub rust_type: Option<String>,
 }
 
 /// What a field or an item holds.
@@ -157,13 +161,18 @@ pub(crate) struct Choices {
     pub type_names: Vec<Arc<TypeNames>>,
     /// Whether to generate built-in types too, instead of referring to them.
     pub own_built_ins: bool,
+    /// Whether a copy of a built-in type is recognised under any key.
+    pub reuse_by_shape: bool,
+    /// The user's own Rust types, each with the address of its field.
+    pub rust_types: Vec<(String, String)>,
 }
 
 impl Plan {
     /// Names and shares the types of `set`.
     pub fn new(set: &SchemaSet, choices: &Choices) -> Result<Self, Error> {
         let mut plan = Self::unshared(set, choices)?;
-        sharing::share(&mut plan);
+        let unique = rust_types::apply(&mut plan, choices)?;
+        sharing::share(&mut plan, &unique);
         Ok(plan)
     }
 

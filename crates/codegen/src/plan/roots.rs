@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use kubemodel_document::Text;
 use kubemodel_schema::{Additional, Kind, Schema, SchemaRef, SchemaSet};
 
 use super::names::{self, Naming};
@@ -15,6 +16,10 @@ use crate::Error;
 pub(crate) struct Filter {
     pub kinds: Vec<String>,
     pub groups: Vec<String>,
+    /// Versions as the user names them.
+    pub versions: Vec<String>,
+    /// The `apiVersion` and `kind` of all that those stand for.
+    chosen_versions: BTreeSet<(String, Text)>,
 }
 
 /// A kind or a named definition.
@@ -34,20 +39,69 @@ impl Filter {
     pub fn of_groups<'a>(groups: impl Iterator<Item = &'a str>, set: &SchemaSet) -> Self {
         let with_kinds = groups.filter(|group| set.kinds.iter().any(|kind| kind.group == *group));
         Self {
-            kinds: Vec::new(),
             groups: with_kinds.map(|it| group_name(it).to_owned()).collect(),
+            ..Self::default()
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.kinds.is_empty() && self.groups.is_empty()
+        self.kinds.is_empty() && self.groups.is_empty() && self.versions.is_empty()
+    }
+
+    /// Finds the kinds of `set` that the versions stand for.
+    pub fn resolve_versions(&mut self, set: &SchemaSet) -> Result<(), Error> {
+        const WORDS: [&str; 2] = ["preferred", "served"];
+        if self.versions.is_empty() {
+            return Ok(());
+        }
+        let mut served: Vec<&Kind> = set
+            .kinds
+            .iter()
+            .map(|it| &**it)
+            .filter(|it| it.served)
+            .collect();
+        served.sort_by_key(|kind| kind.maturity());
+        let preferred: HashMap<_, _> = served
+            .iter()
+            .map(|it| ((&it.group, &it.name), &it.version))
+            .collect();
+        let mut known = BTreeSet::from(WORDS.map(String::from));
+        for kind in &set.kinds {
+            let is_preferred = preferred.get(&(&kind.group, &kind.name)) == Some(&&kind.version);
+            let words = WORDS.into_iter().zip([is_preferred, kind.served]);
+            let mut names = vec![kind.api_version(), kind.version.to_string()];
+            names.extend(
+                words
+                    .filter(|(_, holds)| *holds)
+                    .map(|(word, _)| word.to_owned()),
+            );
+            if names
+                .iter()
+                .any(|name| self.versions.iter().any(|it| it.eq_ignore_ascii_case(name)))
+            {
+                self.chosen_versions
+                    .insert((kind.api_version(), kind.name.clone()));
+            }
+            known.extend(names);
+        }
+        check_known(
+            "version",
+            &self.versions,
+            known.iter().map(String::as_str).collect(),
+        )
     }
 
     fn matches(&self, kind: &Kind) -> bool {
         let lists = |wanted: &[String], name: &str| {
             wanted.is_empty() || wanted.iter().any(|w| w.eq_ignore_ascii_case(name))
         };
-        lists(&self.kinds, &kind.name) && lists(&self.groups, group_name(&kind.group))
+        let has_version = || {
+            self.chosen_versions
+                .contains(&(kind.api_version(), kind.name.clone()))
+        };
+        lists(&self.kinds, &kind.name)
+            && lists(&self.groups, group_name(&kind.group))
+            && (self.versions.is_empty() || has_version())
     }
 
     /// The selected kinds. A filter that matches nothing is an error, since it is probably a typo.
@@ -66,7 +120,7 @@ impl Filter {
             return Ok(selected);
         }
         Err(Error::new(
-            "none of the chosen kinds is in one of the chosen groups",
+            "none of the chosen kinds is in one of the chosen groups and versions",
         ))
     }
 }

@@ -8,17 +8,19 @@ use std::hash::{Hash, Hasher};
 
 use kubemodel_schema::{Additional, Constraints, Schema, SchemaRef};
 
-use super::{Plan, Shape, Ty};
+use super::{PlaceId, Plan, Shape, Ty};
 
 /// References can chain without end. A schema deeper than this is taken to equal no other.
 const DEEPEST_COMPARED: usize = 320;
 
 /// The type goes to the first of the renamed places that has its shape, or else to the nearest.
-pub(super) fn share(plan: &mut Plan) {
+/// The `unique` places share with none.
+pub(super) fn share(plan: &mut Plan, unique: &HashSet<PlaceId>) {
     let mut shapes = Shapes::default();
     let mut candidates: Vec<_> = plan
         .iter()
         .filter(|(id, place)| place.root != *id && !matches!(place.shape, Shape::Alias(_)))
+        .filter(|(id, _)| !unique.contains(id))
         .map(|(id, place)| {
             let shape = shapes.of_content(&place.schema);
             (id, (place.package, plan.is_status_subresource(id), shape))

@@ -22,6 +22,7 @@ const DEEPEST_PLACE: usize = 320;
 struct Walk {
     plan: Plan,
     reuse: bool,
+    reuse_by_shape: bool,
     definitions: HashMap<Arc<str>, PlaceId>,
     pending: VecDeque<(PlaceId, Site)>,
 }
@@ -45,6 +46,7 @@ pub(super) fn places(set: &SchemaSet, choices: &Choices) -> Result<Plan, Error> 
             named_types: Vec::new(),
         },
         reuse: !choices.own_built_ins,
+        reuse_by_shape: choices.reuse_by_shape,
         definitions: HashMap::new(),
         pending: VecDeque::new(),
     };
@@ -197,6 +199,7 @@ impl Walk {
                         && property.schema.default.is_none(),
                     doc: property.description().map(str::to_owned),
                     property: property.clone(),
+                    rust_type: None,
                     name,
                     ty,
                 }
@@ -257,7 +260,10 @@ impl Walk {
         let key = site.naming.keys.last().map_or("", Text::as_str);
         match self
             .reuse
-            .then(|| built_in::by_shape(schema, key))
+            .then(|| {
+                let by_key = built_in::by_shape_and_key(schema, key);
+                by_key.or_else(|| self.reuse_by_shape.then(|| built_in::by_shape(schema))?)
+            })
             .flatten()
         {
             Some(found) => self.plan.places[id.0].shape = Shape::Alias(Ty::BuiltIn(found)),

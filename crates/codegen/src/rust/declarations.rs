@@ -3,28 +3,20 @@
 //! The declarations are plain Rust. Their impls come from the runtime's macros, which cost a
 //! fraction of serde's derives to compile.
 
-use kubemodel_document::{Node, Text, Value};
+use kubemodel_document::Text;
 use kubemodel_schema::{Kind, Scope as KindScope};
 
 use super::code::{BreakableLine, Code};
+use super::docs::{self, origin, paragraphs, quoted};
+use super::edition_2;
 use super::idents::{self, UNLISTED};
 use super::item::{Definition, Item};
-use super::scope::{Scope, has_default, is_recursive};
-use crate::plan::{BuiltIn, Field, NamedType, OBJECT_META, PlaceId, Shape, Ty};
+use super::member::Member;
+use super::scope::Scope;
+use crate::plan::{Field, PlaceId, Shape, Ty};
 
 pub(super) struct ItemWriter<'a> {
     pub scope: &'a Scope<'a>,
-    pub non_exhaustive: bool,
-}
-
-/// A field as Rust has it.
-struct Member<'a> {
-    field: &'a Field,
-    ident: String,
-    presence: &'static str,
-    /// What its setter takes.
-    input: String,
-    declaration: BreakableLine,
 }
 
 impl ItemWriter<'_> {
@@ -38,13 +30,16 @@ impl ItemWriter<'_> {
     ) {
         code.gap();
         match *definition {
+            Definition::Place(id) | Definition::GoType(_, id) if !self.scope.form.declares(id) => {
+                reexport(code, name, &self.scope.in_whole_form(name));
+            }
             Definition::Place(id) => {
-                code.doc(&self.doc(id));
+                code.doc(&docs::of_place(self.scope.plan, id));
                 self.declaration(code, name, id);
             }
             Definition::GoType(named, id) => {
                 code.doc(&paragraphs([
-                    Some(&self.doc(id)),
+                    Some(&docs::of_place(self.scope.plan, id)),
                     Some(&origin(named)),
                     None,
                 ]));
@@ -66,52 +61,51 @@ impl ItemWriter<'_> {
     fn declaration(&self, code: &mut Code, name: &str, id: PlaceId) {
         match &self.scope.plan[id].shape {
             Shape::Struct(fields) => self.structure(code, name, id, fields),
-            Shape::Enum(values) => self.enumeration(code, name, values),
+            Shape::Enum(values) => self.enumeration(code, name, id, values),
             Shape::Alias(Ty::Place(owner)) => alias(code, name, &self.scope.path(*owner)),
             Shape::Alias(ty) => alias(code, name, &self.scope.ty(ty)),
         }
     }
 
-    fn doc(&self, id: PlaceId) -> String {
-        let plan = self.scope.plan;
-        let place = &plan[id];
-        let identity = match (&place.kind, &place.definition) {
-            (Some(kind), _) => format!("The kind `{}` of `{}`.", kind.name, kind.api_version()),
-            (None, Some(definition)) => format!("The definition `{definition}`."),
-            (None, None) => format!("The type at `{}`.", plan.address(id)),
-        };
-        let deprecation = place
-            .kind
-            .as_ref()
-            .and_then(|kind| kind.deprecation.as_deref());
-        let is_described =
-            place.definition.is_some() && place.kind.is_none() && has_words(place.doc.as_deref());
-        let identity = Some(identity.as_str()).filter(|_| !is_described);
-        paragraphs([place.doc.as_deref(), identity, deprecation])
-    }
-
     fn attributes(&self, code: &mut Code, derives: &str) {
-        code.line(format_args!("#[derive({derives})]"));
-        if self.non_exhaustive {
+        let line = format!("#[derive({derives})]");
+        code.skip_unless_fit(1, [&(line.clone(), String::new())]);
+        code.line(line);
+        if self.scope.form.family.is_some() {
             code.line("#[non_exhaustive]");
         }
     }
 
     fn structure(&self, code: &mut Code, name: &str, id: PlaceId, fields: &[Field]) {
-        let place = &self.scope.plan[id];
-        let members: Vec<Member> = fields.iter().map(|field| self.member(id, field)).collect();
+        let (place, form) = (&self.scope.plan[id], self.scope.form);
+        let members: Vec<Member> = fields
+            .iter()
+            .map(|it| Member::new(self.scope, id, it))
+            .collect();
+        let declarations: Vec<BreakableLine> = members.iter().map(Member::declaration).collect();
         let head = format!("pub struct {name}");
         let unknown = (
             "pub unknown_fields:".to_owned(),
             "kubemodel::UnknownFields,".to_owned(),
         );
-        self.attributes(code, "Clone, Debug, Default, PartialEq");
+        let own = ["Clone", "Debug", "Default", "PartialEq"];
+        self.attributes(
+            code,
+            &form.derive_list(&own, &["Eq", "Hash", "Serialize", "Deserialize"]),
+        );
+        let deprecation = place
+            .kind
+            .as_ref()
+            .and_then(|kind| kind.deprecation.as_ref());
+        if let Some(warning) = deprecation.filter(|_| form.is_edition_2()) {
+            code.line(format_args!("#[deprecated = {warning:?}]"));
+        }
         let opening = (head.clone(), String::new());
-        code.skip_unless_fit(1, members.iter().map(|m| &m.declaration).chain([&opening]));
+        code.skip_unless_fit(1, declarations.iter().chain([&opening]));
         code.block(head, |code| {
-            for member in &members {
-                code.doc(&field_doc(member.field));
-                code.breakable(&member.declaration);
+            for (member, declaration) in members.iter().zip(&declarations) {
+                code.doc(&docs::of_field(member.field));
+                code.breakable(declaration);
             }
             code.line("/// Fields that the schema does not declare.");
             code.breakable(&unknown);
@@ -122,59 +116,59 @@ impl ItemWriter<'_> {
                 Some(kind) => code.line(format_args!("{name}: {};", identity(kind))),
                 None => code.line(format_args!("{name};")),
             }
-            for Member {
-                field,
-                ident,
-                presence,
-                input,
-                ..
-            } in &members
-            {
-                let key = field.property.name.as_str();
-                code.line(format_args!("{key:?} => {ident}: {presence} {input},"));
+            for member in &members {
+                let key = member.field.property.name.as_str();
+                code.line(format_args!("{key:?} => {},", member.signature()));
             }
         });
-    }
-
-    fn member<'f>(&self, parent: PlaceId, field: &'f Field) -> Member<'f> {
-        let (plan, schema) = (self.scope.plan, &field.property.schema);
-        let is_metadata = plan[parent].kind.is_some() && field.property.name == "metadata";
-        // kube needs k8s-openapi's type there, even if the source defines its own.
-        let object_meta = Ty::BuiltIn(BuiltIn {
-            id: OBJECT_META.into(),
-            since: None,
-        });
-        let value = if is_metadata { &object_meta } else { &field.ty };
-        let is_boxed = is_recursive(plan, parent, value);
-        let presence = match (field.required, schema.nullable) {
-            _ if is_metadata => "implied",
-            (true, true) => "nullable",
-            (true, false) if !is_boxed && has_default(plan, value) => "required",
-            (false, true) if schema.default.is_some() => "defaulted",
-            _ => "optional",
-        };
-        let mut ty = self.scope.ty(value);
-        if is_boxed {
-            ty = format!("{}<{ty}>", self.scope.standard("boxed", "Box"));
+        self.equality(code, name);
+        if form.is_edition_2() {
+            edition_2::methods(code, name, &place.schema, &members);
         }
-        if !matches!(presence, "implied" | "required") {
-            ty = self.scope.optional(&ty);
-        }
-        let ident = idents::field(&field.name);
-        let declaration = (format!("pub {ident}:"), format!("{ty},"));
-        Member {
-            field,
-            ident,
-            presence,
-            input: self.scope.input(value),
-            declaration,
+        // The schema is that of the whole form.
+        if form.is_edition_2() && form.partial.is_none() {
+            code.gap();
+            code.line(format_args!("kubemodel::__v2::json_schema! {{ {name} }}"));
+            if let Some(kind) = &place.kind {
+                edition_2::custom_resource(code, name, kind, &members);
+            }
         }
     }
 
-    fn enumeration(&self, code: &mut Code, name: &str, values: &[Text]) {
+    /// `Eq` and `Hash` cannot be derived, since floats and k8s-openapi's types lack them.
+    fn equality(&self, code: &mut Code, name: &str) {
+        if self.scope.form.derives("Eq") {
+            let line = format!("impl {} for {name} {{}}", self.scope.standard("cmp", "Eq"));
+            code.gap();
+            code.skip_unless_fit(0, [&(line.clone(), String::new())]);
+            code.line(line);
+        }
+        if self.scope.form.derives("Hash") {
+            code.gap();
+            code.line(format_args!("kubemodel::__v2::hash! {{ {name} }}"));
+        }
+    }
+
+    fn enumeration(&self, code: &mut Code, name: &str, id: PlaceId, values: &[Text]) {
         let variants = idents::variants(values);
         let head = format!("pub enum {name}");
-        self.attributes(code, "Clone, Debug, PartialEq, Eq, Hash");
+        let form = self.scope.form;
+        let own: &[&str] = match form.is_edition_2() {
+            true => &[
+                "Clone",
+                "Debug",
+                "PartialEq",
+                "Eq",
+                "PartialOrd",
+                "Ord",
+                "Hash",
+            ],
+            false => &["Clone", "Debug", "PartialEq", "Eq", "Hash"],
+        };
+        self.attributes(
+            code,
+            &form.derive_list(own, &["Default", "Serialize", "Deserialize"]),
+        );
         code.skip_unless_fit(1, [&(head.clone(), String::new())]);
         code.block(head, |code| {
             for (value, variant) in values.iter().zip(&variants) {
@@ -191,6 +185,14 @@ impl ItemWriter<'_> {
                 code.line(format_args!("{:?} => {variant},", value.as_str()));
             }
         });
+        if form.is_edition_2() {
+            let is_enforced = !self.scope.plan[id].schema.enum_values().is_empty();
+            code.gap();
+            code.block("kubemodel::__v2::values!", |code| {
+                code.line(format_args!("{name}; enforced: {is_enforced};"));
+                (values.iter()).for_each(|value| code.line(format_args!("{:?},", value.as_str())));
+            });
+        }
     }
 }
 
@@ -214,10 +216,6 @@ fn reexport(code: &mut Code, name: &str, path: &str) {
     code.line(line);
 }
 
-fn origin(named: &NamedType) -> String {
-    format!("Its name is from the Go package `{}`.", named.go_package)
-}
-
 fn identity(kind: &Kind) -> String {
     let scope = match kind.scope {
         KindScope::Namespaced => "Namespaced",
@@ -232,34 +230,4 @@ fn identity(kind: &Kind) -> String {
         words[2],
         words[3]
     )
-}
-
-fn field_doc(field: &Field) -> String {
-    let key =
-        (!has_words(field.doc.as_deref())).then(|| format!("The field `{}`.", field.property.name));
-    let default = field.property.schema.default.as_ref().and_then(scalar_text);
-    let default = default.map(|value| format!("The server's default is {value}."));
-    paragraphs([field.doc.as_deref(), key.as_deref(), default.as_deref()])
-}
-
-fn scalar_text(node: &Node) -> Option<String> {
-    match &node.value {
-        Value::Bool(value) => Some(format!("`{value}`")),
-        Value::Int(value) => Some(format!("`{value}`")),
-        Value::Float(value) => Some(format!("`{value}`")),
-        Value::String(value) => Some(quoted(value)),
-        _ => None,
-    }
-}
-
-fn quoted(value: &str) -> String {
-    format!("`{value:?}`")
-}
-
-fn has_words(doc: Option<&str>) -> bool {
-    doc.is_some_and(|doc| doc.contains(char::is_alphanumeric))
-}
-
-fn paragraphs(texts: [Option<&str>; 3]) -> String {
-    texts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

@@ -35,11 +35,11 @@ const METHODS: &[&str] = &[
 const MODULES: &[&str] = &["kubemodel", "prelude", "std"];
 
 /// The name of a field and of its setter.
-pub(super) fn field(name: &str) -> String {
+pub(crate) fn field(name: &str) -> String {
     escaped(name, METHODS)
 }
 
-pub(super) fn module(name: &str) -> String {
+pub(crate) fn module(name: &str) -> String {
     escaped(name, MODULES)
 }
 
@@ -55,12 +55,12 @@ fn escaped(name: &str, reserved: &[&str]) -> String {
 }
 
 /// A variant for each value of an enum.
-pub(super) fn variants(values: &[Text]) -> Vec<String> {
+pub(crate) fn variants(values: &[Text]) -> Vec<String> {
     let values: Vec<&str> = values.iter().map(Text::as_str).collect();
     distinct(&values, &[UNLISTED], "", variant)
 }
 
-pub(super) fn variant(value: &str) -> String {
+pub(crate) fn variant(value: &str) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
     let mut name = String::new();
     for word in split(value) {

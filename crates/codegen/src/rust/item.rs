@@ -25,7 +25,7 @@ pub(super) enum Definition<'p> {
 }
 
 /// Where an item is.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ItemPath {
     /// An index into [`Plan::packages`].
     pub package: usize,

@@ -1,6 +1,8 @@
-//! Escapes a description for a doc comment, so that none of it becomes a doctest, a link or a tag.
+//! Escapes a description for a doc comment, so that none of it becomes a doctest, a tag or a link
+//! to an item. Its lists, and its links to the web, stay.
 
 const FENCE: &str = "```";
+const DEEPEST_LIST: usize = 4;
 
 /// The lines of a doc comment, about `width` columns wide.
 pub(super) fn lines(text: &str, width: usize) -> Vec<String> {
@@ -9,7 +11,7 @@ pub(super) fn lines(text: &str, width: usize) -> Vec<String> {
     let mut page = Markdown {
         lines: Vec::new(),
         width,
-        hanging: 0,
+        items: Vec::new(),
     };
     let mut rest = &source[..];
     while let Some((line, after)) = rest.split_first() {
@@ -51,13 +53,14 @@ fn fenced<'a>(line: &str, after: &'a [&'a str]) -> Option<&'a [&'a str]> {
 struct Markdown {
     lines: Vec<String>,
     width: usize,
-    /// The indent of the list item that is open.
-    hanging: usize,
+    /// The list items that are open: the indent of each one's marker as it was written, and of its
+    /// text here.
+    items: Vec<(usize, usize)>,
 }
 
 impl Markdown {
     fn blank(&mut self) {
-        self.hanging = 0;
+        self.items.clear();
         if self.lines.last().is_some_and(|line| !line.is_empty()) {
             self.lines.push(String::new());
         }
@@ -71,22 +74,31 @@ impl Markdown {
         self.blank();
     }
 
-    fn text(&mut self, line: &str) {
-        let line = line.trim_start();
+    fn hanging(&self) -> usize {
+        self.items.last().map_or(0, |&(_, hanging)| hanging)
+    }
+
+    fn text(&mut self, written: &str) {
+        let mut line = written.trim_start();
         if line.is_empty() {
             return self.blank();
         }
-        let item = line.strip_prefix("- ").or_else(|| line.strip_prefix("* "));
-        let mut current = " ".repeat(self.hanging);
-        if item.is_some() {
-            (current, self.hanging) = ("- ".to_owned(), 2);
+        let mut current = " ".repeat(self.hanging());
+        if let Some((marker, rest)) = list_item(line) {
+            let indent = written.len() - line.len();
+            self.items.retain(|&(outer, _)| outer < indent);
+            self.items.truncate(DEEPEST_LIST - 1);
+            current = format!("{}{marker} ", " ".repeat(self.hanging()));
+            self.items.push((indent, current.len()));
+            line = rest;
         }
-        for word in words(item.unwrap_or(line)) {
-            if current.len() > self.hanging && current.len() + word.len() >= self.width {
+        let hanging = self.hanging();
+        for word in words(line) {
+            if current.len() > hanging && current.len() + word.len() >= self.width {
                 self.lines
-                    .push(std::mem::replace(&mut current, " ".repeat(self.hanging)));
+                    .push(std::mem::replace(&mut current, " ".repeat(hanging)));
             }
-            if current.len() > self.hanging {
+            if current.len() > hanging {
                 current.push(' ');
                 current.push_str(&word);
             } else {
@@ -95,6 +107,36 @@ impl Markdown {
         }
         self.lines.push(current);
     }
+}
+
+/// The marker and the text of a list item.
+fn list_item(line: &str) -> Option<(&str, &str)> {
+    let (marker, rest) = line.split_once(' ')?;
+    let number = marker.strip_suffix(['.', ')']);
+    match marker {
+        "-" | "*" => Some(("-", rest)),
+        _ if number.is_some_and(|it| {
+            it.len() <= 2 && it.bytes().all(|b| b.is_ascii_digit()) && !it.is_empty()
+        }) =>
+        {
+            Some((marker, rest))
+        }
+        _ => None,
+    }
+}
+
+/// The text and the address of `[text](https://…)`, and its length.
+fn link(text: &str) -> Option<(&str, &str, usize)> {
+    let rest = text.strip_prefix('[')?;
+    let (label, after) = rest.split_at(rest.find(['[', ']'])?);
+    let (address, _) = after.strip_prefix("](")?.split_once(')')?;
+    let is_plain =
+        url(address) == Some(address) && !address.contains('(') && !label.contains("://");
+    (is_plain && !label.trim().is_empty()).then_some((
+        label,
+        address,
+        label.len() + address.len() + 4,
+    ))
 }
 
 /// The escaped words of a line. A code span stays whole.
@@ -108,6 +150,9 @@ fn words(mut line: &str) -> Vec<String> {
         } else if let Some(span) = code_span(line).filter(|_| !word.ends_with('`')) {
             word.push_str(span);
             taken = span.len();
+        } else if let Some((label, address, length)) = link(line).filter(|_| !word.ends_with('!')) {
+            word.extend(["[", &self::words(label).join(" "), "](", address, ")"]);
+            taken = length;
         } else if let Some(url) = url(line) {
             word.extend(["<", url, ">"]);
             taken = url.len();
@@ -166,7 +211,22 @@ mod tests {
             shown("See https://example.com/a_b."),
             "See <https://example.com/a_b>."
         );
-        assert_eq!(shown("a\u{202e}\u{1b}\r\n# b\n1. c"), "a\n\\# b\n1\\. c");
+        assert_eq!(
+            shown("a\u{202e}\u{1b}\r\n# b\n2024. c"),
+            "a\n\\# b\n2024\\. c"
+        );
+        assert_eq!(
+            shown("[a <b>](https://a.b/c) [d](e)"),
+            r"[a \<b\>](https://a.b/c) \[d\](e)"
+        );
+    }
+
+    #[test]
+    fn keeps_numbered_and_nested_lists() {
+        assert_eq!(
+            shown("1. a\n     * b\nc\n2. d"),
+            "1. a\n   - b\n     c\n2. d"
+        );
     }
 
     #[test]

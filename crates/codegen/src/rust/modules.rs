@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::code::Code;
 use super::declarations::ItemWriter;
+use super::form::Form;
 use super::go_names::GoNames;
 use super::idents;
 use super::item::{Item, ItemPath};
@@ -24,7 +25,7 @@ pub(super) struct ModuleWriter<'a> {
     pub plan: &'a Plan,
     pub go_names: &'a GoNames<'a>,
     pub package: usize,
-    pub non_exhaustive: bool,
+    pub form: Form<'a>,
 }
 
 impl<'a> Module<'a> {
@@ -52,6 +53,14 @@ impl<'a> ModuleWriter<'a> {
         // No module of the plan has an empty name, so nothing is taken to be inside this one.
         path.push(String::new());
         self.prelude(&mut code, root, nested, &path);
+        if self.form.is_edition_2() {
+            let name = if top.children.contains_key("prefixed") {
+                "prefixed_"
+            } else {
+                "prefixed"
+            };
+            self.prefixed(&mut code, name, root, nested, &path);
+        }
         code.finish()
     }
 
@@ -78,7 +87,7 @@ impl<'a> ModuleWriter<'a> {
     }
 
     pub fn scope<'s>(&'s self, path: &'s [String], items: &'s [Item]) -> Scope<'s> {
-        Scope::new(self.plan, self.go_names, path, items)
+        Scope::new(self.plan, self.form, self.go_names, path, items)
     }
 
     /// Writes `items` into the module that `scope` is.
@@ -87,10 +96,7 @@ impl<'a> ModuleWriter<'a> {
             code.gap();
             code.line("use std::collections::BTreeMap;");
         }
-        let writer = ItemWriter {
-            scope,
-            non_exhaustive: self.non_exhaustive,
-        };
+        let writer = ItemWriter { scope };
         items.iter().for_each(|item| writer.write(code, item));
     }
 
@@ -131,6 +137,46 @@ impl<'a> ModuleWriter<'a> {
             for id in [root].into_iter().chain(shortcuts) {
                 let path = scope.relative(&ItemPath::of(&self.plan[id]));
                 code.line(format_args!("pub use {path};"));
+            }
+        });
+    }
+
+    /// The prelude with names that begin with the kind's, so that two kinds' do not collide.
+    fn prefixed(
+        &self,
+        code: &mut Code,
+        module: &str,
+        root: PlaceId,
+        nested: &[PlaceId],
+        path: &[String],
+    ) {
+        let (scope, kind) = (self.scope(path, &[]), &self.plan[root].name);
+        let shortcuts = self.plan.shortcuts(nested);
+        let (own, others): (Vec<_>, Vec<_>) = shortcuts
+            .into_iter()
+            .partition(|(name, _)| name.starts_with(kind));
+        let mut names: BTreeMap<_, _> = own
+            .into_iter()
+            .map(|(name, id)| (name.to_owned(), id))
+            .collect();
+        names.insert(kind.clone(), root);
+        for (name, id) in others {
+            let mut name = format!("{kind}{name}");
+            while names.contains_key(&name) {
+                name.push('_');
+            }
+            names.insert(name, id);
+        }
+        code.gap();
+        code.line("/// The `prelude`, with the kind's name before each name, to import beside another kind's.");
+        code.line("#[rustfmt::skip]");
+        code.block(format_args!("pub mod {module}"), |code| {
+            for (name, id) in names {
+                let path = scope.relative(&ItemPath::of(&self.plan[id]));
+                match name == self.plan[id].name {
+                    true => code.line(format_args!("pub use {path};")),
+                    false => code.line(format_args!("pub use {path} as {name};")),
+                }
             }
         });
     }

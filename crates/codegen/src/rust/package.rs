@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use kubemodel_schema::{Property, Provenance, Schema, Type, compact};
 
 use super::code::Code;
+use super::form::Form;
 use super::go_names::GoNames;
 use super::idents;
 use super::item::{Definition, Item, ItemPath};
 use super::modules::ModuleWriter;
 use super::scope::{Scope, full_module};
 use crate::output::Files;
-use crate::plan::{Package, Place, PlaceId, Plan, Shape, Ty};
+use crate::plan::{Package, Place, PlaceId, Plan, Shape};
 
 const DEFINITIONS: &str = "definitions.json";
 
@@ -19,8 +20,7 @@ pub(super) struct Folder<'a> {
     pub plan: &'a Plan,
     pub go_names: &'a GoNames<'a>,
     pub nested: &'a BTreeMap<PlaceId, Vec<PlaceId>>,
-    /// The bundled family that this is, whose schemas the runtime has already.
-    pub family: Option<&'a str>,
+    pub form: Form<'a>,
 }
 
 impl Folder<'_> {
@@ -31,7 +31,7 @@ impl Folder<'_> {
             plan,
             go_names: self.go_names,
             package: index,
-            non_exhaustive: self.family.is_some(),
+            form: self.form,
         };
         let roots = package.roots.iter().map(|&root| modules.item_at(root));
         let go_types = self
@@ -67,9 +67,6 @@ impl Folder<'_> {
         }
         modules.declare(&mut code, &scope, exports);
         self.models(&mut code, &scope, package, &mut files);
-        if self.family.is_none() {
-            self.require_kubernetes_version(&mut code, index);
-        }
         files.insert("mod.rs".to_owned(), code.finish());
         files
     }
@@ -87,24 +84,40 @@ impl Folder<'_> {
             };
             let source = if kind.provenance == Provenance::User {
                 let file = format!("{}.schema.json", place.inner_module[0]);
-                let source = format!("kind(include_str!({file:?}))");
-                files.insert(file, compact::write_kind(kind) + "\n");
+                let source = format!("kind({})", self.include(package, &file));
+                if self.form.partial.is_none() {
+                    files.insert(file, compact::write_kind(kind) + "\n");
+                }
                 source
             } else {
                 format!("known({:?}, {:?})", kind.api_version(), kind.name.as_str())
             };
             self.list_models(code, scope, &source, &[root]);
         }
-        let source = match self.family {
+        let source = match self.form.family {
             Some(family) => format!("family({family:?})"),
-            None => format!("definitions(include_str!({DEFINITIONS:?}))"),
+            None => format!("definitions({})", self.include(package, DEFINITIONS)),
         };
-        if self.list_models(code, scope, &source, &definitions) && self.family.is_none() {
+        if self.list_models(code, scope, &source, &definitions)
+            && self.form.family.is_none()
+            && self.form.partial.is_none()
+        {
             files.insert(
                 DEFINITIONS.to_owned(),
                 compact::write(&self.as_one_schema(&definitions)) + "\n",
             );
         }
+    }
+
+    /// The text of a file of schemas. The partial form has those of the whole one.
+    fn include(&self, package: &Package, file: &str) -> String {
+        let [group, version] =
+            [&package.group_module, &package.version_module].map(|it| idents::module(it));
+        let folder = self
+            .form
+            .partial
+            .map(|_| format!("../../../{group}/{version}/"));
+        format!("include_str!({:?})", folder.unwrap_or_default() + file)
     }
 
     /// Returns whether there were any.
@@ -114,7 +127,9 @@ impl Folder<'_> {
             .iter()
             .flat_map(|root| [root].into_iter().chain(inside(root)));
         let structs: Vec<_> = places
-            .filter(|&&id| matches!(self.plan[id].shape, Shape::Struct(_)))
+            .filter(|&&id| {
+                matches!(self.plan[id].shape, Shape::Struct(_)) && self.form.declares(id)
+            })
             .collect();
         if structs.is_empty() {
             return false;
@@ -150,30 +165,6 @@ impl Folder<'_> {
             ty: Type::Object,
             properties,
             ..Schema::default()
-        }
-    }
-
-    /// Stops the build if k8s-openapi's types, as chosen, lack a field that the schemas declare.
-    fn require_kubernetes_version(&self, code: &mut Code, index: usize) {
-        let places = self.plan.iter().filter(|(_, place)| place.package == index);
-        let types = places.flat_map(|(id, place)| match &place.shape {
-            Shape::Struct(fields) => fields.iter().map(|field| (id, &field.ty)).collect(),
-            Shape::Alias(ty) => vec![(id, ty)],
-            Shape::Enum(_) => Vec::new(),
-        });
-        let required = types.filter_map(|(id, ty)| match ty.innermost() {
-            Ty::BuiltIn(built_in) => Some((built_in.since?, std::cmp::Reverse(id))),
-            _ => None,
-        });
-        if let Some((version, id)) = required.max() {
-            code.gap();
-            code.block("kubemodel::__v1::needs_kubernetes!", |code| {
-                code.line(format_args!(
-                    "{}, {:?}",
-                    version.minor(),
-                    self.plan.address(id.0)
-                ));
-            });
         }
     }
 }

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
-use kubemodel_schema::{Scalar, builtin};
+use kubemodel_schema::{Scalar, Schema, builtin};
 
+use super::form::Form;
 use super::go_names::GoNames;
 use super::idents;
 use super::item::{Item, ItemPath};
-use crate::plan::{BuiltIn, PlaceId, Plan, Shape, Ty};
+use crate::plan::{BuiltIn, OBJECT_META, PlaceId, Plan, Shape, Ty};
+
+/// The oldest Kubernetes release that k8s-openapi has a feature for, after `1.`.
+pub(crate) const OLDEST_FEATURE: u16 = 33;
 
 /// One module of a package.
 pub(super) struct Scope<'a> {
     pub plan: &'a Plan,
+    pub form: Form<'a>,
     go_names: &'a GoNames<'a>,
     module: &'a [String],
     /// The names of its own types, which may hide the standard library's.
@@ -21,6 +26,7 @@ pub(super) struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(
         plan: &'a Plan,
+        form: Form<'a>,
         go_names: &'a GoNames,
         module: &'a [String],
         items: &'a [Item],
@@ -28,6 +34,7 @@ impl<'a> Scope<'a> {
         let declared = items.iter().map(|item| item.name).collect();
         Self {
             plan,
+            form,
             go_names,
             module,
             declared,
@@ -52,6 +59,14 @@ impl<'a> Scope<'a> {
     }
 
     pub fn ty(&self, ty: &Ty) -> String {
+        self.ty_around(ty, None)
+    }
+
+    /// `ty`, with a type of the user's inside its lists and maps if there is one.
+    pub fn ty_around(&self, ty: &Ty, users: Option<&str>) -> String {
+        if let Some(users) = users.filter(|_| ty == ty.innermost()) {
+            return users.to_owned();
+        }
         match ty {
             Ty::Any => "kubemodel::Value".to_owned(),
             Ty::Bool => "bool".to_owned(),
@@ -62,33 +77,44 @@ impl<'a> Scope<'a> {
             Ty::DateTime => "kubemodel::DateTime".to_owned(),
             Ty::IntOrString => "kubemodel::IntOrString".to_owned(),
             Ty::Quantity => "kubemodel::k8s::Quantity".to_owned(),
-            Ty::List(item) => format!("{}<{}>", self.standard("vec", "Vec"), self.ty(item)),
+            Ty::List(item) => format!(
+                "{}<{}>",
+                self.standard("vec", "Vec"),
+                self.ty_around(item, users)
+            ),
             Ty::Map(value) => {
                 let map = self.standard("collections", "BTreeMap");
-                format!("{map}<{}, {}>", self.ty(&Ty::String), self.ty(value))
+                format!(
+                    "{map}<{}, {}>",
+                    self.ty(&Ty::String),
+                    self.ty_around(value, users)
+                )
             }
-            Ty::Nullable(inner) => self.optional(&self.ty(inner)),
-            Ty::BuiltIn(built_in) => built_in_path(built_in),
+            Ty::Nullable(inner) => self.optional(&self.ty_around(inner, users)),
+            Ty::BuiltIn(built_in) => self.built_in(built_in),
             Ty::Place(id) => match &self.plan[*id].shape {
-                Shape::Alias(Ty::BuiltIn(built_in)) => built_in_path(built_in),
+                Shape::Alias(Ty::BuiltIn(built_in)) => self.built_in(built_in),
                 _ => self.path(*id),
             },
         }
     }
 
     /// What a setter takes for a value of `ty`, as the runtime's macro wants it.
-    pub fn input(&self, ty: &Ty) -> String {
+    pub fn input(&self, ty: &Ty, users: Option<&str>) -> String {
         let element = |ty: &Ty| {
             let ty = if let Ty::Nullable(inner) = ty {
                 inner
             } else {
                 ty
             };
-            self.ty(if *ty == Ty::Quantity {
-                &Ty::IntOrString
-            } else {
-                ty
-            })
+            self.ty_around(
+                if *ty == Ty::Quantity {
+                    &Ty::IntOrString
+                } else {
+                    ty
+                },
+                users,
+            )
         };
         match ty {
             Ty::List(item) => format!("list({})", element(item)),
@@ -102,6 +128,23 @@ impl<'a> Scope<'a> {
         match self.go_names.declaration(self.plan, to) {
             Some(declaration) => self.relative(declaration),
             None => self.relative(&ItemPath::of(&self.plan[to])),
+        }
+    }
+
+    /// The path from this module of the partial form to the item `name` of the whole one.
+    pub fn in_whole_form(&self, name: &str) -> String {
+        let down: String = self
+            .module
+            .iter()
+            .map(|step| idents::module(step) + "::")
+            .collect();
+        "super::".repeat(self.module.len() + 1) + &down + name
+    }
+
+    fn built_in(&self, built_in: &BuiltIn) -> String {
+        match self.form.partial.is_some() && &*built_in.id != OBJECT_META {
+            true => format!("kubemodel::k8s::partial::{}", below_k8s(&built_in.id)),
+            false => built_in_path(built_in),
         }
     }
 
@@ -129,12 +172,23 @@ pub(super) fn full_module(plan: &Plan, package: usize, module: &[String]) -> Vec
     top.into_iter().chain(module).cloned().collect()
 }
 
-fn built_in_path(built_in: &BuiltIn) -> String {
-    let steps: Vec<&str> = built_in.id.split('.').collect();
-    format!(
-        "kubemodel::k8s::{}",
-        steps[steps.len().saturating_sub(3)..].join("::")
-    )
+/// A type that needs a later release than the oldest version feature is named through the module
+/// of that release, which has all its fields under any feature.
+pub(crate) fn built_in_path(built_in: &BuiltIn) -> String {
+    let below = below_k8s(&built_in.id);
+    match built_in
+        .since
+        .map(|it| it.minor())
+        .filter(|&it| it > OLDEST_FEATURE)
+    {
+        Some(minor) => format!("kubemodel::k8s::v1_{minor}::{below}"),
+        None => format!("kubemodel::k8s::{below}"),
+    }
+}
+
+fn below_k8s(id: &str) -> String {
+    let steps: Vec<&str> = id.split('.').collect();
+    steps[steps.len().saturating_sub(3)..].join("::")
 }
 
 /// Whether the struct `parent` would contain itself through a field of the type `field`.
@@ -154,21 +208,25 @@ pub(super) fn is_recursive(plan: &Plan, parent: PlaceId, field: &Ty) -> bool {
     false
 }
 
-/// k8s-openapi has no `Default` for a type that needs a time.
 pub(super) fn has_default(plan: &Plan, ty: &Ty) -> bool {
     match ty {
         Ty::Place(id) => match &plan[*id].shape {
             Shape::Alias(ty) => has_default(plan, ty),
             _ => true,
         },
-        Ty::BuiltIn(built_in) => builtin::definition(&built_in.id).is_none_or(|schema| {
-            let required = schema
-                .required
-                .iter()
-                .filter_map(|name| schema.property(name));
-            let mut scalars = required.filter_map(|property| property.schema.scalar());
-            !scalars.any(|scalar| matches!(scalar, Scalar::Time | Scalar::MicroTime))
-        }),
+        Ty::BuiltIn(built_in) => {
+            builtin::definition(&built_in.id).is_none_or(|it| !needs_time(&it))
+        }
         _ => true,
     }
+}
+
+/// k8s-openapi has no `Default` for a type that needs a time.
+pub(crate) fn needs_time(built_in: &Schema) -> bool {
+    let required = built_in
+        .required
+        .iter()
+        .filter_map(|name| built_in.property(name));
+    let mut scalars = required.filter_map(|property| property.schema.scalar());
+    scalars.any(|scalar| matches!(scalar, Scalar::Time | Scalar::MicroTime))
 }

@@ -11,7 +11,7 @@ fn generated(set: &SchemaSet, own_built_ins: bool) -> Files {
         own_built_ins,
         ..Choices::default()
     };
-    super::files(set, &choices).unwrap()
+    super::files(set, &choices, &super::Options::default()).unwrap()
 }
 
 /// A kind whose `spec` is a container as a CRD made for Kubernetes `1.minor` inlines it.
@@ -40,12 +40,11 @@ fn with_container_of(minor: u16) -> SchemaSet {
 }
 
 #[test]
-fn reusing_a_newer_field_demands_its_release() {
+fn a_reused_type_with_a_newer_field_is_named_through_its_release() {
     let module =
-        |minor, own| generated(&with_container_of(minor), own)["example_com/v1/mod.rs"].clone();
-    assert!(module(34, false).contains("needs_kubernetes! {\n    34, \"Task.spec\"\n}"));
-    assert!(!module(33, false).contains("needs_kubernetes"));
-    assert!(!module(34, true).contains("needs_kubernetes"));
+        |minor| generated(&with_container_of(minor), false)["example_com/v1/mod.rs"].clone();
+    assert!(module(34).contains("pub spec: Option<kubemodel::k8s::v1_34::core::v1::Container>"));
+    assert!(module(33).contains("pub spec: Option<kubemodel::k8s::core::v1::Container>"));
 }
 
 #[test]
@@ -111,10 +110,10 @@ fn choosing_kinds_moves_no_go_name() {
     let mut choices = Choices::default();
     let names = TypeNames::from_yaml(names.as_bytes()).unwrap();
     choices.type_names.push(names.into());
-    let whole = super::files(&set, &choices).unwrap();
+    let whole = super::files(&set, &choices, &Default::default()).unwrap();
     assert!(whole["example_com/v1/go_.rs"].contains("pub struct GoSpec {"));
     choices.filter.kinds.push("Task".to_owned());
-    let chosen = super::files(&set, &choices).unwrap();
+    let chosen = super::files(&set, &choices, &Default::default()).unwrap();
     for file in ["example_com/v1/go_.rs", "example_com/v1/task.rs"] {
         assert_eq!(chosen[file], whole[file]);
     }

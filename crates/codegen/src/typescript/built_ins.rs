@@ -43,7 +43,7 @@ pub(super) fn type_meta(id: &str) -> Option<&'static TypeMeta> {
 }
 
 /// What to import for the built-in definition `id`, and its name.
-pub(super) fn specifier(id: &str) -> (String, &str) {
+pub(crate) fn specifier(id: &str) -> (String, &str) {
     let name = id.rsplit('.').next().unwrap_or(id);
     let folder = folder(id).unwrap_or_default();
     (format!("{BUILT_INS}/{folder}/{name}"), name)
@@ -65,7 +65,12 @@ pub(super) fn folder(id: &str) -> Option<String> {
 
 /// Whether the server fills in the required field `key` of `place`.
 pub(super) fn is_defaulted(place: &Place, key: &str) -> bool {
-    (place.schema.definition.as_deref()).is_some_and(|id| DEFAULTED.contains(&(id, key)))
+    (place.schema.definition.as_deref()).is_some_and(|id| is_defaulted_built_in(id, key))
+}
+
+/// The same for the built-in definition `id`.
+pub(crate) fn is_defaulted_built_in(id: &str, key: &str) -> bool {
+    DEFAULTED.contains(&(id, key))
 }
 
 /// The built-in types that `place` may be a copy of.

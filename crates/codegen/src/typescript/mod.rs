@@ -17,23 +17,26 @@ mod nested;
 mod schemas;
 mod scope;
 mod script;
-mod text;
+pub(crate) mod text;
 mod types;
+
+use std::collections::HashMap;
 
 use kubemodel_schema::{Provenance, SchemaSet};
 
+pub(crate) use self::built_ins::{is_defaulted_built_in, specifier as built_in_specifier};
 use self::folders::Folders;
 use self::layout::Layout;
 use self::modules::Modules;
 use self::script::Scripts;
 use crate::Error;
 use crate::output::Files;
-use crate::plan::{Choices, OBJECT_META, Plan};
+use crate::plan::{Choices, OBJECT_META, PlaceId, Plan};
 
 /// The npm package with `Model` and the validator.
-const RUNTIME: &str = "kubemodel";
+pub(crate) const RUNTIME: &str = "kubemodel";
 /// The npm package with the built-in kinds and apimachinery.
-const BUILT_INS: &str = "@kubemodel/kubernetes";
+pub(crate) const BUILT_INS: &str = "@kubemodel/kubernetes";
 
 pub(crate) fn files(
     set: &SchemaSet,
@@ -62,6 +65,20 @@ pub(crate) fn files(
     let manifest = manifest::of(name, &folders, is_kubernetes)?;
     files.insert("package.json".to_owned(), manifest);
     Ok(files)
+}
+
+/// The module of each kind, from the top of the package.
+pub(crate) fn paths_of_kinds(plan: &Plan, choices: &Choices) -> HashMap<PlaceId, String> {
+    let modules = Modules::new(plan, &choices.hints, false);
+    let kinds = plan.iter().filter(|(_, place)| place.kind.is_some());
+    kinds
+        .map(|(id, _)| (id, modules.of_root(id).path.clone()))
+        .collect()
+}
+
+/// Whether the built-in definition `id` is a kind.
+pub(crate) fn is_built_in_kind(id: &str) -> bool {
+    built_ins::type_meta(id).is_some()
 }
 
 #[cfg(test)]

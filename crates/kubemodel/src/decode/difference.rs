@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use k8s_openapi::jiff::Timestamp;
 use kubemodel_document::{Entry, Node, Path, Step, Value};
+use serde::de::DeserializeOwned;
+
+use crate::{ErrorKind, GoDuration, ParsedQuantity};
 
 /// Telling a misspelt key from a known one, when its value is null, costs a decoding each.
 const MOST_NULLS_PROBED: usize = 100;
@@ -19,6 +22,16 @@ pub(super) enum Fault {
     Changed,
     #[error("must be an integer or a string, not a map")]
     SpeltOut,
+}
+
+impl Fault {
+    pub fn kind(self) -> ErrorKind {
+        match self {
+            Self::Dropped => ErrorKind::UnknownField,
+            Self::Invented => ErrorKind::MissingField,
+            Self::Changed | Self::SpeltOut => ErrorKind::InvalidValue,
+        }
+    }
 }
 
 pub(super) struct Comparison<'a> {
@@ -75,6 +88,9 @@ impl Walk {
             (Value::Map(_), _) if self.is_object => Err(Fault::SpeltOut),
             (Value::Map(_), _) => Ok(()),
             _ if is_same_scalar(read, written) => Ok(()),
+            // A field may have one of these as its type, which write the canonical form.
+            _ if is_same::<GoDuration>(read, written) => Ok(()),
+            _ if is_same::<ParsedQuantity>(read, written) => Ok(()),
             (Value::Null, _) => Err(Fault::Invented),
             _ => Err(Fault::Changed),
         }
@@ -130,6 +146,11 @@ impl Walk {
         self.path.0.pop();
         Ok(())
     }
+}
+
+fn is_same<T: DeserializeOwned + PartialEq>(read: &Node, written: &Node) -> bool {
+    let [read, written] = [read, written].map(|it| T::deserialize(it).ok());
+    read.is_some() && read == written
 }
 
 /// A quantity is written as a string, and Kubernetes' own times in whole seconds of UTC.

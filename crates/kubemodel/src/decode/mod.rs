@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_path_to_error::Segment;
 
 use crate::model::tree;
-use crate::{Error, Model};
+use crate::{Error, ErrorKind, Model};
 use difference::{Comparison, Fault};
 
 /// A value to decode, with the text that it came from if any.
@@ -41,8 +41,8 @@ impl<'a> Input<'a> {
     /// Its `apiVersion` and `kind`.
     pub(crate) fn identity(self) -> Result<(&'a str, &'a str), Error> {
         let text = |key: &str| {
-            let missing =
-                || self.error(&Path::field(key), "an object needs this field, as a string");
+            let message = "an object needs this field, as a string";
+            let missing = || self.error(ErrorKind::MissingField, &Path::field(key), message);
             self.root.str_at(&[key]).ok_or_else(missing)
         };
         Ok((text("apiVersion")?, text("kind")?))
@@ -55,38 +55,39 @@ impl<'a> Input<'a> {
         };
         let position = self.source.map(|source| source.position(warning.span));
         let path = Path::to(warning.span, self.root).0.to_string();
-        Err(Error::at(path, position, &warning.message).with_hint(warning.hint))
+        let error = Error::new(ErrorKind::Syntax, &warning.message).with_hint(warning.hint);
+        Err(error.at(path, position))
     }
 
     pub(crate) fn error_at_kind(self, message: impl Display) -> Error {
-        self.error(&Path::field("kind"), message)
+        self.error(ErrorKind::InvalidValue, &Path::field("kind"), message)
     }
 
-    fn error(self, path: &Path, message: impl Display) -> Error {
+    fn error(self, kind: ErrorKind, path: &Path, message: impl Display) -> Error {
         let position = self
             .source
             .map(|source| source.position(path.nearest_span(self.root)));
-        Error::at(path.to_string(), position, message)
+        Error::new(kind, message).at(path.to_string(), position)
     }
 }
 
 pub(crate) fn only_document(text: &str) -> Result<Document, Error> {
-    let mut documents = parse_all(text).map_err(|error| Error::unreadable(&error))?;
+    let mut documents = parse_all(text).map_err(Error::unreadable)?;
     if let Some(second) = documents.get(1) {
         let message = "the text holds more than one document: `read_stream` reads them all";
-        return Err(Input::of(second).error(&Path::default(), message));
+        return Err(Input::of(second).error(ErrorKind::Syntax, &Path::default(), message));
     }
     documents
         .pop()
-        .ok_or_else(|| Error::new("the text holds no document"))
+        .ok_or_else(|| Error::new(ErrorKind::Syntax, "the text holds no document"))
 }
 
 /// The reader takes YAML too, so it would not say that text is not JSON.
 pub(crate) fn check_json(text: &str) -> Result<(), Error> {
     let checked = serde_json::from_str::<IgnoredAny>(text.trim_start_matches('\u{feff}'));
-    checked
-        .map(drop)
-        .map_err(|error| Error::new(format_args!("the text is not JSON: {error}")))
+    checked.map(drop).map_err(|error| {
+        Error::new(ErrorKind::Syntax, format!("the text is not JSON: {error}")).caused_by(error)
+    })
 }
 
 /// Decodes as serde does, with the place in any error.
@@ -94,16 +95,17 @@ pub(crate) fn leniently<T: DeserializeOwned>(input: Input<'_>) -> Result<T, Erro
     serde_path_to_error::deserialize(input.root).map_err(|error| {
         let mut path = path_of(error.path());
         let message = error.inner().to_string();
-        match message
+        let placed = match message
             .strip_prefix("missing field `")
             .and_then(|rest| rest.strip_suffix('`'))
         {
             Some(key) => {
                 path.0.push(Step::Field(key.into()));
-                input.error(&path, Fault::Invented)
+                input.error(ErrorKind::MissingField, &path, Fault::Invented)
             }
-            None => input.error(&path, message),
-        }
+            None => input.error(ErrorKind::InvalidValue, &path, message),
+        };
+        placed.caused_by(error.into_inner())
     })
 }
 
@@ -126,7 +128,11 @@ pub(crate) fn exactly<T: Model>(input: Input<'_>) -> Result<T, Error> {
         written_back: &written_back,
     };
     match comparison.first_fault(&tree(&model)?) {
-        Some((path, fault)) => Err(explain(&model, input, input.error(&path, fault))),
+        Some((path, fault)) => Err(explain(
+            &model,
+            input,
+            input.error(fault.kind(), &path, fault),
+        )),
         None => Ok(model),
     }
 }
@@ -134,14 +140,8 @@ pub(crate) fn exactly<T: Model>(input: Input<'_>) -> Result<T, Error> {
 /// The validator knows which field was meant.
 #[cfg(feature = "validate")]
 fn explain(model: &impl Model, input: Input<'_>, error: Error) -> Error {
-    let options = crate::Validator::new().options;
-    let issues = crate::verdict::issues(
-        model.__subject(),
-        Ok(input.root.clone()),
-        None,
-        Vec::new(),
-        options,
-    );
+    let value = Ok(input.root.clone());
+    let issues = crate::Validator::new().judge_one(model.__subject(), value, None, Vec::new());
     let same_place = issues.iter().find(|issue| issue.path() == error.path());
     error.with_hint(same_place.and_then(crate::Issue::hint))
 }

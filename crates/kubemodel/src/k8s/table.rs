@@ -956,4791 +956,4832 @@ kinds! {
     #[cfg(since = "1.35")] k8s::storagemigration::v1beta1::StorageVersionMigration,
 }
 
+parts! {
+    k8s::apps::v1::DaemonSetSpec => "apps.v1.DaemonSetSpec",
+    k8s::apps::v1::DeploymentSpec => "apps.v1.DeploymentSpec",
+    k8s::apps::v1::DeploymentStrategy => "apps.v1.DeploymentStrategy",
+    k8s::apps::v1::ReplicaSetSpec => "apps.v1.ReplicaSetSpec",
+    k8s::apps::v1::StatefulSetSpec => "apps.v1.StatefulSetSpec",
+    k8s::autoscaling::v2::HorizontalPodAutoscalerSpec => "autoscaling.v2.HorizontalPodAutoscalerSpec",
+    k8s::batch::v1::CronJobSpec => "batch.v1.CronJobSpec",
+    k8s::batch::v1::JobSpec => "batch.v1.JobSpec",
+    k8s::core::v1::Affinity => "core.v1.Affinity",
+    k8s::core::v1::Container => "core.v1.Container",
+    k8s::core::v1::ContainerPort => "core.v1.ContainerPort",
+    k8s::core::v1::EnvFromSource => "core.v1.EnvFromSource",
+    k8s::core::v1::EnvVar => "core.v1.EnvVar",
+    k8s::core::v1::HostAlias => "core.v1.HostAlias",
+    k8s::core::v1::Lifecycle => "core.v1.Lifecycle",
+    k8s::core::v1::LimitRangeSpec => "core.v1.LimitRangeSpec",
+    k8s::core::v1::PersistentVolumeClaimSpec => "core.v1.PersistentVolumeClaimSpec",
+    k8s::core::v1::PersistentVolumeSpec => "core.v1.PersistentVolumeSpec",
+    k8s::core::v1::PodDNSConfig => "core.v1.PodDNSConfig",
+    k8s::core::v1::PodSecurityContext => "core.v1.PodSecurityContext",
+    k8s::core::v1::PodSpec => "core.v1.PodSpec",
+    k8s::core::v1::PodTemplateSpec => "core.v1.PodTemplateSpec",
+    k8s::core::v1::Probe => "core.v1.Probe",
+    k8s::core::v1::ResourceQuotaSpec => "core.v1.ResourceQuotaSpec",
+    k8s::core::v1::ResourceRequirements => "core.v1.ResourceRequirements",
+    k8s::core::v1::SecurityContext => "core.v1.SecurityContext",
+    k8s::core::v1::ServicePort => "core.v1.ServicePort",
+    k8s::core::v1::ServiceSpec => "core.v1.ServiceSpec",
+    k8s::core::v1::Toleration => "core.v1.Toleration",
+    k8s::core::v1::TopologySpreadConstraint => "core.v1.TopologySpreadConstraint",
+    k8s::core::v1::Volume => "core.v1.Volume",
+    k8s::core::v1::VolumeMount => "core.v1.VolumeMount",
+    k8s::meta::v1::LabelSelector => "meta.v1.LabelSelector",
+    k8s::networking::v1::IngressRule => "networking.v1.IngressRule",
+    k8s::networking::v1::IngressSpec => "networking.v1.IngressSpec",
+    k8s::networking::v1::NetworkPolicySpec => "networking.v1.NetworkPolicySpec",
+    k8s::policy::v1::PodDisruptionBudgetSpec => "policy.v1.PodDisruptionBudgetSpec",
+    k8s::rbac::v1::PolicyRule => "rbac.v1.PolicyRule",
+}
+
 #[cfg(feature = "setters")]
 pub mod setters {
     setters! {
         #[cfg(since = "1.36")] AdmissionregistrationV1ApplyConfiguration for k8s::admissionregistration::v1::ApplyConfiguration {
-            expression: optional one(String),
+            expression: optional one(String) [maybe maybe_expression],
         }
         AdmissionregistrationV1AuditAnnotation for k8s::admissionregistration::v1::AuditAnnotation {
-            key: required one(String),
-            value_expression: required one(String),
+            key: required one(String) [],
+            value_expression: required one(String) [],
         }
         AdmissionregistrationV1ExpressionWarning for k8s::admissionregistration::v1::ExpressionWarning {
-            field_ref: required one(String),
-            warning: required one(String),
+            field_ref: required one(String) [],
+            warning: required one(String) [],
         }
         #[cfg(since = "1.36")] AdmissionregistrationV1JsonPatch for k8s::admissionregistration::v1::JSONPatch {
-            expression: optional one(String),
+            expression: optional one(String) [maybe maybe_expression],
         }
         AdmissionregistrationV1MatchCondition for k8s::admissionregistration::v1::MatchCondition {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         AdmissionregistrationV1MatchResources for k8s::admissionregistration::v1::MatchResources {
-            exclude_resource_rules: optional list(k8s::admissionregistration::v1::NamedRuleWithOperations),
-            match_policy: optional one(String),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            object_selector: optional one(k8s::meta::v1::LabelSelector),
-            resource_rules: optional list(k8s::admissionregistration::v1::NamedRuleWithOperations),
+            exclude_resource_rules: optional list(k8s::admissionregistration::v1::NamedRuleWithOperations) [maybe maybe_exclude_resource_rules, add add_exclude_resource_rules],
+            match_policy: optional one(String) [maybe maybe_match_policy],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            object_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_object_selector],
+            resource_rules: optional list(k8s::admissionregistration::v1::NamedRuleWithOperations) [maybe maybe_resource_rules, add add_resource_rules],
         }
         #[cfg(since = "1.36")] AdmissionregistrationV1MutatingAdmissionPolicy for k8s::admissionregistration::v1::MutatingAdmissionPolicy {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1::MutatingAdmissionPolicySpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1::MutatingAdmissionPolicySpec) [maybe maybe_spec],
         }
         #[cfg(since = "1.36")] AdmissionregistrationV1MutatingAdmissionPolicyBinding for k8s::admissionregistration::v1::MutatingAdmissionPolicyBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec) [maybe maybe_spec],
         }
         #[cfg(since = "1.36")] AdmissionregistrationV1MutatingAdmissionPolicyBindingSpec for k8s::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec {
-            match_resources: optional one(k8s::admissionregistration::v1::MatchResources),
-            param_ref: optional one(k8s::admissionregistration::v1::ParamRef),
-            policy_name: optional one(String),
+            match_resources: optional one(k8s::admissionregistration::v1::MatchResources) [maybe maybe_match_resources],
+            param_ref: optional one(k8s::admissionregistration::v1::ParamRef) [maybe maybe_param_ref],
+            policy_name: optional one(String) [maybe maybe_policy_name],
         }
         #[cfg(since = "1.36")] AdmissionregistrationV1MutatingAdmissionPolicySpec for k8s::admissionregistration::v1::MutatingAdmissionPolicySpec {
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition),
-            match_constraints: optional one(k8s::admissionregistration::v1::MatchResources),
-            mutations: optional list(k8s::admissionregistration::v1::Mutation),
-            param_kind: optional one(k8s::admissionregistration::v1::ParamKind),
-            reinvocation_policy: optional one(String),
-            variables: optional list(k8s::admissionregistration::v1::Variable),
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_constraints: optional one(k8s::admissionregistration::v1::MatchResources) [maybe maybe_match_constraints],
+            mutations: optional list(k8s::admissionregistration::v1::Mutation) [maybe maybe_mutations, add add_mutations],
+            param_kind: optional one(k8s::admissionregistration::v1::ParamKind) [maybe maybe_param_kind],
+            reinvocation_policy: optional one(String) [maybe maybe_reinvocation_policy],
+            variables: optional list(k8s::admissionregistration::v1::Variable) [maybe maybe_variables, add add_variables],
         }
         AdmissionregistrationV1MutatingWebhook for k8s::admissionregistration::v1::MutatingWebhook {
-            admission_review_versions: required list(String),
-            client_config: required one(k8s::admissionregistration::v1::WebhookClientConfig),
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition),
-            match_policy: optional one(String),
-            name: required one(String),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            object_selector: optional one(k8s::meta::v1::LabelSelector),
-            reinvocation_policy: optional one(String),
-            rules: optional list(k8s::admissionregistration::v1::RuleWithOperations),
-            side_effects: required one(String),
-            timeout_seconds: optional one(i32),
+            admission_review_versions: required list(String) [, add add_admission_review_versions],
+            client_config: required one(k8s::admissionregistration::v1::WebhookClientConfig) [],
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_policy: optional one(String) [maybe maybe_match_policy],
+            name: required one(String) [],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            object_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_object_selector],
+            reinvocation_policy: optional one(String) [maybe maybe_reinvocation_policy],
+            rules: optional list(k8s::admissionregistration::v1::RuleWithOperations) [maybe maybe_rules, add add_rules],
+            side_effects: required one(String) [],
+            timeout_seconds: optional one(i32) [maybe maybe_timeout_seconds],
         }
         AdmissionregistrationV1MutatingWebhookConfiguration for k8s::admissionregistration::v1::MutatingWebhookConfiguration {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            webhooks: optional list(k8s::admissionregistration::v1::MutatingWebhook),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            webhooks: optional list(k8s::admissionregistration::v1::MutatingWebhook) [maybe maybe_webhooks, add add_webhooks],
         }
         #[cfg(since = "1.36")] AdmissionregistrationV1Mutation for k8s::admissionregistration::v1::Mutation {
-            apply_configuration: optional one(k8s::admissionregistration::v1::ApplyConfiguration),
-            json_patch: optional one(k8s::admissionregistration::v1::JSONPatch),
-            patch_type: required one(String),
+            apply_configuration: optional one(k8s::admissionregistration::v1::ApplyConfiguration) [maybe maybe_apply_configuration],
+            json_patch: optional one(k8s::admissionregistration::v1::JSONPatch) [maybe maybe_json_patch],
+            patch_type: required one(String) [],
         }
         AdmissionregistrationV1NamedRuleWithOperations for k8s::admissionregistration::v1::NamedRuleWithOperations {
-            api_groups: optional list(String),
-            api_versions: optional list(String),
-            operations: optional list(String),
-            resource_names: optional list(String),
-            resources: optional list(String),
-            scope: optional one(String),
+            api_groups: optional list(String) [maybe maybe_api_groups, add add_api_groups],
+            api_versions: optional list(String) [maybe maybe_api_versions, add add_api_versions],
+            operations: optional list(String) [maybe maybe_operations, add add_operations],
+            resource_names: optional list(String) [maybe maybe_resource_names, add add_resource_names],
+            resources: optional list(String) [maybe maybe_resources, add add_resources],
+            scope: optional one(String) [maybe maybe_scope],
         }
         AdmissionregistrationV1ParamKind for k8s::admissionregistration::v1::ParamKind {
-            api_version: optional one(String),
-            kind: optional one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            kind: optional one(String) [maybe maybe_kind],
         }
         AdmissionregistrationV1ParamRef for k8s::admissionregistration::v1::ParamRef {
-            name: optional one(String),
-            namespace: optional one(String),
-            parameter_not_found_action: optional one(String),
-            selector: optional one(k8s::meta::v1::LabelSelector),
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            parameter_not_found_action: optional one(String) [maybe maybe_parameter_not_found_action],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
         }
         AdmissionregistrationV1RuleWithOperations for k8s::admissionregistration::v1::RuleWithOperations {
-            api_groups: optional list(String),
-            api_versions: optional list(String),
-            operations: optional list(String),
-            resources: optional list(String),
-            scope: optional one(String),
+            api_groups: optional list(String) [maybe maybe_api_groups, add add_api_groups],
+            api_versions: optional list(String) [maybe maybe_api_versions, add add_api_versions],
+            operations: optional list(String) [maybe maybe_operations, add add_operations],
+            resources: optional list(String) [maybe maybe_resources, add add_resources],
+            scope: optional one(String) [maybe maybe_scope],
         }
         AdmissionregistrationV1ServiceReference for k8s::admissionregistration::v1::ServiceReference {
-            name: required one(String),
-            namespace: required one(String),
-            path: optional one(String),
-            port: optional one(i32),
+            name: required one(String) [],
+            namespace: required one(String) [],
+            path: optional one(String) [maybe maybe_path],
+            port: optional one(i32) [maybe maybe_port],
         }
         AdmissionregistrationV1TypeChecking for k8s::admissionregistration::v1::TypeChecking {
-            expression_warnings: optional list(k8s::admissionregistration::v1::ExpressionWarning),
+            expression_warnings: optional list(k8s::admissionregistration::v1::ExpressionWarning) [maybe maybe_expression_warnings, add add_expression_warnings],
         }
         AdmissionregistrationV1ValidatingAdmissionPolicy for k8s::admissionregistration::v1::ValidatingAdmissionPolicy {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1::ValidatingAdmissionPolicySpec),
-            status: optional one(k8s::admissionregistration::v1::ValidatingAdmissionPolicyStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1::ValidatingAdmissionPolicySpec) [maybe maybe_spec],
+            status: optional one(k8s::admissionregistration::v1::ValidatingAdmissionPolicyStatus) [maybe maybe_status],
         }
         AdmissionregistrationV1ValidatingAdmissionPolicyBinding for k8s::admissionregistration::v1::ValidatingAdmissionPolicyBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec) [],
         }
         AdmissionregistrationV1ValidatingAdmissionPolicyBindingSpec for k8s::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec {
-            match_resources: optional one(k8s::admissionregistration::v1::MatchResources),
-            param_ref: optional one(k8s::admissionregistration::v1::ParamRef),
-            #[cfg(not(since = "1.36"))] policy_name: optional one(String),
-            #[cfg(since = "1.36")] policy_name: required one(String),
-            #[cfg(not(since = "1.36"))] validation_actions: optional list(String),
-            #[cfg(since = "1.36")] validation_actions: required list(String),
+            match_resources: optional one(k8s::admissionregistration::v1::MatchResources) [maybe maybe_match_resources],
+            param_ref: optional one(k8s::admissionregistration::v1::ParamRef) [maybe maybe_param_ref],
+            #[cfg(not(since = "1.36"))] policy_name: optional one(String) [maybe maybe_policy_name],
+            #[cfg(since = "1.36")] policy_name: required one(String) [],
+            #[cfg(not(since = "1.36"))] validation_actions: optional list(String) [maybe maybe_validation_actions, add add_validation_actions],
+            #[cfg(since = "1.36")] validation_actions: required list(String) [, add add_validation_actions],
         }
         AdmissionregistrationV1ValidatingAdmissionPolicySpec for k8s::admissionregistration::v1::ValidatingAdmissionPolicySpec {
-            audit_annotations: optional list(k8s::admissionregistration::v1::AuditAnnotation),
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition),
-            match_constraints: optional one(k8s::admissionregistration::v1::MatchResources),
-            param_kind: optional one(k8s::admissionregistration::v1::ParamKind),
-            validations: optional list(k8s::admissionregistration::v1::Validation),
-            variables: optional list(k8s::admissionregistration::v1::Variable),
+            audit_annotations: optional list(k8s::admissionregistration::v1::AuditAnnotation) [maybe maybe_audit_annotations, add add_audit_annotations],
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_constraints: optional one(k8s::admissionregistration::v1::MatchResources) [maybe maybe_match_constraints],
+            param_kind: optional one(k8s::admissionregistration::v1::ParamKind) [maybe maybe_param_kind],
+            validations: optional list(k8s::admissionregistration::v1::Validation) [maybe maybe_validations, add add_validations],
+            variables: optional list(k8s::admissionregistration::v1::Variable) [maybe maybe_variables, add add_variables],
         }
         AdmissionregistrationV1ValidatingAdmissionPolicyStatus for k8s::admissionregistration::v1::ValidatingAdmissionPolicyStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            observed_generation: optional one(i64),
-            type_checking: optional one(k8s::admissionregistration::v1::TypeChecking),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            type_checking: optional one(k8s::admissionregistration::v1::TypeChecking) [maybe maybe_type_checking],
         }
         AdmissionregistrationV1ValidatingWebhook for k8s::admissionregistration::v1::ValidatingWebhook {
-            admission_review_versions: required list(String),
-            client_config: required one(k8s::admissionregistration::v1::WebhookClientConfig),
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition),
-            match_policy: optional one(String),
-            name: required one(String),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            object_selector: optional one(k8s::meta::v1::LabelSelector),
-            rules: optional list(k8s::admissionregistration::v1::RuleWithOperations),
-            side_effects: required one(String),
-            timeout_seconds: optional one(i32),
+            admission_review_versions: required list(String) [, add add_admission_review_versions],
+            client_config: required one(k8s::admissionregistration::v1::WebhookClientConfig) [],
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_policy: optional one(String) [maybe maybe_match_policy],
+            name: required one(String) [],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            object_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_object_selector],
+            rules: optional list(k8s::admissionregistration::v1::RuleWithOperations) [maybe maybe_rules, add add_rules],
+            side_effects: required one(String) [],
+            timeout_seconds: optional one(i32) [maybe maybe_timeout_seconds],
         }
         AdmissionregistrationV1ValidatingWebhookConfiguration for k8s::admissionregistration::v1::ValidatingWebhookConfiguration {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            webhooks: optional list(k8s::admissionregistration::v1::ValidatingWebhook),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            webhooks: optional list(k8s::admissionregistration::v1::ValidatingWebhook) [maybe maybe_webhooks, add add_webhooks],
         }
         AdmissionregistrationV1Validation for k8s::admissionregistration::v1::Validation {
-            expression: required one(String),
-            message: optional one(String),
-            message_expression: optional one(String),
-            reason: optional one(String),
+            expression: required one(String) [],
+            message: optional one(String) [maybe maybe_message],
+            message_expression: optional one(String) [maybe maybe_message_expression],
+            reason: optional one(String) [maybe maybe_reason],
         }
         AdmissionregistrationV1Variable for k8s::admissionregistration::v1::Variable {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         AdmissionregistrationV1WebhookClientConfig for k8s::admissionregistration::v1::WebhookClientConfig {
-            ca_bundle: optional one(Vec<u8>),
-            service: optional one(k8s::admissionregistration::v1::ServiceReference),
-            url: optional one(String),
+            ca_bundle: optional one(Vec<u8>) [maybe maybe_ca_bundle],
+            service: optional one(k8s::admissionregistration::v1::ServiceReference) [maybe maybe_service],
+            url: optional one(String) [maybe maybe_url],
         }
         AdmissionregistrationV1alpha1ApplyConfiguration for k8s::admissionregistration::v1alpha1::ApplyConfiguration {
-            expression: optional one(String),
+            expression: optional one(String) [maybe maybe_expression],
         }
         AdmissionregistrationV1alpha1JsonPatch for k8s::admissionregistration::v1alpha1::JSONPatch {
-            expression: optional one(String),
+            expression: optional one(String) [maybe maybe_expression],
         }
         AdmissionregistrationV1alpha1MatchCondition for k8s::admissionregistration::v1alpha1::MatchCondition {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         AdmissionregistrationV1alpha1MatchResources for k8s::admissionregistration::v1alpha1::MatchResources {
-            exclude_resource_rules: optional list(k8s::admissionregistration::v1alpha1::NamedRuleWithOperations),
-            match_policy: optional one(String),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            object_selector: optional one(k8s::meta::v1::LabelSelector),
-            resource_rules: optional list(k8s::admissionregistration::v1alpha1::NamedRuleWithOperations),
+            exclude_resource_rules: optional list(k8s::admissionregistration::v1alpha1::NamedRuleWithOperations) [maybe maybe_exclude_resource_rules, add add_exclude_resource_rules],
+            match_policy: optional one(String) [maybe maybe_match_policy],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            object_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_object_selector],
+            resource_rules: optional list(k8s::admissionregistration::v1alpha1::NamedRuleWithOperations) [maybe maybe_resource_rules, add add_resource_rules],
         }
         AdmissionregistrationV1alpha1MutatingAdmissionPolicy for k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicy {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicySpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicySpec) [maybe maybe_spec],
         }
         AdmissionregistrationV1alpha1MutatingAdmissionPolicyBinding for k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicyBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicyBindingSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicyBindingSpec) [maybe maybe_spec],
         }
         AdmissionregistrationV1alpha1MutatingAdmissionPolicyBindingSpec for k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicyBindingSpec {
-            match_resources: optional one(k8s::admissionregistration::v1alpha1::MatchResources),
-            param_ref: optional one(k8s::admissionregistration::v1alpha1::ParamRef),
-            policy_name: optional one(String),
+            match_resources: optional one(k8s::admissionregistration::v1alpha1::MatchResources) [maybe maybe_match_resources],
+            param_ref: optional one(k8s::admissionregistration::v1alpha1::ParamRef) [maybe maybe_param_ref],
+            policy_name: optional one(String) [maybe maybe_policy_name],
         }
         AdmissionregistrationV1alpha1MutatingAdmissionPolicySpec for k8s::admissionregistration::v1alpha1::MutatingAdmissionPolicySpec {
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1alpha1::MatchCondition),
-            match_constraints: optional one(k8s::admissionregistration::v1alpha1::MatchResources),
-            mutations: optional list(k8s::admissionregistration::v1alpha1::Mutation),
-            param_kind: optional one(k8s::admissionregistration::v1alpha1::ParamKind),
-            reinvocation_policy: optional one(String),
-            variables: optional list(k8s::admissionregistration::v1alpha1::Variable),
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1alpha1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_constraints: optional one(k8s::admissionregistration::v1alpha1::MatchResources) [maybe maybe_match_constraints],
+            mutations: optional list(k8s::admissionregistration::v1alpha1::Mutation) [maybe maybe_mutations, add add_mutations],
+            param_kind: optional one(k8s::admissionregistration::v1alpha1::ParamKind) [maybe maybe_param_kind],
+            reinvocation_policy: optional one(String) [maybe maybe_reinvocation_policy],
+            variables: optional list(k8s::admissionregistration::v1alpha1::Variable) [maybe maybe_variables, add add_variables],
         }
         AdmissionregistrationV1alpha1Mutation for k8s::admissionregistration::v1alpha1::Mutation {
-            apply_configuration: optional one(k8s::admissionregistration::v1alpha1::ApplyConfiguration),
-            json_patch: optional one(k8s::admissionregistration::v1alpha1::JSONPatch),
-            patch_type: required one(String),
+            apply_configuration: optional one(k8s::admissionregistration::v1alpha1::ApplyConfiguration) [maybe maybe_apply_configuration],
+            json_patch: optional one(k8s::admissionregistration::v1alpha1::JSONPatch) [maybe maybe_json_patch],
+            patch_type: required one(String) [],
         }
         AdmissionregistrationV1alpha1NamedRuleWithOperations for k8s::admissionregistration::v1alpha1::NamedRuleWithOperations {
-            api_groups: optional list(String),
-            api_versions: optional list(String),
-            operations: optional list(String),
-            resource_names: optional list(String),
-            resources: optional list(String),
-            scope: optional one(String),
+            api_groups: optional list(String) [maybe maybe_api_groups, add add_api_groups],
+            api_versions: optional list(String) [maybe maybe_api_versions, add add_api_versions],
+            operations: optional list(String) [maybe maybe_operations, add add_operations],
+            resource_names: optional list(String) [maybe maybe_resource_names, add add_resource_names],
+            resources: optional list(String) [maybe maybe_resources, add add_resources],
+            scope: optional one(String) [maybe maybe_scope],
         }
         AdmissionregistrationV1alpha1ParamKind for k8s::admissionregistration::v1alpha1::ParamKind {
-            api_version: optional one(String),
-            kind: optional one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            kind: optional one(String) [maybe maybe_kind],
         }
         AdmissionregistrationV1alpha1ParamRef for k8s::admissionregistration::v1alpha1::ParamRef {
-            name: optional one(String),
-            namespace: optional one(String),
-            parameter_not_found_action: optional one(String),
-            selector: optional one(k8s::meta::v1::LabelSelector),
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            parameter_not_found_action: optional one(String) [maybe maybe_parameter_not_found_action],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
         }
         AdmissionregistrationV1alpha1Variable for k8s::admissionregistration::v1alpha1::Variable {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1ApplyConfiguration for k8s::admissionregistration::v1beta1::ApplyConfiguration {
-            expression: optional one(String),
+            expression: optional one(String) [maybe maybe_expression],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1AuditAnnotation for k8s::admissionregistration::v1beta1::AuditAnnotation {
-            key: required one(String),
-            value_expression: required one(String),
+            key: required one(String) [],
+            value_expression: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1ExpressionWarning for k8s::admissionregistration::v1beta1::ExpressionWarning {
-            field_ref: required one(String),
-            warning: required one(String),
+            field_ref: required one(String) [],
+            warning: required one(String) [],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1JsonPatch for k8s::admissionregistration::v1beta1::JSONPatch {
-            expression: optional one(String),
+            expression: optional one(String) [maybe maybe_expression],
         }
         AdmissionregistrationV1beta1MatchCondition for k8s::admissionregistration::v1beta1::MatchCondition {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         AdmissionregistrationV1beta1MatchResources for k8s::admissionregistration::v1beta1::MatchResources {
-            exclude_resource_rules: optional list(k8s::admissionregistration::v1beta1::NamedRuleWithOperations),
-            match_policy: optional one(String),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            object_selector: optional one(k8s::meta::v1::LabelSelector),
-            resource_rules: optional list(k8s::admissionregistration::v1beta1::NamedRuleWithOperations),
+            exclude_resource_rules: optional list(k8s::admissionregistration::v1beta1::NamedRuleWithOperations) [maybe maybe_exclude_resource_rules, add add_exclude_resource_rules],
+            match_policy: optional one(String) [maybe maybe_match_policy],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            object_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_object_selector],
+            resource_rules: optional list(k8s::admissionregistration::v1beta1::NamedRuleWithOperations) [maybe maybe_resource_rules, add add_resource_rules],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1MutatingAdmissionPolicy for k8s::admissionregistration::v1beta1::MutatingAdmissionPolicy {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1beta1::MutatingAdmissionPolicySpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1beta1::MutatingAdmissionPolicySpec) [maybe maybe_spec],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1MutatingAdmissionPolicyBinding for k8s::admissionregistration::v1beta1::MutatingAdmissionPolicyBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec) [maybe maybe_spec],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1MutatingAdmissionPolicyBindingSpec for k8s::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec {
-            match_resources: optional one(k8s::admissionregistration::v1beta1::MatchResources),
-            param_ref: optional one(k8s::admissionregistration::v1beta1::ParamRef),
-            policy_name: optional one(String),
+            match_resources: optional one(k8s::admissionregistration::v1beta1::MatchResources) [maybe maybe_match_resources],
+            param_ref: optional one(k8s::admissionregistration::v1beta1::ParamRef) [maybe maybe_param_ref],
+            policy_name: optional one(String) [maybe maybe_policy_name],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1MutatingAdmissionPolicySpec for k8s::admissionregistration::v1beta1::MutatingAdmissionPolicySpec {
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1beta1::MatchCondition),
-            match_constraints: optional one(k8s::admissionregistration::v1beta1::MatchResources),
-            mutations: optional list(k8s::admissionregistration::v1beta1::Mutation),
-            param_kind: optional one(k8s::admissionregistration::v1beta1::ParamKind),
-            reinvocation_policy: optional one(String),
-            variables: optional list(k8s::admissionregistration::v1beta1::Variable),
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1beta1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_constraints: optional one(k8s::admissionregistration::v1beta1::MatchResources) [maybe maybe_match_constraints],
+            mutations: optional list(k8s::admissionregistration::v1beta1::Mutation) [maybe maybe_mutations, add add_mutations],
+            param_kind: optional one(k8s::admissionregistration::v1beta1::ParamKind) [maybe maybe_param_kind],
+            reinvocation_policy: optional one(String) [maybe maybe_reinvocation_policy],
+            variables: optional list(k8s::admissionregistration::v1beta1::Variable) [maybe maybe_variables, add add_variables],
         }
         #[cfg(since = "1.34")] AdmissionregistrationV1beta1Mutation for k8s::admissionregistration::v1beta1::Mutation {
-            apply_configuration: optional one(k8s::admissionregistration::v1beta1::ApplyConfiguration),
-            json_patch: optional one(k8s::admissionregistration::v1beta1::JSONPatch),
-            patch_type: required one(String),
+            apply_configuration: optional one(k8s::admissionregistration::v1beta1::ApplyConfiguration) [maybe maybe_apply_configuration],
+            json_patch: optional one(k8s::admissionregistration::v1beta1::JSONPatch) [maybe maybe_json_patch],
+            patch_type: required one(String) [],
         }
         AdmissionregistrationV1beta1NamedRuleWithOperations for k8s::admissionregistration::v1beta1::NamedRuleWithOperations {
-            api_groups: optional list(String),
-            api_versions: optional list(String),
-            operations: optional list(String),
-            resource_names: optional list(String),
-            resources: optional list(String),
-            scope: optional one(String),
+            api_groups: optional list(String) [maybe maybe_api_groups, add add_api_groups],
+            api_versions: optional list(String) [maybe maybe_api_versions, add add_api_versions],
+            operations: optional list(String) [maybe maybe_operations, add add_operations],
+            resource_names: optional list(String) [maybe maybe_resource_names, add add_resource_names],
+            resources: optional list(String) [maybe maybe_resources, add add_resources],
+            scope: optional one(String) [maybe maybe_scope],
         }
         AdmissionregistrationV1beta1ParamKind for k8s::admissionregistration::v1beta1::ParamKind {
-            api_version: optional one(String),
-            kind: optional one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            kind: optional one(String) [maybe maybe_kind],
         }
         AdmissionregistrationV1beta1ParamRef for k8s::admissionregistration::v1beta1::ParamRef {
-            name: optional one(String),
-            namespace: optional one(String),
-            parameter_not_found_action: optional one(String),
-            selector: optional one(k8s::meta::v1::LabelSelector),
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            parameter_not_found_action: optional one(String) [maybe maybe_parameter_not_found_action],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1TypeChecking for k8s::admissionregistration::v1beta1::TypeChecking {
-            expression_warnings: optional list(k8s::admissionregistration::v1beta1::ExpressionWarning),
+            expression_warnings: optional list(k8s::admissionregistration::v1beta1::ExpressionWarning) [maybe maybe_expression_warnings, add add_expression_warnings],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1ValidatingAdmissionPolicy for k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicy {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec),
-            status: optional one(k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec) [maybe maybe_spec],
+            status: optional one(k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus) [maybe maybe_status],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1ValidatingAdmissionPolicyBinding for k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec) [maybe maybe_spec],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1ValidatingAdmissionPolicyBindingSpec for k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec {
-            match_resources: optional one(k8s::admissionregistration::v1beta1::MatchResources),
-            param_ref: optional one(k8s::admissionregistration::v1beta1::ParamRef),
-            policy_name: optional one(String),
-            validation_actions: optional list(String),
+            match_resources: optional one(k8s::admissionregistration::v1beta1::MatchResources) [maybe maybe_match_resources],
+            param_ref: optional one(k8s::admissionregistration::v1beta1::ParamRef) [maybe maybe_param_ref],
+            policy_name: optional one(String) [maybe maybe_policy_name],
+            validation_actions: optional list(String) [maybe maybe_validation_actions, add add_validation_actions],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1ValidatingAdmissionPolicySpec for k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec {
-            audit_annotations: optional list(k8s::admissionregistration::v1beta1::AuditAnnotation),
-            failure_policy: optional one(String),
-            match_conditions: optional list(k8s::admissionregistration::v1beta1::MatchCondition),
-            match_constraints: optional one(k8s::admissionregistration::v1beta1::MatchResources),
-            param_kind: optional one(k8s::admissionregistration::v1beta1::ParamKind),
-            validations: optional list(k8s::admissionregistration::v1beta1::Validation),
-            variables: optional list(k8s::admissionregistration::v1beta1::Variable),
+            audit_annotations: optional list(k8s::admissionregistration::v1beta1::AuditAnnotation) [maybe maybe_audit_annotations, add add_audit_annotations],
+            failure_policy: optional one(String) [maybe maybe_failure_policy],
+            match_conditions: optional list(k8s::admissionregistration::v1beta1::MatchCondition) [maybe maybe_match_conditions, add add_match_conditions],
+            match_constraints: optional one(k8s::admissionregistration::v1beta1::MatchResources) [maybe maybe_match_constraints],
+            param_kind: optional one(k8s::admissionregistration::v1beta1::ParamKind) [maybe maybe_param_kind],
+            validations: optional list(k8s::admissionregistration::v1beta1::Validation) [maybe maybe_validations, add add_validations],
+            variables: optional list(k8s::admissionregistration::v1beta1::Variable) [maybe maybe_variables, add add_variables],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1ValidatingAdmissionPolicyStatus for k8s::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            observed_generation: optional one(i64),
-            type_checking: optional one(k8s::admissionregistration::v1beta1::TypeChecking),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            type_checking: optional one(k8s::admissionregistration::v1beta1::TypeChecking) [maybe maybe_type_checking],
         }
         #[cfg(not(since = "1.34"))] AdmissionregistrationV1beta1Validation for k8s::admissionregistration::v1beta1::Validation {
-            expression: required one(String),
-            message: optional one(String),
-            message_expression: optional one(String),
-            reason: optional one(String),
+            expression: required one(String) [],
+            message: optional one(String) [maybe maybe_message],
+            message_expression: optional one(String) [maybe maybe_message_expression],
+            reason: optional one(String) [maybe maybe_reason],
         }
         AdmissionregistrationV1beta1Variable for k8s::admissionregistration::v1beta1::Variable {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         ApiextensionsV1CustomResourceColumnDefinition for k8s::apiextensions::v1::CustomResourceColumnDefinition {
-            description: optional one(String),
-            format: optional one(String),
-            json_path: required one(String),
-            name: required one(String),
-            priority: optional one(i32),
-            type_: required one(String),
+            description: optional one(String) [maybe maybe_description],
+            format: optional one(String) [maybe maybe_format],
+            json_path: required one(String) [],
+            name: required one(String) [],
+            priority: optional one(i32) [maybe maybe_priority],
+            type_: required one(String) [],
         }
         ApiextensionsV1CustomResourceConversion for k8s::apiextensions::v1::CustomResourceConversion {
-            strategy: required one(String),
-            webhook: optional one(k8s::apiextensions::v1::WebhookConversion),
+            strategy: required one(String) [],
+            webhook: optional one(k8s::apiextensions::v1::WebhookConversion) [maybe maybe_webhook],
         }
         ApiextensionsV1CustomResourceDefinition for k8s::apiextensions::v1::CustomResourceDefinition {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::apiextensions::v1::CustomResourceDefinitionSpec),
-            status: optional one(k8s::apiextensions::v1::CustomResourceDefinitionStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::apiextensions::v1::CustomResourceDefinitionSpec) [],
+            status: optional one(k8s::apiextensions::v1::CustomResourceDefinitionStatus) [maybe maybe_status],
         }
         ApiextensionsV1CustomResourceDefinitionCondition for k8s::apiextensions::v1::CustomResourceDefinitionCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            #[cfg(since = "1.35")] observed_generation: optional one(i64),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            #[cfg(since = "1.35")] observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         ApiextensionsV1CustomResourceDefinitionNames for k8s::apiextensions::v1::CustomResourceDefinitionNames {
-            categories: optional list(String),
-            kind: required one(String),
-            list_kind: optional one(String),
-            plural: required one(String),
-            short_names: optional list(String),
-            singular: optional one(String),
+            categories: optional list(String) [maybe maybe_categories, add add_categories],
+            kind: required one(String) [],
+            list_kind: optional one(String) [maybe maybe_list_kind],
+            plural: required one(String) [],
+            short_names: optional list(String) [maybe maybe_short_names, add add_short_names],
+            singular: optional one(String) [maybe maybe_singular],
         }
         ApiextensionsV1CustomResourceDefinitionSpec for k8s::apiextensions::v1::CustomResourceDefinitionSpec {
-            conversion: optional one(k8s::apiextensions::v1::CustomResourceConversion),
-            group: required one(String),
-            names: required one(k8s::apiextensions::v1::CustomResourceDefinitionNames),
-            preserve_unknown_fields: optional one(bool),
-            scope: required one(String),
-            versions: required list(k8s::apiextensions::v1::CustomResourceDefinitionVersion),
+            conversion: optional one(k8s::apiextensions::v1::CustomResourceConversion) [maybe maybe_conversion],
+            group: required one(String) [],
+            names: required one(k8s::apiextensions::v1::CustomResourceDefinitionNames) [],
+            preserve_unknown_fields: optional one(bool) [maybe maybe_preserve_unknown_fields],
+            scope: required one(String) [],
+            versions: required list(k8s::apiextensions::v1::CustomResourceDefinitionVersion) [, add add_versions],
         }
         ApiextensionsV1CustomResourceDefinitionStatus for k8s::apiextensions::v1::CustomResourceDefinitionStatus {
-            accepted_names: optional one(k8s::apiextensions::v1::CustomResourceDefinitionNames),
-            conditions: optional list(k8s::apiextensions::v1::CustomResourceDefinitionCondition),
-            #[cfg(since = "1.35")] observed_generation: optional one(i64),
-            stored_versions: optional list(String),
+            accepted_names: optional one(k8s::apiextensions::v1::CustomResourceDefinitionNames) [maybe maybe_accepted_names],
+            conditions: optional list(k8s::apiextensions::v1::CustomResourceDefinitionCondition) [maybe maybe_conditions, add add_conditions],
+            #[cfg(since = "1.35")] observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            stored_versions: optional list(String) [maybe maybe_stored_versions, add add_stored_versions],
         }
         ApiextensionsV1CustomResourceDefinitionVersion for k8s::apiextensions::v1::CustomResourceDefinitionVersion {
-            additional_printer_columns: optional list(k8s::apiextensions::v1::CustomResourceColumnDefinition),
-            deprecated: optional one(bool),
-            deprecation_warning: optional one(String),
-            name: required one(String),
-            schema: optional one(k8s::apiextensions::v1::CustomResourceValidation),
-            selectable_fields: optional list(k8s::apiextensions::v1::SelectableField),
-            served: required one(bool),
-            storage: required one(bool),
-            subresources: optional one(k8s::apiextensions::v1::CustomResourceSubresources),
+            additional_printer_columns: optional list(k8s::apiextensions::v1::CustomResourceColumnDefinition) [maybe maybe_additional_printer_columns, add add_additional_printer_columns],
+            deprecated: optional one(bool) [maybe maybe_deprecated],
+            deprecation_warning: optional one(String) [maybe maybe_deprecation_warning],
+            name: required one(String) [],
+            schema: optional one(k8s::apiextensions::v1::CustomResourceValidation) [maybe maybe_schema],
+            selectable_fields: optional list(k8s::apiextensions::v1::SelectableField) [maybe maybe_selectable_fields, add add_selectable_fields],
+            served: required one(bool) [],
+            storage: required one(bool) [],
+            subresources: optional one(k8s::apiextensions::v1::CustomResourceSubresources) [maybe maybe_subresources],
         }
         ApiextensionsV1CustomResourceSubresourceScale for k8s::apiextensions::v1::CustomResourceSubresourceScale {
-            label_selector_path: optional one(String),
-            spec_replicas_path: required one(String),
-            status_replicas_path: required one(String),
+            label_selector_path: optional one(String) [maybe maybe_label_selector_path],
+            spec_replicas_path: required one(String) [],
+            status_replicas_path: required one(String) [],
         }
         ApiextensionsV1CustomResourceSubresources for k8s::apiextensions::v1::CustomResourceSubresources {
-            scale: optional one(k8s::apiextensions::v1::CustomResourceSubresourceScale),
-            status: optional one(k8s::apiextensions::v1::CustomResourceSubresourceStatus),
+            scale: optional one(k8s::apiextensions::v1::CustomResourceSubresourceScale) [maybe maybe_scale],
+            status: optional one(k8s::apiextensions::v1::CustomResourceSubresourceStatus) [maybe maybe_status],
         }
         ApiextensionsV1CustomResourceValidation for k8s::apiextensions::v1::CustomResourceValidation {
-            open_api_v3_schema: optional one(k8s::apiextensions::v1::JSONSchemaProps),
+            open_api_v3_schema: optional one(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_open_api_v3_schema],
         }
         ApiextensionsV1ExternalDocumentation for k8s::apiextensions::v1::ExternalDocumentation {
-            description: optional one(String),
-            url: optional one(String),
+            description: optional one(String) [maybe maybe_description],
+            url: optional one(String) [maybe maybe_url],
         }
         ApiextensionsV1JsonSchemaProps for k8s::apiextensions::v1::JSONSchemaProps {
-            additional_items: optional one(k8s::apiextensions::v1::JSONSchemaPropsOrBool),
-            additional_properties: optional one(k8s::apiextensions::v1::JSONSchemaPropsOrBool),
-            all_of: optional list(k8s::apiextensions::v1::JSONSchemaProps),
-            any_of: optional list(k8s::apiextensions::v1::JSONSchemaProps),
-            default: optional one(k8s::apiextensions::v1::JSON),
-            definitions: optional map(k8s::apiextensions::v1::JSONSchemaProps),
-            dependencies: optional map(k8s::apiextensions::v1::JSONSchemaPropsOrStringArray),
-            description: optional one(String),
-            enum_: optional list(k8s::apiextensions::v1::JSON),
-            example: optional one(k8s::apiextensions::v1::JSON),
-            exclusive_maximum: optional one(bool),
-            exclusive_minimum: optional one(bool),
-            external_docs: optional one(k8s::apiextensions::v1::ExternalDocumentation),
-            format: optional one(String),
-            id: optional one(String),
-            items: optional one(k8s::apiextensions::v1::JSONSchemaPropsOrArray),
-            max_items: optional one(i64),
-            max_length: optional one(i64),
-            max_properties: optional one(i64),
-            maximum: optional one(f64),
-            min_items: optional one(i64),
-            min_length: optional one(i64),
-            min_properties: optional one(i64),
-            minimum: optional one(f64),
-            multiple_of: optional one(f64),
-            not: optional one(k8s::apiextensions::v1::JSONSchemaProps),
-            nullable: optional one(bool),
-            one_of: optional list(k8s::apiextensions::v1::JSONSchemaProps),
-            pattern: optional one(String),
-            pattern_properties: optional map(k8s::apiextensions::v1::JSONSchemaProps),
-            properties: optional map(k8s::apiextensions::v1::JSONSchemaProps),
-            ref_path: optional one(String),
-            required: optional list(String),
-            schema: optional one(String),
-            title: optional one(String),
-            type_: optional one(String),
-            unique_items: optional one(bool),
-            x_kubernetes_embedded_resource: optional one(bool),
-            x_kubernetes_int_or_string: optional one(bool),
-            x_kubernetes_list_map_keys: optional list(String),
-            x_kubernetes_list_type: optional one(String),
-            x_kubernetes_map_type: optional one(String),
-            x_kubernetes_preserve_unknown_fields: optional one(bool),
-            x_kubernetes_validations: optional list(k8s::apiextensions::v1::ValidationRule),
+            additional_items: optional one(k8s::apiextensions::v1::JSONSchemaPropsOrBool) [maybe maybe_additional_items],
+            additional_properties: optional one(k8s::apiextensions::v1::JSONSchemaPropsOrBool) [maybe maybe_additional_properties],
+            all_of: optional list(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_all_of, add add_all_of],
+            any_of: optional list(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_any_of, add add_any_of],
+            default: optional one(k8s::apiextensions::v1::JSON) [maybe maybe_default],
+            definitions: optional map(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_definitions, add add_definitions],
+            dependencies: optional map(k8s::apiextensions::v1::JSONSchemaPropsOrStringArray) [maybe maybe_dependencies, add add_dependencies],
+            description: optional one(String) [maybe maybe_description],
+            enum_: optional list(k8s::apiextensions::v1::JSON) [maybe maybe_enum, add add_enum],
+            example: optional one(k8s::apiextensions::v1::JSON) [maybe maybe_example],
+            exclusive_maximum: optional one(bool) [maybe maybe_exclusive_maximum],
+            exclusive_minimum: optional one(bool) [maybe maybe_exclusive_minimum],
+            external_docs: optional one(k8s::apiextensions::v1::ExternalDocumentation) [maybe maybe_external_docs],
+            format: optional one(String) [maybe maybe_format],
+            id: optional one(String) [maybe maybe_id],
+            items: optional one(k8s::apiextensions::v1::JSONSchemaPropsOrArray) [maybe maybe_items],
+            max_items: optional one(i64) [maybe maybe_max_items],
+            max_length: optional one(i64) [maybe maybe_max_length],
+            max_properties: optional one(i64) [maybe maybe_max_properties],
+            maximum: optional one(f64) [maybe maybe_maximum],
+            min_items: optional one(i64) [maybe maybe_min_items],
+            min_length: optional one(i64) [maybe maybe_min_length],
+            min_properties: optional one(i64) [maybe maybe_min_properties],
+            minimum: optional one(f64) [maybe maybe_minimum],
+            multiple_of: optional one(f64) [maybe maybe_multiple_of],
+            not: optional one(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_not],
+            nullable: optional one(bool) [maybe maybe_nullable],
+            one_of: optional list(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_one_of, add add_one_of],
+            pattern: optional one(String) [maybe maybe_pattern],
+            pattern_properties: optional map(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_pattern_properties, add add_pattern_properties],
+            properties: optional map(k8s::apiextensions::v1::JSONSchemaProps) [maybe maybe_properties, add add_properties],
+            ref_path: optional one(String) [maybe maybe_ref_path],
+            required: optional list(String) [maybe maybe_required, add add_required],
+            schema: optional one(String) [maybe maybe_schema],
+            title: optional one(String) [maybe maybe_title],
+            type_: optional one(String) [maybe maybe_type],
+            unique_items: optional one(bool) [maybe maybe_unique_items],
+            x_kubernetes_embedded_resource: optional one(bool) [maybe maybe_x_kubernetes_embedded_resource],
+            x_kubernetes_int_or_string: optional one(bool) [maybe maybe_x_kubernetes_int_or_string],
+            x_kubernetes_list_map_keys: optional list(String) [maybe maybe_x_kubernetes_list_map_keys, add add_x_kubernetes_list_map_keys],
+            x_kubernetes_list_type: optional one(String) [maybe maybe_x_kubernetes_list_type],
+            x_kubernetes_map_type: optional one(String) [maybe maybe_x_kubernetes_map_type],
+            x_kubernetes_preserve_unknown_fields: optional one(bool) [maybe maybe_x_kubernetes_preserve_unknown_fields],
+            x_kubernetes_validations: optional list(k8s::apiextensions::v1::ValidationRule) [maybe maybe_x_kubernetes_validations, add add_x_kubernetes_validations],
         }
         ApiextensionsV1SelectableField for k8s::apiextensions::v1::SelectableField {
-            json_path: required one(String),
+            json_path: required one(String) [],
         }
         ApiextensionsV1ServiceReference for k8s::apiextensions::v1::ServiceReference {
-            name: required one(String),
-            namespace: required one(String),
-            path: optional one(String),
-            port: optional one(i32),
+            name: required one(String) [],
+            namespace: required one(String) [],
+            path: optional one(String) [maybe maybe_path],
+            port: optional one(i32) [maybe maybe_port],
         }
         ApiextensionsV1ValidationRule for k8s::apiextensions::v1::ValidationRule {
-            field_path: optional one(String),
-            message: optional one(String),
-            message_expression: optional one(String),
-            optional_old_self: optional one(bool),
-            reason: optional one(String),
-            rule: required one(String),
+            field_path: optional one(String) [maybe maybe_field_path],
+            message: optional one(String) [maybe maybe_message],
+            message_expression: optional one(String) [maybe maybe_message_expression],
+            optional_old_self: optional one(bool) [maybe maybe_optional_old_self],
+            reason: optional one(String) [maybe maybe_reason],
+            rule: required one(String) [],
         }
         ApiextensionsV1WebhookClientConfig for k8s::apiextensions::v1::WebhookClientConfig {
-            ca_bundle: optional one(Vec<u8>),
-            service: optional one(k8s::apiextensions::v1::ServiceReference),
-            url: optional one(String),
+            ca_bundle: optional one(Vec<u8>) [maybe maybe_ca_bundle],
+            service: optional one(k8s::apiextensions::v1::ServiceReference) [maybe maybe_service],
+            url: optional one(String) [maybe maybe_url],
         }
         ApiextensionsV1WebhookConversion for k8s::apiextensions::v1::WebhookConversion {
-            client_config: optional one(k8s::apiextensions::v1::WebhookClientConfig),
-            conversion_review_versions: required list(String),
+            client_config: optional one(k8s::apiextensions::v1::WebhookClientConfig) [maybe maybe_client_config],
+            conversion_review_versions: required list(String) [, add add_conversion_review_versions],
         }
         ApiregistrationV1ApiService for k8s::apiregistration::v1::APIService {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::apiregistration::v1::APIServiceSpec),
-            status: optional one(k8s::apiregistration::v1::APIServiceStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::apiregistration::v1::APIServiceSpec) [maybe maybe_spec],
+            status: optional one(k8s::apiregistration::v1::APIServiceStatus) [maybe maybe_status],
         }
         ApiregistrationV1ApiServiceCondition for k8s::apiregistration::v1::APIServiceCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         ApiregistrationV1ApiServiceSpec for k8s::apiregistration::v1::APIServiceSpec {
-            ca_bundle: optional one(Vec<u8>),
-            group: optional one(String),
-            group_priority_minimum: required one(i32),
-            insecure_skip_tls_verify: optional one(bool),
-            service: optional one(k8s::apiregistration::v1::ServiceReference),
-            version: optional one(String),
-            version_priority: required one(i32),
+            ca_bundle: optional one(Vec<u8>) [maybe maybe_ca_bundle],
+            group: optional one(String) [maybe maybe_group],
+            group_priority_minimum: required one(i32) [],
+            insecure_skip_tls_verify: optional one(bool) [maybe maybe_insecure_skip_tls_verify],
+            service: optional one(k8s::apiregistration::v1::ServiceReference) [maybe maybe_service],
+            version: optional one(String) [maybe maybe_version],
+            version_priority: required one(i32) [],
         }
         ApiregistrationV1ApiServiceStatus for k8s::apiregistration::v1::APIServiceStatus {
-            conditions: optional list(k8s::apiregistration::v1::APIServiceCondition),
+            conditions: optional list(k8s::apiregistration::v1::APIServiceCondition) [maybe maybe_conditions, add add_conditions],
         }
         ApiregistrationV1ServiceReference for k8s::apiregistration::v1::ServiceReference {
-            name: optional one(String),
-            namespace: optional one(String),
-            port: optional one(i32),
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            port: optional one(i32) [maybe maybe_port],
         }
         ApiserverinternalV1alpha1ServerStorageVersion for k8s::apiserverinternal::v1alpha1::ServerStorageVersion {
-            #[cfg(not(since = "1.36"))] api_server_id: optional one(String),
-            #[cfg(since = "1.36")] api_server_id: required one(String),
-            #[cfg(not(since = "1.36"))] decodable_versions: optional list(String),
-            #[cfg(since = "1.36")] decodable_versions: required list(String),
-            #[cfg(not(since = "1.36"))] encoding_version: optional one(String),
-            #[cfg(since = "1.36")] encoding_version: required one(String),
-            served_versions: optional list(String),
+            #[cfg(not(since = "1.36"))] api_server_id: optional one(String) [maybe maybe_api_server_id],
+            #[cfg(since = "1.36")] api_server_id: required one(String) [],
+            #[cfg(not(since = "1.36"))] decodable_versions: optional list(String) [maybe maybe_decodable_versions, add add_decodable_versions],
+            #[cfg(since = "1.36")] decodable_versions: required list(String) [, add add_decodable_versions],
+            #[cfg(not(since = "1.36"))] encoding_version: optional one(String) [maybe maybe_encoding_version],
+            #[cfg(since = "1.36")] encoding_version: required one(String) [],
+            served_versions: optional list(String) [maybe maybe_served_versions, add add_served_versions],
         }
         ApiserverinternalV1alpha1StorageVersion for k8s::apiserverinternal::v1alpha1::StorageVersion {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.36")] spec: optional one(k8s::apiserverinternal::v1alpha1::StorageVersionSpec),
-            #[cfg(not(since = "1.36"))] spec: required one(k8s::apiserverinternal::v1alpha1::StorageVersionSpec),
-            #[cfg(since = "1.36")] status: optional one(k8s::apiserverinternal::v1alpha1::StorageVersionStatus),
-            #[cfg(not(since = "1.36"))] status: required one(k8s::apiserverinternal::v1alpha1::StorageVersionStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.36")] spec: optional one(k8s::apiserverinternal::v1alpha1::StorageVersionSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.36"))] spec: required one(k8s::apiserverinternal::v1alpha1::StorageVersionSpec) [],
+            #[cfg(since = "1.36")] status: optional one(k8s::apiserverinternal::v1alpha1::StorageVersionStatus) [maybe maybe_status],
+            #[cfg(not(since = "1.36"))] status: required one(k8s::apiserverinternal::v1alpha1::StorageVersionStatus) [],
         }
         ApiserverinternalV1alpha1StorageVersionCondition for k8s::apiserverinternal::v1alpha1::StorageVersionCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: required one(String),
-            observed_generation: optional one(i64),
-            reason: required one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: required one(String) [],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            reason: required one(String) [],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         ApiserverinternalV1alpha1StorageVersionStatus for k8s::apiserverinternal::v1alpha1::StorageVersionStatus {
-            common_encoding_version: optional one(String),
-            conditions: optional list(k8s::apiserverinternal::v1alpha1::StorageVersionCondition),
-            storage_versions: optional list(k8s::apiserverinternal::v1alpha1::ServerStorageVersion),
+            common_encoding_version: optional one(String) [maybe maybe_common_encoding_version],
+            conditions: optional list(k8s::apiserverinternal::v1alpha1::StorageVersionCondition) [maybe maybe_conditions, add add_conditions],
+            storage_versions: optional list(k8s::apiserverinternal::v1alpha1::ServerStorageVersion) [maybe maybe_storage_versions, add add_storage_versions],
         }
         AppsV1ControllerRevision for k8s::apps::v1::ControllerRevision {
-            #[cfg(not(since = "1.37"))] data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
-            #[cfg(since = "1.37")] data: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] revision: optional one(i64),
-            #[cfg(not(since = "1.37"))] revision: required one(i64),
+            #[cfg(not(since = "1.37"))] data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [maybe maybe_data],
+            #[cfg(since = "1.37")] data: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] revision: optional one(i64) [maybe maybe_revision],
+            #[cfg(not(since = "1.37"))] revision: required one(i64) [],
         }
         AppsV1DaemonSet for k8s::apps::v1::DaemonSet {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::DaemonSetSpec),
-            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::DaemonSetSpec),
-            status: optional one(k8s::apps::v1::DaemonSetStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::DaemonSetSpec) [maybe maybe_spec],
+            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::DaemonSetSpec) [],
+            status: optional one(k8s::apps::v1::DaemonSetStatus) [maybe maybe_status],
         }
         AppsV1DaemonSetCondition for k8s::apps::v1::DaemonSetCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            #[cfg(since = "1.37")] status: optional one(String),
-            #[cfg(not(since = "1.37"))] status: required one(String),
-            #[cfg(since = "1.37")] type_: optional one(String),
-            #[cfg(not(since = "1.37"))] type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            #[cfg(since = "1.37")] status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.37"))] status: required one(String) [],
+            #[cfg(since = "1.37")] type_: optional one(String) [maybe maybe_type],
+            #[cfg(not(since = "1.37"))] type_: required one(String) [],
         }
         AppsV1DaemonSetSpec for k8s::apps::v1::DaemonSetSpec {
-            min_ready_seconds: optional one(i32),
-            revision_history_limit: optional one(i32),
-            selector: required one(k8s::meta::v1::LabelSelector),
-            template: required one(k8s::core::v1::PodTemplateSpec),
-            update_strategy: optional one(k8s::apps::v1::DaemonSetUpdateStrategy),
+            min_ready_seconds: optional one(i32) [maybe maybe_min_ready_seconds],
+            revision_history_limit: optional one(i32) [maybe maybe_revision_history_limit],
+            selector: required one(k8s::meta::v1::LabelSelector) [],
+            template: required one(k8s::core::v1::PodTemplateSpec) [],
+            update_strategy: optional one(k8s::apps::v1::DaemonSetUpdateStrategy) [maybe maybe_update_strategy],
         }
         AppsV1DaemonSetStatus for k8s::apps::v1::DaemonSetStatus {
-            collision_count: optional one(i32),
-            conditions: optional list(k8s::apps::v1::DaemonSetCondition),
-            current_number_scheduled: required one(i32),
-            desired_number_scheduled: required one(i32),
-            number_available: optional one(i32),
-            number_misscheduled: required one(i32),
-            number_ready: required one(i32),
-            number_unavailable: optional one(i32),
-            observed_generation: optional one(i64),
-            updated_number_scheduled: optional one(i32),
+            collision_count: optional one(i32) [maybe maybe_collision_count],
+            conditions: optional list(k8s::apps::v1::DaemonSetCondition) [maybe maybe_conditions, add add_conditions],
+            current_number_scheduled: required one(i32) [],
+            desired_number_scheduled: required one(i32) [],
+            number_available: optional one(i32) [maybe maybe_number_available],
+            number_misscheduled: required one(i32) [],
+            number_ready: required one(i32) [],
+            number_unavailable: optional one(i32) [maybe maybe_number_unavailable],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            updated_number_scheduled: optional one(i32) [maybe maybe_updated_number_scheduled],
         }
         AppsV1DaemonSetUpdateStrategy for k8s::apps::v1::DaemonSetUpdateStrategy {
-            rolling_update: optional one(k8s::apps::v1::RollingUpdateDaemonSet),
-            type_: optional one(String),
+            rolling_update: optional one(k8s::apps::v1::RollingUpdateDaemonSet) [maybe maybe_rolling_update],
+            type_: optional one(String) [maybe maybe_type],
         }
         AppsV1Deployment for k8s::apps::v1::Deployment {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::DeploymentSpec),
-            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::DeploymentSpec),
-            status: optional one(k8s::apps::v1::DeploymentStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::DeploymentSpec) [maybe maybe_spec],
+            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::DeploymentSpec) [],
+            status: optional one(k8s::apps::v1::DeploymentStatus) [maybe maybe_status],
         }
         AppsV1DeploymentCondition for k8s::apps::v1::DeploymentCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            last_update_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            #[cfg(since = "1.37")] status: optional one(String),
-            #[cfg(not(since = "1.37"))] status: required one(String),
-            #[cfg(since = "1.37")] type_: optional one(String),
-            #[cfg(not(since = "1.37"))] type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            last_update_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_update_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            #[cfg(since = "1.37")] status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.37"))] status: required one(String) [],
+            #[cfg(since = "1.37")] type_: optional one(String) [maybe maybe_type],
+            #[cfg(not(since = "1.37"))] type_: required one(String) [],
         }
         AppsV1DeploymentSpec for k8s::apps::v1::DeploymentSpec {
-            min_ready_seconds: optional one(i32),
-            paused: optional one(bool),
-            progress_deadline_seconds: optional one(i32),
-            replicas: optional one(i32),
-            revision_history_limit: optional one(i32),
-            selector: required one(k8s::meta::v1::LabelSelector),
-            strategy: optional one(k8s::apps::v1::DeploymentStrategy),
-            template: required one(k8s::core::v1::PodTemplateSpec),
+            min_ready_seconds: optional one(i32) [maybe maybe_min_ready_seconds],
+            paused: optional one(bool) [maybe maybe_paused],
+            progress_deadline_seconds: optional one(i32) [maybe maybe_progress_deadline_seconds],
+            replicas: optional one(i32) [maybe maybe_replicas],
+            revision_history_limit: optional one(i32) [maybe maybe_revision_history_limit],
+            selector: required one(k8s::meta::v1::LabelSelector) [],
+            strategy: optional one(k8s::apps::v1::DeploymentStrategy) [maybe maybe_strategy],
+            template: required one(k8s::core::v1::PodTemplateSpec) [],
         }
         AppsV1DeploymentStatus for k8s::apps::v1::DeploymentStatus {
-            available_replicas: optional one(i32),
-            collision_count: optional one(i32),
-            conditions: optional list(k8s::apps::v1::DeploymentCondition),
-            observed_generation: optional one(i64),
-            ready_replicas: optional one(i32),
-            replicas: optional one(i32),
-            terminating_replicas: optional one(i32),
-            unavailable_replicas: optional one(i32),
-            updated_replicas: optional one(i32),
+            available_replicas: optional one(i32) [maybe maybe_available_replicas],
+            collision_count: optional one(i32) [maybe maybe_collision_count],
+            conditions: optional list(k8s::apps::v1::DeploymentCondition) [maybe maybe_conditions, add add_conditions],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            ready_replicas: optional one(i32) [maybe maybe_ready_replicas],
+            replicas: optional one(i32) [maybe maybe_replicas],
+            terminating_replicas: optional one(i32) [maybe maybe_terminating_replicas],
+            unavailable_replicas: optional one(i32) [maybe maybe_unavailable_replicas],
+            updated_replicas: optional one(i32) [maybe maybe_updated_replicas],
         }
         AppsV1DeploymentStrategy for k8s::apps::v1::DeploymentStrategy {
-            rolling_update: optional one(k8s::apps::v1::RollingUpdateDeployment),
-            type_: optional one(String),
+            rolling_update: optional one(k8s::apps::v1::RollingUpdateDeployment) [maybe maybe_rolling_update],
+            type_: optional one(String) [maybe maybe_type],
         }
         AppsV1ReplicaSet for k8s::apps::v1::ReplicaSet {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::ReplicaSetSpec),
-            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::ReplicaSetSpec),
-            status: optional one(k8s::apps::v1::ReplicaSetStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::ReplicaSetSpec) [maybe maybe_spec],
+            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::ReplicaSetSpec) [],
+            status: optional one(k8s::apps::v1::ReplicaSetStatus) [maybe maybe_status],
         }
         AppsV1ReplicaSetCondition for k8s::apps::v1::ReplicaSetCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            #[cfg(since = "1.37")] status: optional one(String),
-            #[cfg(not(since = "1.37"))] status: required one(String),
-            #[cfg(since = "1.37")] type_: optional one(String),
-            #[cfg(not(since = "1.37"))] type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            #[cfg(since = "1.37")] status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.37"))] status: required one(String) [],
+            #[cfg(since = "1.37")] type_: optional one(String) [maybe maybe_type],
+            #[cfg(not(since = "1.37"))] type_: required one(String) [],
         }
         AppsV1ReplicaSetSpec for k8s::apps::v1::ReplicaSetSpec {
-            min_ready_seconds: optional one(i32),
-            replicas: optional one(i32),
-            selector: required one(k8s::meta::v1::LabelSelector),
-            template: optional one(k8s::core::v1::PodTemplateSpec),
+            min_ready_seconds: optional one(i32) [maybe maybe_min_ready_seconds],
+            replicas: optional one(i32) [maybe maybe_replicas],
+            selector: required one(k8s::meta::v1::LabelSelector) [],
+            template: optional one(k8s::core::v1::PodTemplateSpec) [maybe maybe_template],
         }
         AppsV1ReplicaSetStatus for k8s::apps::v1::ReplicaSetStatus {
-            available_replicas: optional one(i32),
-            conditions: optional list(k8s::apps::v1::ReplicaSetCondition),
-            fully_labeled_replicas: optional one(i32),
-            observed_generation: optional one(i64),
-            ready_replicas: optional one(i32),
-            replicas: required one(i32),
-            terminating_replicas: optional one(i32),
+            available_replicas: optional one(i32) [maybe maybe_available_replicas],
+            conditions: optional list(k8s::apps::v1::ReplicaSetCondition) [maybe maybe_conditions, add add_conditions],
+            fully_labeled_replicas: optional one(i32) [maybe maybe_fully_labeled_replicas],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            ready_replicas: optional one(i32) [maybe maybe_ready_replicas],
+            replicas: required one(i32) [],
+            terminating_replicas: optional one(i32) [maybe maybe_terminating_replicas],
         }
         AppsV1RollingUpdateDaemonSet for k8s::apps::v1::RollingUpdateDaemonSet {
-            max_surge: optional one(crate::IntOrString),
-            max_unavailable: optional one(crate::IntOrString),
+            max_surge: optional one(crate::IntOrString) [maybe maybe_max_surge],
+            max_unavailable: optional one(crate::IntOrString) [maybe maybe_max_unavailable],
         }
         AppsV1RollingUpdateDeployment for k8s::apps::v1::RollingUpdateDeployment {
-            max_surge: optional one(crate::IntOrString),
-            max_unavailable: optional one(crate::IntOrString),
+            max_surge: optional one(crate::IntOrString) [maybe maybe_max_surge],
+            max_unavailable: optional one(crate::IntOrString) [maybe maybe_max_unavailable],
         }
         AppsV1RollingUpdateStatefulSetStrategy for k8s::apps::v1::RollingUpdateStatefulSetStrategy {
-            max_unavailable: optional one(crate::IntOrString),
-            partition: optional one(i32),
+            max_unavailable: optional one(crate::IntOrString) [maybe maybe_max_unavailable],
+            partition: optional one(i32) [maybe maybe_partition],
         }
         AppsV1StatefulSet for k8s::apps::v1::StatefulSet {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::StatefulSetSpec),
-            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::StatefulSetSpec),
-            status: optional one(k8s::apps::v1::StatefulSetStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.37"))] spec: optional one(k8s::apps::v1::StatefulSetSpec) [maybe maybe_spec],
+            #[cfg(since = "1.37")] spec: required one(k8s::apps::v1::StatefulSetSpec) [],
+            status: optional one(k8s::apps::v1::StatefulSetStatus) [maybe maybe_status],
         }
         AppsV1StatefulSetCondition for k8s::apps::v1::StatefulSetCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            #[cfg(since = "1.37")] status: optional one(String),
-            #[cfg(not(since = "1.37"))] status: required one(String),
-            #[cfg(since = "1.37")] type_: optional one(String),
-            #[cfg(not(since = "1.37"))] type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            #[cfg(since = "1.37")] status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.37"))] status: required one(String) [],
+            #[cfg(since = "1.37")] type_: optional one(String) [maybe maybe_type],
+            #[cfg(not(since = "1.37"))] type_: required one(String) [],
         }
         AppsV1StatefulSetOrdinals for k8s::apps::v1::StatefulSetOrdinals {
-            start: optional one(i32),
+            start: optional one(i32) [maybe maybe_start],
         }
         AppsV1StatefulSetPersistentVolumeClaimRetentionPolicy for k8s::apps::v1::StatefulSetPersistentVolumeClaimRetentionPolicy {
-            when_deleted: optional one(String),
-            when_scaled: optional one(String),
+            when_deleted: optional one(String) [maybe maybe_when_deleted],
+            when_scaled: optional one(String) [maybe maybe_when_scaled],
         }
         AppsV1StatefulSetSpec for k8s::apps::v1::StatefulSetSpec {
-            min_ready_seconds: optional one(i32),
-            ordinals: optional one(k8s::apps::v1::StatefulSetOrdinals),
-            persistent_volume_claim_retention_policy: optional one(k8s::apps::v1::StatefulSetPersistentVolumeClaimRetentionPolicy),
-            pod_management_policy: optional one(String),
-            replicas: optional one(i32),
-            revision_history_limit: optional one(i32),
-            selector: required one(k8s::meta::v1::LabelSelector),
-            service_name: optional one(String),
-            template: required one(k8s::core::v1::PodTemplateSpec),
-            update_strategy: optional one(k8s::apps::v1::StatefulSetUpdateStrategy),
-            volume_claim_templates: optional list(k8s::core::v1::PersistentVolumeClaim),
+            min_ready_seconds: optional one(i32) [maybe maybe_min_ready_seconds],
+            ordinals: optional one(k8s::apps::v1::StatefulSetOrdinals) [maybe maybe_ordinals],
+            persistent_volume_claim_retention_policy: optional one(k8s::apps::v1::StatefulSetPersistentVolumeClaimRetentionPolicy) [maybe maybe_persistent_volume_claim_retention_policy],
+            pod_management_policy: optional one(String) [maybe maybe_pod_management_policy],
+            replicas: optional one(i32) [maybe maybe_replicas],
+            revision_history_limit: optional one(i32) [maybe maybe_revision_history_limit],
+            selector: required one(k8s::meta::v1::LabelSelector) [],
+            service_name: optional one(String) [maybe maybe_service_name],
+            template: required one(k8s::core::v1::PodTemplateSpec) [],
+            update_strategy: optional one(k8s::apps::v1::StatefulSetUpdateStrategy) [maybe maybe_update_strategy],
+            volume_claim_templates: optional list(k8s::core::v1::PersistentVolumeClaim) [maybe maybe_volume_claim_templates, add add_volume_claim_templates],
         }
         AppsV1StatefulSetStatus for k8s::apps::v1::StatefulSetStatus {
-            available_replicas: optional one(i32),
-            collision_count: optional one(i32),
-            conditions: optional list(k8s::apps::v1::StatefulSetCondition),
-            current_replicas: optional one(i32),
-            current_revision: optional one(String),
-            observed_generation: optional one(i64),
-            ready_replicas: optional one(i32),
-            replicas: required one(i32),
-            update_revision: optional one(String),
-            updated_replicas: optional one(i32),
+            available_replicas: optional one(i32) [maybe maybe_available_replicas],
+            collision_count: optional one(i32) [maybe maybe_collision_count],
+            conditions: optional list(k8s::apps::v1::StatefulSetCondition) [maybe maybe_conditions, add add_conditions],
+            current_replicas: optional one(i32) [maybe maybe_current_replicas],
+            current_revision: optional one(String) [maybe maybe_current_revision],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            ready_replicas: optional one(i32) [maybe maybe_ready_replicas],
+            replicas: required one(i32) [],
+            update_revision: optional one(String) [maybe maybe_update_revision],
+            updated_replicas: optional one(i32) [maybe maybe_updated_replicas],
         }
         AppsV1StatefulSetUpdateStrategy for k8s::apps::v1::StatefulSetUpdateStrategy {
-            rolling_update: optional one(k8s::apps::v1::RollingUpdateStatefulSetStrategy),
-            type_: optional one(String),
+            rolling_update: optional one(k8s::apps::v1::RollingUpdateStatefulSetStrategy) [maybe maybe_rolling_update],
+            type_: optional one(String) [maybe maybe_type],
         }
         AuthenticationV1BoundObjectReference for k8s::authentication::v1::BoundObjectReference {
-            api_version: optional one(String),
-            kind: optional one(String),
-            name: optional one(String),
-            uid: optional one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            kind: optional one(String) [maybe maybe_kind],
+            name: optional one(String) [maybe maybe_name],
+            uid: optional one(String) [maybe maybe_uid],
         }
         AuthenticationV1SelfSubjectReview for k8s::authentication::v1::SelfSubjectReview {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            status: optional one(k8s::authentication::v1::SelfSubjectReviewStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            status: optional one(k8s::authentication::v1::SelfSubjectReviewStatus) [maybe maybe_status],
         }
         AuthenticationV1SelfSubjectReviewStatus for k8s::authentication::v1::SelfSubjectReviewStatus {
-            user_info: optional one(k8s::authentication::v1::UserInfo),
+            user_info: optional one(k8s::authentication::v1::UserInfo) [maybe maybe_user_info],
         }
         AuthenticationV1TokenRequest for k8s::authentication::v1::TokenRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.36")] spec: optional one(k8s::authentication::v1::TokenRequestSpec),
-            #[cfg(not(since = "1.36"))] spec: required one(k8s::authentication::v1::TokenRequestSpec),
-            status: optional one(k8s::authentication::v1::TokenRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.36")] spec: optional one(k8s::authentication::v1::TokenRequestSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.36"))] spec: required one(k8s::authentication::v1::TokenRequestSpec) [],
+            status: optional one(k8s::authentication::v1::TokenRequestStatus) [maybe maybe_status],
         }
         AuthenticationV1TokenRequestSpec for k8s::authentication::v1::TokenRequestSpec {
-            #[cfg(since = "1.37")] attestations: optional map(Vec<String>),
-            #[cfg(since = "1.36")] audiences: optional list(String),
-            #[cfg(not(since = "1.36"))] audiences: required list(String),
-            bound_object_ref: optional one(k8s::authentication::v1::BoundObjectReference),
-            expiration_seconds: optional one(i64),
+            #[cfg(since = "1.37")] attestations: optional map(Vec<String>) [maybe maybe_attestations, add add_attestations],
+            #[cfg(since = "1.36")] audiences: optional list(String) [maybe maybe_audiences, add add_audiences],
+            #[cfg(not(since = "1.36"))] audiences: required list(String) [, add add_audiences],
+            bound_object_ref: optional one(k8s::authentication::v1::BoundObjectReference) [maybe maybe_bound_object_ref],
+            expiration_seconds: optional one(i64) [maybe maybe_expiration_seconds],
         }
         AuthenticationV1TokenRequestStatus for k8s::authentication::v1::TokenRequestStatus {
-            #[cfg(since = "1.36")] expiration_timestamp: optional one(k8s::meta::v1::Time),
-            #[cfg(not(since = "1.36"))] expiration_timestamp: required one(k8s::meta::v1::Time),
-            #[cfg(since = "1.36")] token: optional one(String),
-            #[cfg(not(since = "1.36"))] token: required one(String),
+            #[cfg(since = "1.36")] expiration_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_expiration_timestamp],
+            #[cfg(not(since = "1.36"))] expiration_timestamp: required one(k8s::meta::v1::Time) [],
+            #[cfg(since = "1.36")] token: optional one(String) [maybe maybe_token],
+            #[cfg(not(since = "1.36"))] token: required one(String) [],
         }
         AuthenticationV1TokenReview for k8s::authentication::v1::TokenReview {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::authentication::v1::TokenReviewSpec),
-            status: optional one(k8s::authentication::v1::TokenReviewStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::authentication::v1::TokenReviewSpec) [],
+            status: optional one(k8s::authentication::v1::TokenReviewStatus) [maybe maybe_status],
         }
         AuthenticationV1TokenReviewSpec for k8s::authentication::v1::TokenReviewSpec {
-            audiences: optional list(String),
-            #[cfg(not(since = "1.36"))] token: optional one(String),
-            #[cfg(since = "1.36")] token: required one(String),
+            audiences: optional list(String) [maybe maybe_audiences, add add_audiences],
+            #[cfg(not(since = "1.36"))] token: optional one(String) [maybe maybe_token],
+            #[cfg(since = "1.36")] token: required one(String) [],
         }
         AuthenticationV1TokenReviewStatus for k8s::authentication::v1::TokenReviewStatus {
-            audiences: optional list(String),
-            authenticated: optional one(bool),
-            error: optional one(String),
-            user: optional one(k8s::authentication::v1::UserInfo),
+            audiences: optional list(String) [maybe maybe_audiences, add add_audiences],
+            authenticated: optional one(bool) [maybe maybe_authenticated],
+            error: optional one(String) [maybe maybe_error],
+            user: optional one(k8s::authentication::v1::UserInfo) [maybe maybe_user],
         }
         AuthenticationV1UserInfo for k8s::authentication::v1::UserInfo {
-            extra: optional map(Vec<String>),
-            groups: optional list(String),
-            uid: optional one(String),
-            username: optional one(String),
+            extra: optional map(Vec<String>) [maybe maybe_extra, add add_extra],
+            groups: optional list(String) [maybe maybe_groups, add add_groups],
+            uid: optional one(String) [maybe maybe_uid],
+            username: optional one(String) [maybe maybe_username],
         }
         AuthorizationV1FieldSelectorAttributes for k8s::authorization::v1::FieldSelectorAttributes {
-            raw_selector: optional one(String),
-            requirements: optional list(k8s::meta::v1::FieldSelectorRequirement),
+            raw_selector: optional one(String) [maybe maybe_raw_selector],
+            requirements: optional list(k8s::meta::v1::FieldSelectorRequirement) [maybe maybe_requirements, add add_requirements],
         }
         AuthorizationV1LabelSelectorAttributes for k8s::authorization::v1::LabelSelectorAttributes {
-            raw_selector: optional one(String),
-            requirements: optional list(k8s::meta::v1::LabelSelectorRequirement),
+            raw_selector: optional one(String) [maybe maybe_raw_selector],
+            requirements: optional list(k8s::meta::v1::LabelSelectorRequirement) [maybe maybe_requirements, add add_requirements],
         }
         AuthorizationV1LocalSubjectAccessReview for k8s::authorization::v1::LocalSubjectAccessReview {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::authorization::v1::SubjectAccessReviewSpec),
-            status: optional one(k8s::authorization::v1::SubjectAccessReviewStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::authorization::v1::SubjectAccessReviewSpec) [],
+            status: optional one(k8s::authorization::v1::SubjectAccessReviewStatus) [maybe maybe_status],
         }
         AuthorizationV1NonResourceAttributes for k8s::authorization::v1::NonResourceAttributes {
-            path: optional one(String),
-            verb: optional one(String),
+            path: optional one(String) [maybe maybe_path],
+            verb: optional one(String) [maybe maybe_verb],
         }
         AuthorizationV1NonResourceRule for k8s::authorization::v1::NonResourceRule {
-            non_resource_urls: optional list(String),
-            verbs: required list(String),
+            non_resource_urls: optional list(String) [maybe maybe_non_resource_urls, add add_non_resource_urls],
+            verbs: required list(String) [, add add_verbs],
         }
         AuthorizationV1ResourceAttributes for k8s::authorization::v1::ResourceAttributes {
-            field_selector: optional one(k8s::authorization::v1::FieldSelectorAttributes),
-            group: optional one(String),
-            label_selector: optional one(k8s::authorization::v1::LabelSelectorAttributes),
-            name: optional one(String),
-            namespace: optional one(String),
-            resource: optional one(String),
-            subresource: optional one(String),
-            verb: optional one(String),
-            version: optional one(String),
+            field_selector: optional one(k8s::authorization::v1::FieldSelectorAttributes) [maybe maybe_field_selector],
+            group: optional one(String) [maybe maybe_group],
+            label_selector: optional one(k8s::authorization::v1::LabelSelectorAttributes) [maybe maybe_label_selector],
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            resource: optional one(String) [maybe maybe_resource],
+            subresource: optional one(String) [maybe maybe_subresource],
+            verb: optional one(String) [maybe maybe_verb],
+            version: optional one(String) [maybe maybe_version],
         }
         AuthorizationV1ResourceRule for k8s::authorization::v1::ResourceRule {
-            api_groups: optional list(String),
-            resource_names: optional list(String),
-            resources: optional list(String),
-            verbs: required list(String),
+            api_groups: optional list(String) [maybe maybe_api_groups, add add_api_groups],
+            resource_names: optional list(String) [maybe maybe_resource_names, add add_resource_names],
+            resources: optional list(String) [maybe maybe_resources, add add_resources],
+            verbs: required list(String) [, add add_verbs],
         }
         AuthorizationV1SelfSubjectAccessReview for k8s::authorization::v1::SelfSubjectAccessReview {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::authorization::v1::SelfSubjectAccessReviewSpec),
-            status: optional one(k8s::authorization::v1::SubjectAccessReviewStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::authorization::v1::SelfSubjectAccessReviewSpec) [],
+            status: optional one(k8s::authorization::v1::SubjectAccessReviewStatus) [maybe maybe_status],
         }
         AuthorizationV1SelfSubjectAccessReviewSpec for k8s::authorization::v1::SelfSubjectAccessReviewSpec {
-            non_resource_attributes: optional one(k8s::authorization::v1::NonResourceAttributes),
-            resource_attributes: optional one(k8s::authorization::v1::ResourceAttributes),
+            non_resource_attributes: optional one(k8s::authorization::v1::NonResourceAttributes) [maybe maybe_non_resource_attributes],
+            resource_attributes: optional one(k8s::authorization::v1::ResourceAttributes) [maybe maybe_resource_attributes],
         }
         AuthorizationV1SelfSubjectRulesReview for k8s::authorization::v1::SelfSubjectRulesReview {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::authorization::v1::SelfSubjectRulesReviewSpec),
-            status: optional one(k8s::authorization::v1::SubjectRulesReviewStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::authorization::v1::SelfSubjectRulesReviewSpec) [],
+            status: optional one(k8s::authorization::v1::SubjectRulesReviewStatus) [maybe maybe_status],
         }
         AuthorizationV1SelfSubjectRulesReviewSpec for k8s::authorization::v1::SelfSubjectRulesReviewSpec {
-            namespace: optional one(String),
+            namespace: optional one(String) [maybe maybe_namespace],
         }
         AuthorizationV1SubjectAccessReview for k8s::authorization::v1::SubjectAccessReview {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::authorization::v1::SubjectAccessReviewSpec),
-            status: optional one(k8s::authorization::v1::SubjectAccessReviewStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::authorization::v1::SubjectAccessReviewSpec) [],
+            status: optional one(k8s::authorization::v1::SubjectAccessReviewStatus) [maybe maybe_status],
         }
         AuthorizationV1SubjectAccessReviewSpec for k8s::authorization::v1::SubjectAccessReviewSpec {
-            extra: optional map(Vec<String>),
-            groups: optional list(String),
-            non_resource_attributes: optional one(k8s::authorization::v1::NonResourceAttributes),
-            resource_attributes: optional one(k8s::authorization::v1::ResourceAttributes),
-            uid: optional one(String),
-            user: optional one(String),
+            extra: optional map(Vec<String>) [maybe maybe_extra, add add_extra],
+            groups: optional list(String) [maybe maybe_groups, add add_groups],
+            non_resource_attributes: optional one(k8s::authorization::v1::NonResourceAttributes) [maybe maybe_non_resource_attributes],
+            resource_attributes: optional one(k8s::authorization::v1::ResourceAttributes) [maybe maybe_resource_attributes],
+            uid: optional one(String) [maybe maybe_uid],
+            user: optional one(String) [maybe maybe_user],
         }
         AuthorizationV1SubjectAccessReviewStatus for k8s::authorization::v1::SubjectAccessReviewStatus {
-            allowed: required one(bool),
-            denied: optional one(bool),
-            evaluation_error: optional one(String),
-            reason: optional one(String),
+            allowed: required one(bool) [],
+            denied: optional one(bool) [maybe maybe_denied],
+            evaluation_error: optional one(String) [maybe maybe_evaluation_error],
+            reason: optional one(String) [maybe maybe_reason],
         }
         AuthorizationV1SubjectRulesReviewStatus for k8s::authorization::v1::SubjectRulesReviewStatus {
-            evaluation_error: optional one(String),
-            incomplete: required one(bool),
-            non_resource_rules: required list(k8s::authorization::v1::NonResourceRule),
-            resource_rules: required list(k8s::authorization::v1::ResourceRule),
+            evaluation_error: optional one(String) [maybe maybe_evaluation_error],
+            incomplete: required one(bool) [],
+            non_resource_rules: required list(k8s::authorization::v1::NonResourceRule) [, add add_non_resource_rules],
+            resource_rules: required list(k8s::authorization::v1::ResourceRule) [, add add_resource_rules],
         }
         AutoscalingV1CrossVersionObjectReference for k8s::autoscaling::v1::CrossVersionObjectReference {
-            api_version: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         AutoscalingV1HorizontalPodAutoscaler for k8s::autoscaling::v1::HorizontalPodAutoscaler {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::autoscaling::v1::HorizontalPodAutoscalerSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::autoscaling::v1::HorizontalPodAutoscalerSpec),
-            status: optional one(k8s::autoscaling::v1::HorizontalPodAutoscalerStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::autoscaling::v1::HorizontalPodAutoscalerSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::autoscaling::v1::HorizontalPodAutoscalerSpec) [],
+            status: optional one(k8s::autoscaling::v1::HorizontalPodAutoscalerStatus) [maybe maybe_status],
         }
         AutoscalingV1HorizontalPodAutoscalerSpec for k8s::autoscaling::v1::HorizontalPodAutoscalerSpec {
-            max_replicas: required one(i32),
-            min_replicas: optional one(i32),
-            scale_target_ref: required one(k8s::autoscaling::v1::CrossVersionObjectReference),
-            target_cpu_utilization_percentage: optional one(i32),
+            max_replicas: required one(i32) [],
+            min_replicas: optional one(i32) [maybe maybe_min_replicas],
+            scale_target_ref: required one(k8s::autoscaling::v1::CrossVersionObjectReference) [],
+            target_cpu_utilization_percentage: optional one(i32) [maybe maybe_target_cpu_utilization_percentage],
         }
         AutoscalingV1HorizontalPodAutoscalerStatus for k8s::autoscaling::v1::HorizontalPodAutoscalerStatus {
-            current_cpu_utilization_percentage: optional one(i32),
-            current_replicas: required one(i32),
-            desired_replicas: required one(i32),
-            last_scale_time: optional one(k8s::meta::v1::Time),
-            observed_generation: optional one(i64),
+            current_cpu_utilization_percentage: optional one(i32) [maybe maybe_current_cpu_utilization_percentage],
+            current_replicas: required one(i32) [],
+            desired_replicas: required one(i32) [],
+            last_scale_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_scale_time],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
         }
         AutoscalingV1Scale for k8s::autoscaling::v1::Scale {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::autoscaling::v1::ScaleSpec),
-            status: optional one(k8s::autoscaling::v1::ScaleStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::autoscaling::v1::ScaleSpec) [maybe maybe_spec],
+            status: optional one(k8s::autoscaling::v1::ScaleStatus) [maybe maybe_status],
         }
         AutoscalingV1ScaleSpec for k8s::autoscaling::v1::ScaleSpec {
-            replicas: optional one(i32),
+            replicas: optional one(i32) [maybe maybe_replicas],
         }
         AutoscalingV1ScaleStatus for k8s::autoscaling::v1::ScaleStatus {
-            replicas: required one(i32),
-            selector: optional one(String),
+            replicas: required one(i32) [],
+            selector: optional one(String) [maybe maybe_selector],
         }
         AutoscalingV2ContainerResourceMetricSource for k8s::autoscaling::v2::ContainerResourceMetricSource {
-            container: required one(String),
-            name: required one(String),
-            target: required one(k8s::autoscaling::v2::MetricTarget),
+            container: required one(String) [],
+            name: required one(String) [],
+            target: required one(k8s::autoscaling::v2::MetricTarget) [],
         }
         AutoscalingV2ContainerResourceMetricStatus for k8s::autoscaling::v2::ContainerResourceMetricStatus {
-            container: required one(String),
-            current: required one(k8s::autoscaling::v2::MetricValueStatus),
-            name: required one(String),
+            container: required one(String) [],
+            current: required one(k8s::autoscaling::v2::MetricValueStatus) [],
+            name: required one(String) [],
         }
         AutoscalingV2CrossVersionObjectReference for k8s::autoscaling::v2::CrossVersionObjectReference {
-            api_version: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         AutoscalingV2ExternalMetricSource for k8s::autoscaling::v2::ExternalMetricSource {
-            metric: required one(k8s::autoscaling::v2::MetricIdentifier),
-            target: required one(k8s::autoscaling::v2::MetricTarget),
+            metric: required one(k8s::autoscaling::v2::MetricIdentifier) [],
+            target: required one(k8s::autoscaling::v2::MetricTarget) [],
         }
         AutoscalingV2ExternalMetricStatus for k8s::autoscaling::v2::ExternalMetricStatus {
-            current: required one(k8s::autoscaling::v2::MetricValueStatus),
-            metric: required one(k8s::autoscaling::v2::MetricIdentifier),
+            current: required one(k8s::autoscaling::v2::MetricValueStatus) [],
+            metric: required one(k8s::autoscaling::v2::MetricIdentifier) [],
         }
         AutoscalingV2HpaScalingPolicy for k8s::autoscaling::v2::HPAScalingPolicy {
-            period_seconds: required one(i32),
-            type_: required one(String),
-            value: required one(i32),
+            period_seconds: required one(i32) [],
+            type_: required one(String) [],
+            value: required one(i32) [],
         }
         AutoscalingV2HpaScalingRules for k8s::autoscaling::v2::HPAScalingRules {
-            policies: optional list(k8s::autoscaling::v2::HPAScalingPolicy),
-            select_policy: optional one(String),
-            stabilization_window_seconds: optional one(i32),
-            tolerance: optional one(crate::IntOrString),
+            policies: optional list(k8s::autoscaling::v2::HPAScalingPolicy) [maybe maybe_policies, add add_policies],
+            select_policy: optional one(String) [maybe maybe_select_policy],
+            stabilization_window_seconds: optional one(i32) [maybe maybe_stabilization_window_seconds],
+            tolerance: optional one(crate::IntOrString) [maybe maybe_tolerance],
         }
         AutoscalingV2HorizontalPodAutoscaler for k8s::autoscaling::v2::HorizontalPodAutoscaler {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::autoscaling::v2::HorizontalPodAutoscalerSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::autoscaling::v2::HorizontalPodAutoscalerSpec),
-            status: optional one(k8s::autoscaling::v2::HorizontalPodAutoscalerStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::autoscaling::v2::HorizontalPodAutoscalerSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::autoscaling::v2::HorizontalPodAutoscalerSpec) [],
+            status: optional one(k8s::autoscaling::v2::HorizontalPodAutoscalerStatus) [maybe maybe_status],
         }
         AutoscalingV2HorizontalPodAutoscalerBehavior for k8s::autoscaling::v2::HorizontalPodAutoscalerBehavior {
-            scale_down: optional one(k8s::autoscaling::v2::HPAScalingRules),
-            scale_up: optional one(k8s::autoscaling::v2::HPAScalingRules),
+            scale_down: optional one(k8s::autoscaling::v2::HPAScalingRules) [maybe maybe_scale_down],
+            scale_up: optional one(k8s::autoscaling::v2::HPAScalingRules) [maybe maybe_scale_up],
         }
         AutoscalingV2HorizontalPodAutoscalerCondition for k8s::autoscaling::v2::HorizontalPodAutoscalerCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            #[cfg(since = "1.37")] observed_generation: optional one(i64),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            #[cfg(since = "1.37")] observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         AutoscalingV2HorizontalPodAutoscalerSpec for k8s::autoscaling::v2::HorizontalPodAutoscalerSpec {
-            behavior: optional one(k8s::autoscaling::v2::HorizontalPodAutoscalerBehavior),
-            max_replicas: required one(i32),
-            metrics: optional list(k8s::autoscaling::v2::MetricSpec),
-            min_replicas: optional one(i32),
-            scale_target_ref: required one(k8s::autoscaling::v2::CrossVersionObjectReference),
+            behavior: optional one(k8s::autoscaling::v2::HorizontalPodAutoscalerBehavior) [maybe maybe_behavior],
+            max_replicas: required one(i32) [],
+            metrics: optional list(k8s::autoscaling::v2::MetricSpec) [maybe maybe_metrics, add add_metrics],
+            min_replicas: optional one(i32) [maybe maybe_min_replicas],
+            scale_target_ref: required one(k8s::autoscaling::v2::CrossVersionObjectReference) [],
         }
         AutoscalingV2HorizontalPodAutoscalerStatus for k8s::autoscaling::v2::HorizontalPodAutoscalerStatus {
-            conditions: optional list(k8s::autoscaling::v2::HorizontalPodAutoscalerCondition),
-            current_metrics: optional list(k8s::autoscaling::v2::MetricStatus),
-            current_replicas: optional one(i32),
-            desired_replicas: required one(i32),
-            last_scale_time: optional one(k8s::meta::v1::Time),
-            observed_generation: optional one(i64),
+            conditions: optional list(k8s::autoscaling::v2::HorizontalPodAutoscalerCondition) [maybe maybe_conditions, add add_conditions],
+            current_metrics: optional list(k8s::autoscaling::v2::MetricStatus) [maybe maybe_current_metrics, add add_current_metrics],
+            current_replicas: optional one(i32) [maybe maybe_current_replicas],
+            desired_replicas: required one(i32) [],
+            last_scale_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_scale_time],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
         }
         AutoscalingV2MetricIdentifier for k8s::autoscaling::v2::MetricIdentifier {
-            name: required one(String),
-            selector: optional one(k8s::meta::v1::LabelSelector),
+            name: required one(String) [],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
         }
         AutoscalingV2MetricSpec for k8s::autoscaling::v2::MetricSpec {
-            container_resource: optional one(k8s::autoscaling::v2::ContainerResourceMetricSource),
-            external: optional one(k8s::autoscaling::v2::ExternalMetricSource),
-            object: optional one(k8s::autoscaling::v2::ObjectMetricSource),
-            pods: optional one(k8s::autoscaling::v2::PodsMetricSource),
-            resource: optional one(k8s::autoscaling::v2::ResourceMetricSource),
-            type_: required one(String),
+            container_resource: optional one(k8s::autoscaling::v2::ContainerResourceMetricSource) [maybe maybe_container_resource],
+            external: optional one(k8s::autoscaling::v2::ExternalMetricSource) [maybe maybe_external],
+            object: optional one(k8s::autoscaling::v2::ObjectMetricSource) [maybe maybe_object],
+            pods: optional one(k8s::autoscaling::v2::PodsMetricSource) [maybe maybe_pods],
+            resource: optional one(k8s::autoscaling::v2::ResourceMetricSource) [maybe maybe_resource],
+            type_: required one(String) [],
         }
         AutoscalingV2MetricStatus for k8s::autoscaling::v2::MetricStatus {
-            container_resource: optional one(k8s::autoscaling::v2::ContainerResourceMetricStatus),
-            external: optional one(k8s::autoscaling::v2::ExternalMetricStatus),
-            object: optional one(k8s::autoscaling::v2::ObjectMetricStatus),
-            pods: optional one(k8s::autoscaling::v2::PodsMetricStatus),
-            resource: optional one(k8s::autoscaling::v2::ResourceMetricStatus),
-            type_: required one(String),
+            container_resource: optional one(k8s::autoscaling::v2::ContainerResourceMetricStatus) [maybe maybe_container_resource],
+            external: optional one(k8s::autoscaling::v2::ExternalMetricStatus) [maybe maybe_external],
+            object: optional one(k8s::autoscaling::v2::ObjectMetricStatus) [maybe maybe_object],
+            pods: optional one(k8s::autoscaling::v2::PodsMetricStatus) [maybe maybe_pods],
+            resource: optional one(k8s::autoscaling::v2::ResourceMetricStatus) [maybe maybe_resource],
+            type_: required one(String) [],
         }
         AutoscalingV2MetricTarget for k8s::autoscaling::v2::MetricTarget {
-            average_utilization: optional one(i32),
-            average_value: optional one(crate::IntOrString),
-            type_: required one(String),
-            value: optional one(crate::IntOrString),
+            average_utilization: optional one(i32) [maybe maybe_average_utilization],
+            average_value: optional one(crate::IntOrString) [maybe maybe_average_value],
+            type_: required one(String) [],
+            value: optional one(crate::IntOrString) [maybe maybe_value],
         }
         AutoscalingV2MetricValueStatus for k8s::autoscaling::v2::MetricValueStatus {
-            average_utilization: optional one(i32),
-            average_value: optional one(crate::IntOrString),
-            value: optional one(crate::IntOrString),
+            average_utilization: optional one(i32) [maybe maybe_average_utilization],
+            average_value: optional one(crate::IntOrString) [maybe maybe_average_value],
+            value: optional one(crate::IntOrString) [maybe maybe_value],
         }
         AutoscalingV2ObjectMetricSource for k8s::autoscaling::v2::ObjectMetricSource {
-            described_object: required one(k8s::autoscaling::v2::CrossVersionObjectReference),
-            metric: required one(k8s::autoscaling::v2::MetricIdentifier),
-            target: required one(k8s::autoscaling::v2::MetricTarget),
+            described_object: required one(k8s::autoscaling::v2::CrossVersionObjectReference) [],
+            metric: required one(k8s::autoscaling::v2::MetricIdentifier) [],
+            target: required one(k8s::autoscaling::v2::MetricTarget) [],
         }
         AutoscalingV2ObjectMetricStatus for k8s::autoscaling::v2::ObjectMetricStatus {
-            current: required one(k8s::autoscaling::v2::MetricValueStatus),
-            described_object: required one(k8s::autoscaling::v2::CrossVersionObjectReference),
-            metric: required one(k8s::autoscaling::v2::MetricIdentifier),
+            current: required one(k8s::autoscaling::v2::MetricValueStatus) [],
+            described_object: required one(k8s::autoscaling::v2::CrossVersionObjectReference) [],
+            metric: required one(k8s::autoscaling::v2::MetricIdentifier) [],
         }
         AutoscalingV2PodsMetricSource for k8s::autoscaling::v2::PodsMetricSource {
-            metric: required one(k8s::autoscaling::v2::MetricIdentifier),
-            target: required one(k8s::autoscaling::v2::MetricTarget),
+            metric: required one(k8s::autoscaling::v2::MetricIdentifier) [],
+            target: required one(k8s::autoscaling::v2::MetricTarget) [],
         }
         AutoscalingV2PodsMetricStatus for k8s::autoscaling::v2::PodsMetricStatus {
-            current: required one(k8s::autoscaling::v2::MetricValueStatus),
-            metric: required one(k8s::autoscaling::v2::MetricIdentifier),
+            current: required one(k8s::autoscaling::v2::MetricValueStatus) [],
+            metric: required one(k8s::autoscaling::v2::MetricIdentifier) [],
         }
         AutoscalingV2ResourceMetricSource for k8s::autoscaling::v2::ResourceMetricSource {
-            name: required one(String),
-            target: required one(k8s::autoscaling::v2::MetricTarget),
+            name: required one(String) [],
+            target: required one(k8s::autoscaling::v2::MetricTarget) [],
         }
         AutoscalingV2ResourceMetricStatus for k8s::autoscaling::v2::ResourceMetricStatus {
-            current: required one(k8s::autoscaling::v2::MetricValueStatus),
-            name: required one(String),
+            current: required one(k8s::autoscaling::v2::MetricValueStatus) [],
+            name: required one(String) [],
         }
         BatchV1CronJob for k8s::batch::v1::CronJob {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::batch::v1::CronJobSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::batch::v1::CronJobSpec),
-            status: optional one(k8s::batch::v1::CronJobStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::batch::v1::CronJobSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::batch::v1::CronJobSpec) [],
+            status: optional one(k8s::batch::v1::CronJobStatus) [maybe maybe_status],
         }
         BatchV1CronJobSpec for k8s::batch::v1::CronJobSpec {
-            concurrency_policy: optional one(String),
-            failed_jobs_history_limit: optional one(i32),
-            job_template: required one(k8s::batch::v1::JobTemplateSpec),
-            schedule: required one(String),
-            starting_deadline_seconds: optional one(i64),
-            successful_jobs_history_limit: optional one(i32),
-            suspend: optional one(bool),
-            time_zone: optional one(String),
+            concurrency_policy: optional one(String) [maybe maybe_concurrency_policy],
+            failed_jobs_history_limit: optional one(i32) [maybe maybe_failed_jobs_history_limit],
+            job_template: required one(k8s::batch::v1::JobTemplateSpec) [],
+            schedule: required one(String) [],
+            starting_deadline_seconds: optional one(i64) [maybe maybe_starting_deadline_seconds],
+            successful_jobs_history_limit: optional one(i32) [maybe maybe_successful_jobs_history_limit],
+            suspend: optional one(bool) [maybe maybe_suspend],
+            time_zone: optional one(String) [maybe maybe_time_zone],
         }
         BatchV1CronJobStatus for k8s::batch::v1::CronJobStatus {
-            active: optional list(k8s::core::v1::ObjectReference),
-            last_schedule_time: optional one(k8s::meta::v1::Time),
-            last_successful_time: optional one(k8s::meta::v1::Time),
+            active: optional list(k8s::core::v1::ObjectReference) [maybe maybe_active, add add_active],
+            last_schedule_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_schedule_time],
+            last_successful_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_successful_time],
         }
         BatchV1Job for k8s::batch::v1::Job {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::batch::v1::JobSpec),
-            status: optional one(k8s::batch::v1::JobStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::batch::v1::JobSpec) [maybe maybe_spec],
+            status: optional one(k8s::batch::v1::JobStatus) [maybe maybe_status],
         }
         BatchV1JobCondition for k8s::batch::v1::JobCondition {
-            last_probe_time: optional one(k8s::meta::v1::Time),
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_probe_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_probe_time],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         #[cfg(since = "1.37")] BatchV1JobSchedulingConfiguration for k8s::batch::v1::JobSchedulingConfiguration {
-            disruption_mode: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode),
-            resource_claims: optional list(k8s::scheduling::v1alpha3::WorkloadPodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints),
-            scheduling_policy: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy),
+            disruption_mode: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode) [maybe maybe_disruption_mode],
+            resource_claims: optional list(k8s::scheduling::v1alpha3::WorkloadPodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy) [maybe maybe_scheduling_policy],
         }
         BatchV1JobSpec for k8s::batch::v1::JobSpec {
-            active_deadline_seconds: optional one(i64),
-            backoff_limit: optional one(i32),
-            backoff_limit_per_index: optional one(i32),
-            completion_mode: optional one(String),
-            completions: optional one(i32),
-            managed_by: optional one(String),
-            manual_selector: optional one(bool),
-            max_failed_indexes: optional one(i32),
-            parallelism: optional one(i32),
-            pod_failure_policy: optional one(k8s::batch::v1::PodFailurePolicy),
-            pod_replacement_policy: optional one(String),
-            #[cfg(since = "1.37")] scheduling: optional one(k8s::batch::v1::JobSchedulingConfiguration),
-            selector: optional one(k8s::meta::v1::LabelSelector),
-            success_policy: optional one(k8s::batch::v1::SuccessPolicy),
-            suspend: optional one(bool),
-            template: required one(k8s::core::v1::PodTemplateSpec),
-            ttl_seconds_after_finished: optional one(i32),
+            active_deadline_seconds: optional one(i64) [maybe maybe_active_deadline_seconds],
+            backoff_limit: optional one(i32) [maybe maybe_backoff_limit],
+            backoff_limit_per_index: optional one(i32) [maybe maybe_backoff_limit_per_index],
+            completion_mode: optional one(String) [maybe maybe_completion_mode],
+            completions: optional one(i32) [maybe maybe_completions],
+            managed_by: optional one(String) [maybe maybe_managed_by],
+            manual_selector: optional one(bool) [maybe maybe_manual_selector],
+            max_failed_indexes: optional one(i32) [maybe maybe_max_failed_indexes],
+            parallelism: optional one(i32) [maybe maybe_parallelism],
+            pod_failure_policy: optional one(k8s::batch::v1::PodFailurePolicy) [maybe maybe_pod_failure_policy],
+            pod_replacement_policy: optional one(String) [maybe maybe_pod_replacement_policy],
+            #[cfg(since = "1.37")] scheduling: optional one(k8s::batch::v1::JobSchedulingConfiguration) [maybe maybe_scheduling],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
+            success_policy: optional one(k8s::batch::v1::SuccessPolicy) [maybe maybe_success_policy],
+            suspend: optional one(bool) [maybe maybe_suspend],
+            template: required one(k8s::core::v1::PodTemplateSpec) [],
+            ttl_seconds_after_finished: optional one(i32) [maybe maybe_ttl_seconds_after_finished],
         }
         BatchV1JobStatus for k8s::batch::v1::JobStatus {
-            active: optional one(i32),
-            completed_indexes: optional one(String),
-            completion_time: optional one(k8s::meta::v1::Time),
-            conditions: optional list(k8s::batch::v1::JobCondition),
-            failed: optional one(i32),
-            failed_indexes: optional one(String),
-            ready: optional one(i32),
-            start_time: optional one(k8s::meta::v1::Time),
-            succeeded: optional one(i32),
-            terminating: optional one(i32),
-            uncounted_terminated_pods: optional one(k8s::batch::v1::UncountedTerminatedPods),
+            active: optional one(i32) [maybe maybe_active],
+            completed_indexes: optional one(String) [maybe maybe_completed_indexes],
+            completion_time: optional one(k8s::meta::v1::Time) [maybe maybe_completion_time],
+            conditions: optional list(k8s::batch::v1::JobCondition) [maybe maybe_conditions, add add_conditions],
+            failed: optional one(i32) [maybe maybe_failed],
+            failed_indexes: optional one(String) [maybe maybe_failed_indexes],
+            ready: optional one(i32) [maybe maybe_ready],
+            start_time: optional one(k8s::meta::v1::Time) [maybe maybe_start_time],
+            succeeded: optional one(i32) [maybe maybe_succeeded],
+            terminating: optional one(i32) [maybe maybe_terminating],
+            uncounted_terminated_pods: optional one(k8s::batch::v1::UncountedTerminatedPods) [maybe maybe_uncounted_terminated_pods],
         }
         BatchV1JobTemplateSpec for k8s::batch::v1::JobTemplateSpec {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::batch::v1::JobSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            spec: optional one(k8s::batch::v1::JobSpec) [maybe maybe_spec],
         }
         BatchV1PodFailurePolicy for k8s::batch::v1::PodFailurePolicy {
-            rules: required list(k8s::batch::v1::PodFailurePolicyRule),
+            rules: required list(k8s::batch::v1::PodFailurePolicyRule) [, add add_rules],
         }
         BatchV1PodFailurePolicyOnExitCodesRequirement for k8s::batch::v1::PodFailurePolicyOnExitCodesRequirement {
-            container_name: optional one(String),
-            operator: required one(String),
-            values: required list(i32),
+            container_name: optional one(String) [maybe maybe_container_name],
+            operator: required one(String) [],
+            values: required list(i32) [, add add_values],
         }
         BatchV1PodFailurePolicyOnPodConditionsPattern for k8s::batch::v1::PodFailurePolicyOnPodConditionsPattern {
-            #[cfg(since = "1.35")] status: optional one(String),
-            #[cfg(not(since = "1.35"))] status: required one(String),
-            type_: required one(String),
+            #[cfg(since = "1.35")] status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.35"))] status: required one(String) [],
+            type_: required one(String) [],
         }
         BatchV1PodFailurePolicyRule for k8s::batch::v1::PodFailurePolicyRule {
-            action: required one(String),
-            on_exit_codes: optional one(k8s::batch::v1::PodFailurePolicyOnExitCodesRequirement),
-            on_pod_conditions: optional list(k8s::batch::v1::PodFailurePolicyOnPodConditionsPattern),
+            action: required one(String) [],
+            on_exit_codes: optional one(k8s::batch::v1::PodFailurePolicyOnExitCodesRequirement) [maybe maybe_on_exit_codes],
+            on_pod_conditions: optional list(k8s::batch::v1::PodFailurePolicyOnPodConditionsPattern) [maybe maybe_on_pod_conditions, add add_on_pod_conditions],
         }
         BatchV1SuccessPolicy for k8s::batch::v1::SuccessPolicy {
-            rules: required list(k8s::batch::v1::SuccessPolicyRule),
+            rules: required list(k8s::batch::v1::SuccessPolicyRule) [, add add_rules],
         }
         BatchV1SuccessPolicyRule for k8s::batch::v1::SuccessPolicyRule {
-            succeeded_count: optional one(i32),
-            succeeded_indexes: optional one(String),
+            succeeded_count: optional one(i32) [maybe maybe_succeeded_count],
+            succeeded_indexes: optional one(String) [maybe maybe_succeeded_indexes],
         }
         BatchV1UncountedTerminatedPods for k8s::batch::v1::UncountedTerminatedPods {
-            failed: optional list(String),
-            succeeded: optional list(String),
+            failed: optional list(String) [maybe maybe_failed, add add_failed],
+            succeeded: optional list(String) [maybe maybe_succeeded, add add_succeeded],
         }
         CertificatesV1CertificateSigningRequest for k8s::certificates::v1::CertificateSigningRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1::CertificateSigningRequestSpec),
-            status: optional one(k8s::certificates::v1::CertificateSigningRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1::CertificateSigningRequestSpec) [],
+            status: optional one(k8s::certificates::v1::CertificateSigningRequestStatus) [maybe maybe_status],
         }
         CertificatesV1CertificateSigningRequestCondition for k8s::certificates::v1::CertificateSigningRequestCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            last_update_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            last_update_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_update_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CertificatesV1CertificateSigningRequestSpec for k8s::certificates::v1::CertificateSigningRequestSpec {
-            expiration_seconds: optional one(i32),
-            extra: optional map(Vec<String>),
-            groups: optional list(String),
-            request: required one(Vec<u8>),
-            signer_name: required one(String),
-            uid: optional one(String),
-            usages: optional list(String),
-            username: optional one(String),
+            expiration_seconds: optional one(i32) [maybe maybe_expiration_seconds],
+            extra: optional map(Vec<String>) [maybe maybe_extra, add add_extra],
+            groups: optional list(String) [maybe maybe_groups, add add_groups],
+            request: required one(Vec<u8>) [],
+            signer_name: required one(String) [],
+            uid: optional one(String) [maybe maybe_uid],
+            usages: optional list(String) [maybe maybe_usages, add add_usages],
+            username: optional one(String) [maybe maybe_username],
         }
         CertificatesV1CertificateSigningRequestStatus for k8s::certificates::v1::CertificateSigningRequestStatus {
-            certificate: optional one(Vec<u8>),
-            conditions: optional list(k8s::certificates::v1::CertificateSigningRequestCondition),
+            certificate: optional one(Vec<u8>) [maybe maybe_certificate],
+            conditions: optional list(k8s::certificates::v1::CertificateSigningRequestCondition) [maybe maybe_conditions, add add_conditions],
         }
         #[cfg(since = "1.37")] CertificatesV1ClusterTrustBundle for k8s::certificates::v1::ClusterTrustBundle {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1::ClusterTrustBundleSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1::ClusterTrustBundleSpec) [],
         }
         #[cfg(since = "1.37")] CertificatesV1ClusterTrustBundleSpec for k8s::certificates::v1::ClusterTrustBundleSpec {
-            signer_name: optional one(String),
-            trust_bundle: required one(String),
+            signer_name: optional one(String) [maybe maybe_signer_name],
+            trust_bundle: required one(String) [],
         }
         #[cfg(since = "1.37")] CertificatesV1PodCertificateRequest for k8s::certificates::v1::PodCertificateRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1::PodCertificateRequestSpec),
-            status: optional one(k8s::certificates::v1::PodCertificateRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1::PodCertificateRequestSpec) [],
+            status: optional one(k8s::certificates::v1::PodCertificateRequestStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] CertificatesV1PodCertificateRequestSpec for k8s::certificates::v1::PodCertificateRequestSpec {
-            max_expiration_seconds: optional one(i32),
-            node_name: required one(String),
-            node_uid: required one(String),
-            pod_name: required one(String),
-            pod_uid: required one(String),
-            service_account_name: required one(String),
-            service_account_uid: required one(String),
-            signer_name: required one(String),
-            stub_pkc_s10_request: required one(Vec<u8>),
-            unverified_user_annotations: optional map(String),
+            max_expiration_seconds: optional one(i32) [maybe maybe_max_expiration_seconds],
+            node_name: required one(String) [],
+            node_uid: required one(String) [],
+            pod_name: required one(String) [],
+            pod_uid: required one(String) [],
+            service_account_name: required one(String) [],
+            service_account_uid: required one(String) [],
+            signer_name: required one(String) [],
+            stub_pkc_s10_request: required one(Vec<u8>) [],
+            unverified_user_annotations: optional map(String) [maybe maybe_unverified_user_annotations, add add_unverified_user_annotations],
         }
         #[cfg(since = "1.37")] CertificatesV1PodCertificateRequestStatus for k8s::certificates::v1::PodCertificateRequestStatus {
-            begin_refresh_at: optional one(k8s::meta::v1::Time),
-            certificate_chain: optional one(String),
-            conditions: optional list(k8s::meta::v1::Condition),
-            not_after: optional one(k8s::meta::v1::Time),
-            not_before: optional one(k8s::meta::v1::Time),
+            begin_refresh_at: optional one(k8s::meta::v1::Time) [maybe maybe_begin_refresh_at],
+            certificate_chain: optional one(String) [maybe maybe_certificate_chain],
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            not_after: optional one(k8s::meta::v1::Time) [maybe maybe_not_after],
+            not_before: optional one(k8s::meta::v1::Time) [maybe maybe_not_before],
         }
         #[cfg(not(since = "1.37"))] CertificatesV1alpha1ClusterTrustBundle for k8s::certificates::v1alpha1::ClusterTrustBundle {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1alpha1::ClusterTrustBundleSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1alpha1::ClusterTrustBundleSpec) [],
         }
         #[cfg(not(since = "1.37"))] CertificatesV1alpha1ClusterTrustBundleSpec for k8s::certificates::v1alpha1::ClusterTrustBundleSpec {
-            signer_name: optional one(String),
-            trust_bundle: required one(String),
+            signer_name: optional one(String) [maybe maybe_signer_name],
+            trust_bundle: required one(String) [],
         }
         #[cfg(all(since = "1.34", not(since = "1.35")))] CertificatesV1alpha1PodCertificateRequest for k8s::certificates::v1alpha1::PodCertificateRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1alpha1::PodCertificateRequestSpec),
-            status: optional one(k8s::certificates::v1alpha1::PodCertificateRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1alpha1::PodCertificateRequestSpec) [],
+            status: optional one(k8s::certificates::v1alpha1::PodCertificateRequestStatus) [maybe maybe_status],
         }
         #[cfg(all(since = "1.34", not(since = "1.35")))] CertificatesV1alpha1PodCertificateRequestSpec for k8s::certificates::v1alpha1::PodCertificateRequestSpec {
-            max_expiration_seconds: optional one(i32),
-            node_name: required one(String),
-            node_uid: required one(String),
-            pkix_public_key: required one(Vec<u8>),
-            pod_name: required one(String),
-            pod_uid: required one(String),
-            proof_of_possession: required one(Vec<u8>),
-            service_account_name: required one(String),
-            service_account_uid: required one(String),
-            signer_name: required one(String),
+            max_expiration_seconds: optional one(i32) [maybe maybe_max_expiration_seconds],
+            node_name: required one(String) [],
+            node_uid: required one(String) [],
+            pkix_public_key: required one(Vec<u8>) [],
+            pod_name: required one(String) [],
+            pod_uid: required one(String) [],
+            proof_of_possession: required one(Vec<u8>) [],
+            service_account_name: required one(String) [],
+            service_account_uid: required one(String) [],
+            signer_name: required one(String) [],
         }
         #[cfg(all(since = "1.34", not(since = "1.35")))] CertificatesV1alpha1PodCertificateRequestStatus for k8s::certificates::v1alpha1::PodCertificateRequestStatus {
-            begin_refresh_at: optional one(k8s::meta::v1::Time),
-            certificate_chain: optional one(String),
-            conditions: optional list(k8s::meta::v1::Condition),
-            not_after: optional one(k8s::meta::v1::Time),
-            not_before: optional one(k8s::meta::v1::Time),
+            begin_refresh_at: optional one(k8s::meta::v1::Time) [maybe maybe_begin_refresh_at],
+            certificate_chain: optional one(String) [maybe maybe_certificate_chain],
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            not_after: optional one(k8s::meta::v1::Time) [maybe maybe_not_after],
+            not_before: optional one(k8s::meta::v1::Time) [maybe maybe_not_before],
         }
         CertificatesV1beta1ClusterTrustBundle for k8s::certificates::v1beta1::ClusterTrustBundle {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1beta1::ClusterTrustBundleSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1beta1::ClusterTrustBundleSpec) [],
         }
         CertificatesV1beta1ClusterTrustBundleSpec for k8s::certificates::v1beta1::ClusterTrustBundleSpec {
-            signer_name: optional one(String),
-            trust_bundle: required one(String),
+            signer_name: optional one(String) [maybe maybe_signer_name],
+            trust_bundle: required one(String) [],
         }
         #[cfg(since = "1.35")] CertificatesV1beta1PodCertificateRequest for k8s::certificates::v1beta1::PodCertificateRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::certificates::v1beta1::PodCertificateRequestSpec),
-            status: optional one(k8s::certificates::v1beta1::PodCertificateRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::certificates::v1beta1::PodCertificateRequestSpec) [],
+            status: optional one(k8s::certificates::v1beta1::PodCertificateRequestStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.35")] CertificatesV1beta1PodCertificateRequestSpec for k8s::certificates::v1beta1::PodCertificateRequestSpec {
-            max_expiration_seconds: optional one(i32),
-            node_name: required one(String),
-            node_uid: required one(String),
-            #[cfg(since = "1.36")] pkix_public_key: optional one(Vec<u8>),
-            #[cfg(not(since = "1.36"))] pkix_public_key: required one(Vec<u8>),
-            pod_name: required one(String),
-            pod_uid: required one(String),
-            #[cfg(since = "1.36")] proof_of_possession: optional one(Vec<u8>),
-            #[cfg(not(since = "1.36"))] proof_of_possession: required one(Vec<u8>),
-            service_account_name: required one(String),
-            service_account_uid: required one(String),
-            signer_name: required one(String),
-            #[cfg(since = "1.36")] stub_pkc_s10_request: required one(Vec<u8>),
-            unverified_user_annotations: optional map(String),
+            max_expiration_seconds: optional one(i32) [maybe maybe_max_expiration_seconds],
+            node_name: required one(String) [],
+            node_uid: required one(String) [],
+            #[cfg(since = "1.36")] pkix_public_key: optional one(Vec<u8>) [maybe maybe_pkix_public_key],
+            #[cfg(not(since = "1.36"))] pkix_public_key: required one(Vec<u8>) [],
+            pod_name: required one(String) [],
+            pod_uid: required one(String) [],
+            #[cfg(since = "1.36")] proof_of_possession: optional one(Vec<u8>) [maybe maybe_proof_of_possession],
+            #[cfg(not(since = "1.36"))] proof_of_possession: required one(Vec<u8>) [],
+            service_account_name: required one(String) [],
+            service_account_uid: required one(String) [],
+            signer_name: required one(String) [],
+            #[cfg(since = "1.36")] stub_pkc_s10_request: required one(Vec<u8>) [],
+            unverified_user_annotations: optional map(String) [maybe maybe_unverified_user_annotations, add add_unverified_user_annotations],
         }
         #[cfg(since = "1.35")] CertificatesV1beta1PodCertificateRequestStatus for k8s::certificates::v1beta1::PodCertificateRequestStatus {
-            begin_refresh_at: optional one(k8s::meta::v1::Time),
-            certificate_chain: optional one(String),
-            conditions: optional list(k8s::meta::v1::Condition),
-            not_after: optional one(k8s::meta::v1::Time),
-            not_before: optional one(k8s::meta::v1::Time),
+            begin_refresh_at: optional one(k8s::meta::v1::Time) [maybe maybe_begin_refresh_at],
+            certificate_chain: optional one(String) [maybe maybe_certificate_chain],
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            not_after: optional one(k8s::meta::v1::Time) [maybe maybe_not_after],
+            not_before: optional one(k8s::meta::v1::Time) [maybe maybe_not_before],
         }
         CoordinationV1Lease for k8s::coordination::v1::Lease {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::coordination::v1::LeaseSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::coordination::v1::LeaseSpec) [maybe maybe_spec],
         }
         CoordinationV1LeaseSpec for k8s::coordination::v1::LeaseSpec {
-            acquire_time: optional one(k8s::meta::v1::MicroTime),
-            holder_identity: optional one(String),
-            lease_duration_seconds: optional one(i32),
-            lease_transitions: optional one(i32),
-            preferred_holder: optional one(String),
-            renew_time: optional one(k8s::meta::v1::MicroTime),
-            strategy: optional one(String),
+            acquire_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_acquire_time],
+            holder_identity: optional one(String) [maybe maybe_holder_identity],
+            lease_duration_seconds: optional one(i32) [maybe maybe_lease_duration_seconds],
+            lease_transitions: optional one(i32) [maybe maybe_lease_transitions],
+            preferred_holder: optional one(String) [maybe maybe_preferred_holder],
+            renew_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_renew_time],
+            strategy: optional one(String) [maybe maybe_strategy],
         }
         CoordinationV1alpha2LeaseCandidate for k8s::coordination::v1alpha2::LeaseCandidate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::coordination::v1alpha2::LeaseCandidateSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::coordination::v1alpha2::LeaseCandidateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::coordination::v1alpha2::LeaseCandidateSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::coordination::v1alpha2::LeaseCandidateSpec) [],
         }
         CoordinationV1alpha2LeaseCandidateSpec for k8s::coordination::v1alpha2::LeaseCandidateSpec {
-            binary_version: required one(String),
-            emulation_version: optional one(String),
-            lease_name: required one(String),
-            ping_time: optional one(k8s::meta::v1::MicroTime),
-            renew_time: optional one(k8s::meta::v1::MicroTime),
-            strategy: required one(String),
+            binary_version: required one(String) [],
+            emulation_version: optional one(String) [maybe maybe_emulation_version],
+            lease_name: required one(String) [],
+            ping_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_ping_time],
+            renew_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_renew_time],
+            strategy: required one(String) [],
         }
         CoordinationV1beta1LeaseCandidate for k8s::coordination::v1beta1::LeaseCandidate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::coordination::v1beta1::LeaseCandidateSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::coordination::v1beta1::LeaseCandidateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::coordination::v1beta1::LeaseCandidateSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::coordination::v1beta1::LeaseCandidateSpec) [],
         }
         CoordinationV1beta1LeaseCandidateSpec for k8s::coordination::v1beta1::LeaseCandidateSpec {
-            binary_version: required one(String),
-            emulation_version: optional one(String),
-            lease_name: required one(String),
-            ping_time: optional one(k8s::meta::v1::MicroTime),
-            renew_time: optional one(k8s::meta::v1::MicroTime),
-            strategy: required one(String),
+            binary_version: required one(String) [],
+            emulation_version: optional one(String) [maybe maybe_emulation_version],
+            lease_name: required one(String) [],
+            ping_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_ping_time],
+            renew_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_renew_time],
+            strategy: required one(String) [],
         }
         CoreV1AwsElasticBlockStoreVolumeSource for k8s::core::v1::AWSElasticBlockStoreVolumeSource {
-            fs_type: optional one(String),
-            partition: optional one(i32),
-            read_only: optional one(bool),
-            volume_id: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            partition: optional one(i32) [maybe maybe_partition],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            volume_id: required one(String) [],
         }
         CoreV1Affinity for k8s::core::v1::Affinity {
-            node_affinity: optional one(k8s::core::v1::NodeAffinity),
-            pod_affinity: optional one(k8s::core::v1::PodAffinity),
-            pod_anti_affinity: optional one(k8s::core::v1::PodAntiAffinity),
+            node_affinity: optional one(k8s::core::v1::NodeAffinity) [maybe maybe_node_affinity],
+            pod_affinity: optional one(k8s::core::v1::PodAffinity) [maybe maybe_pod_affinity],
+            pod_anti_affinity: optional one(k8s::core::v1::PodAntiAffinity) [maybe maybe_pod_anti_affinity],
         }
         CoreV1AppArmorProfile for k8s::core::v1::AppArmorProfile {
-            localhost_profile: optional one(String),
-            type_: required one(String),
+            localhost_profile: optional one(String) [maybe maybe_localhost_profile],
+            type_: required one(String) [],
         }
         CoreV1AttachedVolume for k8s::core::v1::AttachedVolume {
-            device_path: required one(String),
-            name: required one(String),
+            device_path: required one(String) [],
+            name: required one(String) [],
         }
         CoreV1AzureDiskVolumeSource for k8s::core::v1::AzureDiskVolumeSource {
-            caching_mode: optional one(String),
-            disk_name: required one(String),
-            disk_uri: required one(String),
-            fs_type: optional one(String),
-            kind: optional one(String),
-            read_only: optional one(bool),
+            caching_mode: optional one(String) [maybe maybe_caching_mode],
+            disk_name: required one(String) [],
+            disk_uri: required one(String) [],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            kind: optional one(String) [maybe maybe_kind],
+            read_only: optional one(bool) [maybe maybe_read_only],
         }
         CoreV1AzureFilePersistentVolumeSource for k8s::core::v1::AzureFilePersistentVolumeSource {
-            read_only: optional one(bool),
-            secret_name: required one(String),
-            secret_namespace: optional one(String),
-            share_name: required one(String),
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_name: required one(String) [],
+            secret_namespace: optional one(String) [maybe maybe_secret_namespace],
+            share_name: required one(String) [],
         }
         CoreV1AzureFileVolumeSource for k8s::core::v1::AzureFileVolumeSource {
-            read_only: optional one(bool),
-            secret_name: required one(String),
-            share_name: required one(String),
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_name: required one(String) [],
+            share_name: required one(String) [],
         }
         CoreV1Binding for k8s::core::v1::Binding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            target: required one(k8s::core::v1::ObjectReference),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            target: required one(k8s::core::v1::ObjectReference) [],
         }
         CoreV1CsiPersistentVolumeSource for k8s::core::v1::CSIPersistentVolumeSource {
-            controller_expand_secret_ref: optional one(k8s::core::v1::SecretReference),
-            controller_publish_secret_ref: optional one(k8s::core::v1::SecretReference),
-            driver: required one(String),
-            fs_type: optional one(String),
-            node_expand_secret_ref: optional one(k8s::core::v1::SecretReference),
-            node_publish_secret_ref: optional one(k8s::core::v1::SecretReference),
-            node_stage_secret_ref: optional one(k8s::core::v1::SecretReference),
-            read_only: optional one(bool),
-            volume_attributes: optional map(String),
-            volume_handle: required one(String),
+            controller_expand_secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_controller_expand_secret_ref],
+            controller_publish_secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_controller_publish_secret_ref],
+            driver: required one(String) [],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            node_expand_secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_node_expand_secret_ref],
+            node_publish_secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_node_publish_secret_ref],
+            node_stage_secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_node_stage_secret_ref],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            volume_attributes: optional map(String) [maybe maybe_volume_attributes, add add_volume_attributes],
+            volume_handle: required one(String) [],
         }
         CoreV1CsiVolumeSource for k8s::core::v1::CSIVolumeSource {
-            driver: required one(String),
-            fs_type: optional one(String),
-            node_publish_secret_ref: optional one(k8s::core::v1::LocalObjectReference),
-            read_only: optional one(bool),
-            volume_attributes: optional map(String),
+            driver: required one(String) [],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            node_publish_secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_node_publish_secret_ref],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            volume_attributes: optional map(String) [maybe maybe_volume_attributes, add add_volume_attributes],
         }
         CoreV1Capabilities for k8s::core::v1::Capabilities {
-            add: optional list(String),
-            drop: optional list(String),
+            add: optional list(String) [maybe maybe_add, add add_add],
+            drop: optional list(String) [maybe maybe_drop, add add_drop],
         }
         CoreV1CephFsPersistentVolumeSource for k8s::core::v1::CephFSPersistentVolumeSource {
-            monitors: required list(String),
-            path: optional one(String),
-            read_only: optional one(bool),
-            secret_file: optional one(String),
-            secret_ref: optional one(k8s::core::v1::SecretReference),
-            user: optional one(String),
+            monitors: required list(String) [, add add_monitors],
+            path: optional one(String) [maybe maybe_path],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_file: optional one(String) [maybe maybe_secret_file],
+            secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_secret_ref],
+            user: optional one(String) [maybe maybe_user],
         }
         CoreV1CephFsVolumeSource for k8s::core::v1::CephFSVolumeSource {
-            monitors: required list(String),
-            path: optional one(String),
-            read_only: optional one(bool),
-            secret_file: optional one(String),
-            secret_ref: optional one(k8s::core::v1::LocalObjectReference),
-            user: optional one(String),
+            monitors: required list(String) [, add add_monitors],
+            path: optional one(String) [maybe maybe_path],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_file: optional one(String) [maybe maybe_secret_file],
+            secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_secret_ref],
+            user: optional one(String) [maybe maybe_user],
         }
         CoreV1CinderPersistentVolumeSource for k8s::core::v1::CinderPersistentVolumeSource {
-            fs_type: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::SecretReference),
-            volume_id: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_secret_ref],
+            volume_id: required one(String) [],
         }
         CoreV1CinderVolumeSource for k8s::core::v1::CinderVolumeSource {
-            fs_type: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::LocalObjectReference),
-            volume_id: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_secret_ref],
+            volume_id: required one(String) [],
         }
         CoreV1ClientIpConfig for k8s::core::v1::ClientIPConfig {
-            timeout_seconds: optional one(i32),
+            timeout_seconds: optional one(i32) [maybe maybe_timeout_seconds],
         }
         CoreV1ClusterTrustBundleProjection for k8s::core::v1::ClusterTrustBundleProjection {
-            label_selector: optional one(k8s::meta::v1::LabelSelector),
-            name: optional one(String),
-            optional: optional one(bool),
-            path: required one(String),
-            signer_name: optional one(String),
-            #[cfg(since = "1.37")] user: optional one(i64),
+            label_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_label_selector],
+            name: optional one(String) [maybe maybe_name],
+            optional: optional one(bool) [maybe maybe_optional],
+            path: required one(String) [],
+            signer_name: optional one(String) [maybe maybe_signer_name],
+            #[cfg(since = "1.37")] user: optional one(i64) [maybe maybe_user],
         }
         CoreV1ComponentCondition for k8s::core::v1::ComponentCondition {
-            error: optional one(String),
-            message: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            error: optional one(String) [maybe maybe_error],
+            message: optional one(String) [maybe maybe_message],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1ComponentStatus for k8s::core::v1::ComponentStatus {
-            conditions: optional list(k8s::core::v1::ComponentCondition),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
+            conditions: optional list(k8s::core::v1::ComponentCondition) [maybe maybe_conditions, add add_conditions],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
         }
         CoreV1ConfigMap for k8s::core::v1::ConfigMap {
-            binary_data: optional map(Vec<u8>),
-            data: optional map(String),
-            immutable: optional one(bool),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
+            binary_data: optional map(Vec<u8>) [maybe maybe_binary_data, add add_binary_data],
+            data: optional map(String) [maybe maybe_data, add add_data],
+            immutable: optional one(bool) [maybe maybe_immutable],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
         }
         CoreV1ConfigMapEnvSource for k8s::core::v1::ConfigMapEnvSource {
-            name: required one(String),
-            optional: optional one(bool),
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1ConfigMapKeySelector for k8s::core::v1::ConfigMapKeySelector {
-            key: required one(String),
-            name: required one(String),
-            optional: optional one(bool),
+            key: required one(String) [],
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1ConfigMapNodeConfigSource for k8s::core::v1::ConfigMapNodeConfigSource {
-            kubelet_config_key: required one(String),
-            name: required one(String),
-            namespace: required one(String),
-            resource_version: optional one(String),
-            uid: optional one(String),
+            kubelet_config_key: required one(String) [],
+            name: required one(String) [],
+            namespace: required one(String) [],
+            resource_version: optional one(String) [maybe maybe_resource_version],
+            uid: optional one(String) [maybe maybe_uid],
         }
         CoreV1ConfigMapProjection for k8s::core::v1::ConfigMapProjection {
-            items: optional list(k8s::core::v1::KeyToPath),
-            name: required one(String),
-            optional: optional one(bool),
+            items: optional list(k8s::core::v1::KeyToPath) [maybe maybe_items, add add_items],
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1ConfigMapVolumeSource for k8s::core::v1::ConfigMapVolumeSource {
-            default_mode: optional one(i32),
-            #[cfg(since = "1.37")] default_user: optional one(i64),
-            items: optional list(k8s::core::v1::KeyToPath),
-            name: required one(String),
-            optional: optional one(bool),
+            default_mode: optional one(i32) [maybe maybe_default_mode],
+            #[cfg(since = "1.37")] default_user: optional one(i64) [maybe maybe_default_user],
+            items: optional list(k8s::core::v1::KeyToPath) [maybe maybe_items, add add_items],
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1Container for k8s::core::v1::Container {
-            args: optional list(String),
-            command: optional list(String),
-            env: optional list(k8s::core::v1::EnvVar),
-            env_from: optional list(k8s::core::v1::EnvFromSource),
-            image: optional one(String),
-            image_pull_policy: optional one(String),
-            lifecycle: optional one(k8s::core::v1::Lifecycle),
-            liveness_probe: optional one(k8s::core::v1::Probe),
-            name: required one(String),
-            ports: optional list(k8s::core::v1::ContainerPort),
-            readiness_probe: optional one(k8s::core::v1::Probe),
-            resize_policy: optional list(k8s::core::v1::ContainerResizePolicy),
-            resources: optional one(k8s::core::v1::ResourceRequirements),
-            restart_policy: optional one(String),
-            #[cfg(since = "1.34")] restart_policy_rules: optional list(k8s::core::v1::ContainerRestartRule),
-            security_context: optional one(k8s::core::v1::SecurityContext),
-            startup_probe: optional one(k8s::core::v1::Probe),
-            stdin: optional one(bool),
-            stdin_once: optional one(bool),
-            termination_message_path: optional one(String),
-            termination_message_policy: optional one(String),
-            tty: optional one(bool),
-            volume_devices: optional list(k8s::core::v1::VolumeDevice),
-            volume_mounts: optional list(k8s::core::v1::VolumeMount),
-            working_dir: optional one(String),
+            args: optional list(String) [maybe maybe_args, add add_args],
+            command: optional list(String) [maybe maybe_command, add add_command],
+            env: optional list(k8s::core::v1::EnvVar) [maybe maybe_env, add add_env],
+            env_from: optional list(k8s::core::v1::EnvFromSource) [maybe maybe_env_from, add add_env_from],
+            image: optional one(String) [maybe maybe_image],
+            image_pull_policy: optional one(String) [maybe maybe_image_pull_policy],
+            lifecycle: optional one(k8s::core::v1::Lifecycle) [maybe maybe_lifecycle],
+            liveness_probe: optional one(k8s::core::v1::Probe) [maybe maybe_liveness_probe],
+            name: required one(String) [],
+            ports: optional list(k8s::core::v1::ContainerPort) [maybe maybe_ports, add add_ports],
+            readiness_probe: optional one(k8s::core::v1::Probe) [maybe maybe_readiness_probe],
+            resize_policy: optional list(k8s::core::v1::ContainerResizePolicy) [maybe maybe_resize_policy, add add_resize_policy],
+            resources: optional one(k8s::core::v1::ResourceRequirements) [maybe maybe_resources],
+            restart_policy: optional one(String) [maybe maybe_restart_policy],
+            #[cfg(since = "1.34")] restart_policy_rules: optional list(k8s::core::v1::ContainerRestartRule) [maybe maybe_restart_policy_rules, add add_restart_policy_rules],
+            security_context: optional one(k8s::core::v1::SecurityContext) [maybe maybe_security_context],
+            startup_probe: optional one(k8s::core::v1::Probe) [maybe maybe_startup_probe],
+            stdin: optional one(bool) [maybe maybe_stdin],
+            stdin_once: optional one(bool) [maybe maybe_stdin_once],
+            termination_message_path: optional one(String) [maybe maybe_termination_message_path],
+            termination_message_policy: optional one(String) [maybe maybe_termination_message_policy],
+            tty: optional one(bool) [maybe maybe_tty],
+            volume_devices: optional list(k8s::core::v1::VolumeDevice) [maybe maybe_volume_devices, add add_volume_devices],
+            volume_mounts: optional list(k8s::core::v1::VolumeMount) [maybe maybe_volume_mounts, add add_volume_mounts],
+            working_dir: optional one(String) [maybe maybe_working_dir],
         }
         #[cfg(since = "1.34")] CoreV1ContainerExtendedResourceRequest for k8s::core::v1::ContainerExtendedResourceRequest {
-            container_name: required one(String),
-            request_name: required one(String),
-            resource_name: required one(String),
+            container_name: required one(String) [],
+            request_name: required one(String) [],
+            resource_name: required one(String) [],
         }
         CoreV1ContainerImage for k8s::core::v1::ContainerImage {
-            names: optional list(String),
-            size_bytes: optional one(i64),
+            names: optional list(String) [maybe maybe_names, add add_names],
+            size_bytes: optional one(i64) [maybe maybe_size_bytes],
         }
         CoreV1ContainerPort for k8s::core::v1::ContainerPort {
-            container_port: required one(i32),
-            host_ip: optional one(String),
-            host_port: optional one(i32),
-            name: optional one(String),
-            protocol: optional one(String),
+            container_port: required one(i32) [],
+            host_ip: optional one(String) [maybe maybe_host_ip],
+            host_port: optional one(i32) [maybe maybe_host_port],
+            name: optional one(String) [maybe maybe_name],
+            protocol: optional one(String) [maybe maybe_protocol],
         }
         CoreV1ContainerResizePolicy for k8s::core::v1::ContainerResizePolicy {
-            resource_name: required one(String),
-            restart_policy: required one(String),
+            resource_name: required one(String) [],
+            restart_policy: required one(String) [],
         }
         #[cfg(since = "1.34")] CoreV1ContainerRestartRule for k8s::core::v1::ContainerRestartRule {
-            action: required one(String),
-            exit_codes: optional one(k8s::core::v1::ContainerRestartRuleOnExitCodes),
+            action: required one(String) [],
+            exit_codes: optional one(k8s::core::v1::ContainerRestartRuleOnExitCodes) [maybe maybe_exit_codes],
         }
         #[cfg(since = "1.34")] CoreV1ContainerRestartRuleOnExitCodes for k8s::core::v1::ContainerRestartRuleOnExitCodes {
-            operator: required one(String),
-            values: optional list(i32),
+            operator: required one(String) [],
+            values: optional list(i32) [maybe maybe_values, add add_values],
         }
         CoreV1ContainerState for k8s::core::v1::ContainerState {
-            running: optional one(k8s::core::v1::ContainerStateRunning),
-            terminated: optional one(k8s::core::v1::ContainerStateTerminated),
-            waiting: optional one(k8s::core::v1::ContainerStateWaiting),
+            running: optional one(k8s::core::v1::ContainerStateRunning) [maybe maybe_running],
+            terminated: optional one(k8s::core::v1::ContainerStateTerminated) [maybe maybe_terminated],
+            waiting: optional one(k8s::core::v1::ContainerStateWaiting) [maybe maybe_waiting],
         }
         CoreV1ContainerStateRunning for k8s::core::v1::ContainerStateRunning {
-            started_at: optional one(k8s::meta::v1::Time),
+            started_at: optional one(k8s::meta::v1::Time) [maybe maybe_started_at],
         }
         CoreV1ContainerStateTerminated for k8s::core::v1::ContainerStateTerminated {
-            container_id: optional one(String),
-            exit_code: required one(i32),
-            finished_at: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            signal: optional one(i32),
-            started_at: optional one(k8s::meta::v1::Time),
+            container_id: optional one(String) [maybe maybe_container_id],
+            exit_code: required one(i32) [],
+            finished_at: optional one(k8s::meta::v1::Time) [maybe maybe_finished_at],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            signal: optional one(i32) [maybe maybe_signal],
+            started_at: optional one(k8s::meta::v1::Time) [maybe maybe_started_at],
         }
         CoreV1ContainerStateWaiting for k8s::core::v1::ContainerStateWaiting {
-            message: optional one(String),
-            reason: optional one(String),
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
         }
         CoreV1ContainerStatus for k8s::core::v1::ContainerStatus {
-            allocated_resources: optional map(crate::IntOrString),
-            allocated_resources_status: optional list(k8s::core::v1::ResourceStatus),
-            container_id: optional one(String),
-            image: required one(String),
-            image_id: required one(String),
-            last_state: optional one(k8s::core::v1::ContainerState),
-            name: required one(String),
-            ready: required one(bool),
-            resources: optional one(k8s::core::v1::ResourceRequirements),
-            restart_count: required one(i32),
-            started: optional one(bool),
-            state: optional one(k8s::core::v1::ContainerState),
-            stop_signal: optional one(String),
-            user: optional one(k8s::core::v1::ContainerUser),
-            volume_mounts: optional list(k8s::core::v1::VolumeMountStatus),
+            allocated_resources: optional map(crate::IntOrString) [maybe maybe_allocated_resources, add add_allocated_resources],
+            allocated_resources_status: optional list(k8s::core::v1::ResourceStatus) [maybe maybe_allocated_resources_status, add add_allocated_resources_status],
+            container_id: optional one(String) [maybe maybe_container_id],
+            image: required one(String) [],
+            image_id: required one(String) [],
+            last_state: optional one(k8s::core::v1::ContainerState) [maybe maybe_last_state],
+            name: required one(String) [],
+            ready: required one(bool) [],
+            resources: optional one(k8s::core::v1::ResourceRequirements) [maybe maybe_resources],
+            restart_count: required one(i32) [],
+            started: optional one(bool) [maybe maybe_started],
+            state: optional one(k8s::core::v1::ContainerState) [maybe maybe_state],
+            stop_signal: optional one(String) [maybe maybe_stop_signal],
+            user: optional one(k8s::core::v1::ContainerUser) [maybe maybe_user],
+            volume_mounts: optional list(k8s::core::v1::VolumeMountStatus) [maybe maybe_volume_mounts, add add_volume_mounts],
         }
         CoreV1ContainerUser for k8s::core::v1::ContainerUser {
-            linux: optional one(k8s::core::v1::LinuxContainerUser),
+            linux: optional one(k8s::core::v1::LinuxContainerUser) [maybe maybe_linux],
         }
         CoreV1DaemonEndpoint for k8s::core::v1::DaemonEndpoint {
-            port: required one(i32),
+            port: required one(i32) [],
         }
         CoreV1DownwardApiProjection for k8s::core::v1::DownwardAPIProjection {
-            items: optional list(k8s::core::v1::DownwardAPIVolumeFile),
+            items: optional list(k8s::core::v1::DownwardAPIVolumeFile) [maybe maybe_items, add add_items],
         }
         CoreV1DownwardApiVolumeFile for k8s::core::v1::DownwardAPIVolumeFile {
-            field_ref: optional one(k8s::core::v1::ObjectFieldSelector),
-            mode: optional one(i32),
-            path: required one(String),
-            resource_field_ref: optional one(k8s::core::v1::ResourceFieldSelector),
-            #[cfg(since = "1.37")] user: optional one(i64),
+            field_ref: optional one(k8s::core::v1::ObjectFieldSelector) [maybe maybe_field_ref],
+            mode: optional one(i32) [maybe maybe_mode],
+            path: required one(String) [],
+            resource_field_ref: optional one(k8s::core::v1::ResourceFieldSelector) [maybe maybe_resource_field_ref],
+            #[cfg(since = "1.37")] user: optional one(i64) [maybe maybe_user],
         }
         CoreV1DownwardApiVolumeSource for k8s::core::v1::DownwardAPIVolumeSource {
-            default_mode: optional one(i32),
-            #[cfg(since = "1.37")] default_user: optional one(i64),
-            items: optional list(k8s::core::v1::DownwardAPIVolumeFile),
+            default_mode: optional one(i32) [maybe maybe_default_mode],
+            #[cfg(since = "1.37")] default_user: optional one(i64) [maybe maybe_default_user],
+            items: optional list(k8s::core::v1::DownwardAPIVolumeFile) [maybe maybe_items, add add_items],
         }
         CoreV1EmptyDirVolumeSource for k8s::core::v1::EmptyDirVolumeSource {
-            medium: optional one(String),
-            #[cfg(since = "1.37")] mode: optional one(i32),
-            size_limit: optional one(crate::IntOrString),
+            medium: optional one(String) [maybe maybe_medium],
+            #[cfg(since = "1.37")] mode: optional one(i32) [maybe maybe_mode],
+            size_limit: optional one(crate::IntOrString) [maybe maybe_size_limit],
         }
         CoreV1EndpointAddress for k8s::core::v1::EndpointAddress {
-            hostname: optional one(String),
-            ip: required one(String),
-            node_name: optional one(String),
-            target_ref: optional one(k8s::core::v1::ObjectReference),
+            hostname: optional one(String) [maybe maybe_hostname],
+            ip: required one(String) [],
+            node_name: optional one(String) [maybe maybe_node_name],
+            target_ref: optional one(k8s::core::v1::ObjectReference) [maybe maybe_target_ref],
         }
         CoreV1EndpointPort for k8s::core::v1::EndpointPort {
-            app_protocol: optional one(String),
-            name: optional one(String),
-            port: required one(i32),
-            protocol: optional one(String),
+            app_protocol: optional one(String) [maybe maybe_app_protocol],
+            name: optional one(String) [maybe maybe_name],
+            port: required one(i32) [],
+            protocol: optional one(String) [maybe maybe_protocol],
         }
         CoreV1EndpointSubset for k8s::core::v1::EndpointSubset {
-            addresses: optional list(k8s::core::v1::EndpointAddress),
-            not_ready_addresses: optional list(k8s::core::v1::EndpointAddress),
-            ports: optional list(k8s::core::v1::EndpointPort),
+            addresses: optional list(k8s::core::v1::EndpointAddress) [maybe maybe_addresses, add add_addresses],
+            not_ready_addresses: optional list(k8s::core::v1::EndpointAddress) [maybe maybe_not_ready_addresses, add add_not_ready_addresses],
+            ports: optional list(k8s::core::v1::EndpointPort) [maybe maybe_ports, add add_ports],
         }
         CoreV1Endpoints for k8s::core::v1::Endpoints {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            subsets: optional list(k8s::core::v1::EndpointSubset),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            subsets: optional list(k8s::core::v1::EndpointSubset) [maybe maybe_subsets, add add_subsets],
         }
         CoreV1EnvFromSource for k8s::core::v1::EnvFromSource {
-            config_map_ref: optional one(k8s::core::v1::ConfigMapEnvSource),
-            prefix: optional one(String),
-            secret_ref: optional one(k8s::core::v1::SecretEnvSource),
+            config_map_ref: optional one(k8s::core::v1::ConfigMapEnvSource) [maybe maybe_config_map_ref],
+            prefix: optional one(String) [maybe maybe_prefix],
+            secret_ref: optional one(k8s::core::v1::SecretEnvSource) [maybe maybe_secret_ref],
         }
         CoreV1EnvVar for k8s::core::v1::EnvVar {
-            name: required one(String),
-            value: optional one(String),
-            value_from: optional one(k8s::core::v1::EnvVarSource),
+            name: required one(String) [],
+            value: optional one(String) [maybe maybe_value],
+            value_from: optional one(k8s::core::v1::EnvVarSource) [maybe maybe_value_from],
         }
         CoreV1EnvVarSource for k8s::core::v1::EnvVarSource {
-            config_map_key_ref: optional one(k8s::core::v1::ConfigMapKeySelector),
-            field_ref: optional one(k8s::core::v1::ObjectFieldSelector),
-            #[cfg(since = "1.34")] file_key_ref: optional one(k8s::core::v1::FileKeySelector),
-            resource_field_ref: optional one(k8s::core::v1::ResourceFieldSelector),
-            secret_key_ref: optional one(k8s::core::v1::SecretKeySelector),
+            config_map_key_ref: optional one(k8s::core::v1::ConfigMapKeySelector) [maybe maybe_config_map_key_ref],
+            field_ref: optional one(k8s::core::v1::ObjectFieldSelector) [maybe maybe_field_ref],
+            #[cfg(since = "1.34")] file_key_ref: optional one(k8s::core::v1::FileKeySelector) [maybe maybe_file_key_ref],
+            resource_field_ref: optional one(k8s::core::v1::ResourceFieldSelector) [maybe maybe_resource_field_ref],
+            secret_key_ref: optional one(k8s::core::v1::SecretKeySelector) [maybe maybe_secret_key_ref],
         }
         CoreV1EphemeralContainer for k8s::core::v1::EphemeralContainer {
-            args: optional list(String),
-            command: optional list(String),
-            env: optional list(k8s::core::v1::EnvVar),
-            env_from: optional list(k8s::core::v1::EnvFromSource),
-            image: optional one(String),
-            image_pull_policy: optional one(String),
-            lifecycle: optional one(k8s::core::v1::Lifecycle),
-            liveness_probe: optional one(k8s::core::v1::Probe),
-            name: required one(String),
-            ports: optional list(k8s::core::v1::ContainerPort),
-            readiness_probe: optional one(k8s::core::v1::Probe),
-            resize_policy: optional list(k8s::core::v1::ContainerResizePolicy),
-            resources: optional one(k8s::core::v1::ResourceRequirements),
-            restart_policy: optional one(String),
-            #[cfg(since = "1.34")] restart_policy_rules: optional list(k8s::core::v1::ContainerRestartRule),
-            security_context: optional one(k8s::core::v1::SecurityContext),
-            startup_probe: optional one(k8s::core::v1::Probe),
-            stdin: optional one(bool),
-            stdin_once: optional one(bool),
-            target_container_name: optional one(String),
-            termination_message_path: optional one(String),
-            termination_message_policy: optional one(String),
-            tty: optional one(bool),
-            volume_devices: optional list(k8s::core::v1::VolumeDevice),
-            volume_mounts: optional list(k8s::core::v1::VolumeMount),
-            working_dir: optional one(String),
+            args: optional list(String) [maybe maybe_args, add add_args],
+            command: optional list(String) [maybe maybe_command, add add_command],
+            env: optional list(k8s::core::v1::EnvVar) [maybe maybe_env, add add_env],
+            env_from: optional list(k8s::core::v1::EnvFromSource) [maybe maybe_env_from, add add_env_from],
+            image: optional one(String) [maybe maybe_image],
+            image_pull_policy: optional one(String) [maybe maybe_image_pull_policy],
+            lifecycle: optional one(k8s::core::v1::Lifecycle) [maybe maybe_lifecycle],
+            liveness_probe: optional one(k8s::core::v1::Probe) [maybe maybe_liveness_probe],
+            name: required one(String) [],
+            ports: optional list(k8s::core::v1::ContainerPort) [maybe maybe_ports, add add_ports],
+            readiness_probe: optional one(k8s::core::v1::Probe) [maybe maybe_readiness_probe],
+            resize_policy: optional list(k8s::core::v1::ContainerResizePolicy) [maybe maybe_resize_policy, add add_resize_policy],
+            resources: optional one(k8s::core::v1::ResourceRequirements) [maybe maybe_resources],
+            restart_policy: optional one(String) [maybe maybe_restart_policy],
+            #[cfg(since = "1.34")] restart_policy_rules: optional list(k8s::core::v1::ContainerRestartRule) [maybe maybe_restart_policy_rules, add add_restart_policy_rules],
+            security_context: optional one(k8s::core::v1::SecurityContext) [maybe maybe_security_context],
+            startup_probe: optional one(k8s::core::v1::Probe) [maybe maybe_startup_probe],
+            stdin: optional one(bool) [maybe maybe_stdin],
+            stdin_once: optional one(bool) [maybe maybe_stdin_once],
+            target_container_name: optional one(String) [maybe maybe_target_container_name],
+            termination_message_path: optional one(String) [maybe maybe_termination_message_path],
+            termination_message_policy: optional one(String) [maybe maybe_termination_message_policy],
+            tty: optional one(bool) [maybe maybe_tty],
+            volume_devices: optional list(k8s::core::v1::VolumeDevice) [maybe maybe_volume_devices, add add_volume_devices],
+            volume_mounts: optional list(k8s::core::v1::VolumeMount) [maybe maybe_volume_mounts, add add_volume_mounts],
+            working_dir: optional one(String) [maybe maybe_working_dir],
         }
         CoreV1EphemeralVolumeSource for k8s::core::v1::EphemeralVolumeSource {
-            volume_claim_template: optional one(k8s::core::v1::PersistentVolumeClaimTemplate),
+            volume_claim_template: optional one(k8s::core::v1::PersistentVolumeClaimTemplate) [maybe maybe_volume_claim_template],
         }
         CoreV1Event for k8s::core::v1::Event {
-            action: optional one(String),
-            count: optional one(i32),
-            event_time: optional one(k8s::meta::v1::MicroTime),
-            first_timestamp: optional one(k8s::meta::v1::Time),
-            involved_object: required one(k8s::core::v1::ObjectReference),
-            last_timestamp: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            reason: optional one(String),
-            related: optional one(k8s::core::v1::ObjectReference),
-            reporting_component: optional one(String),
-            reporting_instance: optional one(String),
-            series: optional one(k8s::core::v1::EventSeries),
-            source: optional one(k8s::core::v1::EventSource),
-            type_: optional one(String),
+            action: optional one(String) [maybe maybe_action],
+            count: optional one(i32) [maybe maybe_count],
+            event_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_event_time],
+            first_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_first_timestamp],
+            involved_object: required one(k8s::core::v1::ObjectReference) [],
+            last_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_last_timestamp],
+            message: optional one(String) [maybe maybe_message],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            reason: optional one(String) [maybe maybe_reason],
+            related: optional one(k8s::core::v1::ObjectReference) [maybe maybe_related],
+            reporting_component: optional one(String) [maybe maybe_reporting_component],
+            reporting_instance: optional one(String) [maybe maybe_reporting_instance],
+            series: optional one(k8s::core::v1::EventSeries) [maybe maybe_series],
+            source: optional one(k8s::core::v1::EventSource) [maybe maybe_source],
+            type_: optional one(String) [maybe maybe_type],
         }
         CoreV1EventSeries for k8s::core::v1::EventSeries {
-            count: optional one(i32),
-            last_observed_time: optional one(k8s::meta::v1::MicroTime),
+            count: optional one(i32) [maybe maybe_count],
+            last_observed_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_last_observed_time],
         }
         CoreV1EventSource for k8s::core::v1::EventSource {
-            component: optional one(String),
-            host: optional one(String),
+            component: optional one(String) [maybe maybe_component],
+            host: optional one(String) [maybe maybe_host],
         }
         #[cfg(since = "1.37")] CoreV1EvictionResponder for k8s::core::v1::EvictionResponder {
-            name: required one(String),
-            priority: required one(i32),
+            name: required one(String) [],
+            priority: required one(i32) [],
         }
         CoreV1ExecAction for k8s::core::v1::ExecAction {
-            command: optional list(String),
+            command: optional list(String) [maybe maybe_command, add add_command],
         }
         CoreV1FcVolumeSource for k8s::core::v1::FCVolumeSource {
-            fs_type: optional one(String),
-            lun: optional one(i32),
-            read_only: optional one(bool),
-            target_wwns: optional list(String),
-            wwids: optional list(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            lun: optional one(i32) [maybe maybe_lun],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            target_wwns: optional list(String) [maybe maybe_target_wwns, add add_target_wwns],
+            wwids: optional list(String) [maybe maybe_wwids, add add_wwids],
         }
         #[cfg(since = "1.34")] CoreV1FileKeySelector for k8s::core::v1::FileKeySelector {
-            key: required one(String),
-            optional: optional one(bool),
-            path: required one(String),
-            volume_name: required one(String),
+            key: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
+            path: required one(String) [],
+            volume_name: required one(String) [],
         }
         CoreV1FlexPersistentVolumeSource for k8s::core::v1::FlexPersistentVolumeSource {
-            driver: required one(String),
-            fs_type: optional one(String),
-            options: optional map(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::SecretReference),
+            driver: required one(String) [],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            options: optional map(String) [maybe maybe_options, add add_options],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_secret_ref],
         }
         CoreV1FlexVolumeSource for k8s::core::v1::FlexVolumeSource {
-            driver: required one(String),
-            fs_type: optional one(String),
-            options: optional map(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::LocalObjectReference),
+            driver: required one(String) [],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            options: optional map(String) [maybe maybe_options, add add_options],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_secret_ref],
         }
         CoreV1FlockerVolumeSource for k8s::core::v1::FlockerVolumeSource {
-            dataset_name: optional one(String),
-            dataset_uuid: optional one(String),
+            dataset_name: optional one(String) [maybe maybe_dataset_name],
+            dataset_uuid: optional one(String) [maybe maybe_dataset_uuid],
         }
         CoreV1GcePersistentDiskVolumeSource for k8s::core::v1::GCEPersistentDiskVolumeSource {
-            fs_type: optional one(String),
-            partition: optional one(i32),
-            pd_name: required one(String),
-            read_only: optional one(bool),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            partition: optional one(i32) [maybe maybe_partition],
+            pd_name: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
         }
         CoreV1GrpcAction for k8s::core::v1::GRPCAction {
-            #[cfg(since = "1.37")] mode: optional one(String),
-            port: required one(i32),
-            service: optional one(String),
+            #[cfg(since = "1.37")] mode: optional one(String) [maybe maybe_mode],
+            port: required one(i32) [],
+            service: optional one(String) [maybe maybe_service],
         }
         CoreV1GitRepoVolumeSource for k8s::core::v1::GitRepoVolumeSource {
-            directory: optional one(String),
-            repository: required one(String),
-            revision: optional one(String),
+            directory: optional one(String) [maybe maybe_directory],
+            repository: required one(String) [],
+            revision: optional one(String) [maybe maybe_revision],
         }
         CoreV1GlusterfsPersistentVolumeSource for k8s::core::v1::GlusterfsPersistentVolumeSource {
-            endpoints: required one(String),
-            endpoints_namespace: optional one(String),
-            path: required one(String),
-            read_only: optional one(bool),
+            endpoints: required one(String) [],
+            endpoints_namespace: optional one(String) [maybe maybe_endpoints_namespace],
+            path: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
         }
         CoreV1GlusterfsVolumeSource for k8s::core::v1::GlusterfsVolumeSource {
-            endpoints: required one(String),
-            path: required one(String),
-            read_only: optional one(bool),
+            endpoints: required one(String) [],
+            path: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
         }
         CoreV1HttpGetAction for k8s::core::v1::HTTPGetAction {
-            host: optional one(String),
-            http_headers: optional list(k8s::core::v1::HTTPHeader),
-            path: optional one(String),
-            port: required one(crate::IntOrString),
-            #[cfg(since = "1.37")] protocol: optional one(String),
-            scheme: optional one(String),
+            host: optional one(String) [maybe maybe_host],
+            http_headers: optional list(k8s::core::v1::HTTPHeader) [maybe maybe_http_headers, add add_http_headers],
+            path: optional one(String) [maybe maybe_path],
+            port: required one(crate::IntOrString) [],
+            #[cfg(since = "1.37")] protocol: optional one(String) [maybe maybe_protocol],
+            scheme: optional one(String) [maybe maybe_scheme],
         }
         CoreV1HttpHeader for k8s::core::v1::HTTPHeader {
-            name: required one(String),
-            value: required one(String),
+            name: required one(String) [],
+            value: required one(String) [],
         }
         CoreV1HostAlias for k8s::core::v1::HostAlias {
-            hostnames: optional list(String),
-            ip: required one(String),
+            hostnames: optional list(String) [maybe maybe_hostnames, add add_hostnames],
+            ip: required one(String) [],
         }
         CoreV1HostIp for k8s::core::v1::HostIP {
-            ip: required one(String),
+            ip: required one(String) [],
         }
         CoreV1HostPathVolumeSource for k8s::core::v1::HostPathVolumeSource {
-            path: required one(String),
-            type_: optional one(String),
+            path: required one(String) [],
+            type_: optional one(String) [maybe maybe_type],
         }
         CoreV1IscsiPersistentVolumeSource for k8s::core::v1::ISCSIPersistentVolumeSource {
-            chap_auth_discovery: optional one(bool),
-            chap_auth_session: optional one(bool),
-            fs_type: optional one(String),
-            initiator_name: optional one(String),
-            iqn: required one(String),
-            iscsi_interface: optional one(String),
-            lun: required one(i32),
-            portals: optional list(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::SecretReference),
-            target_portal: required one(String),
+            chap_auth_discovery: optional one(bool) [maybe maybe_chap_auth_discovery],
+            chap_auth_session: optional one(bool) [maybe maybe_chap_auth_session],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            initiator_name: optional one(String) [maybe maybe_initiator_name],
+            iqn: required one(String) [],
+            iscsi_interface: optional one(String) [maybe maybe_iscsi_interface],
+            lun: required one(i32) [],
+            portals: optional list(String) [maybe maybe_portals, add add_portals],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_secret_ref],
+            target_portal: required one(String) [],
         }
         CoreV1IscsiVolumeSource for k8s::core::v1::ISCSIVolumeSource {
-            chap_auth_discovery: optional one(bool),
-            chap_auth_session: optional one(bool),
-            fs_type: optional one(String),
-            initiator_name: optional one(String),
-            iqn: required one(String),
-            iscsi_interface: optional one(String),
-            lun: required one(i32),
-            portals: optional list(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::LocalObjectReference),
-            target_portal: required one(String),
+            chap_auth_discovery: optional one(bool) [maybe maybe_chap_auth_discovery],
+            chap_auth_session: optional one(bool) [maybe maybe_chap_auth_session],
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            initiator_name: optional one(String) [maybe maybe_initiator_name],
+            iqn: required one(String) [],
+            iscsi_interface: optional one(String) [maybe maybe_iscsi_interface],
+            lun: required one(i32) [],
+            portals: optional list(String) [maybe maybe_portals, add add_portals],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_secret_ref],
+            target_portal: required one(String) [],
         }
         CoreV1ImageVolumeSource for k8s::core::v1::ImageVolumeSource {
-            pull_policy: optional one(String),
-            reference: optional one(String),
+            pull_policy: optional one(String) [maybe maybe_pull_policy],
+            reference: optional one(String) [maybe maybe_reference],
         }
         #[cfg(since = "1.36")] CoreV1ImageVolumeStatus for k8s::core::v1::ImageVolumeStatus {
-            image_ref: required one(String),
+            image_ref: required one(String) [],
         }
         CoreV1KeyToPath for k8s::core::v1::KeyToPath {
-            key: required one(String),
-            mode: optional one(i32),
-            path: required one(String),
-            #[cfg(since = "1.37")] user: optional one(i64),
+            key: required one(String) [],
+            mode: optional one(i32) [maybe maybe_mode],
+            path: required one(String) [],
+            #[cfg(since = "1.37")] user: optional one(i64) [maybe maybe_user],
         }
         CoreV1Lifecycle for k8s::core::v1::Lifecycle {
-            post_start: optional one(k8s::core::v1::LifecycleHandler),
-            pre_stop: optional one(k8s::core::v1::LifecycleHandler),
-            stop_signal: optional one(String),
+            post_start: optional one(k8s::core::v1::LifecycleHandler) [maybe maybe_post_start],
+            pre_stop: optional one(k8s::core::v1::LifecycleHandler) [maybe maybe_pre_stop],
+            stop_signal: optional one(String) [maybe maybe_stop_signal],
         }
         CoreV1LifecycleHandler for k8s::core::v1::LifecycleHandler {
-            exec: optional one(k8s::core::v1::ExecAction),
-            http_get: optional one(k8s::core::v1::HTTPGetAction),
-            sleep: optional one(k8s::core::v1::SleepAction),
-            tcp_socket: optional one(k8s::core::v1::TCPSocketAction),
+            exec: optional one(k8s::core::v1::ExecAction) [maybe maybe_exec],
+            http_get: optional one(k8s::core::v1::HTTPGetAction) [maybe maybe_http_get],
+            sleep: optional one(k8s::core::v1::SleepAction) [maybe maybe_sleep],
+            tcp_socket: optional one(k8s::core::v1::TCPSocketAction) [maybe maybe_tcp_socket],
         }
         CoreV1LimitRange for k8s::core::v1::LimitRange {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::LimitRangeSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::LimitRangeSpec) [maybe maybe_spec],
         }
         CoreV1LimitRangeItem for k8s::core::v1::LimitRangeItem {
-            default: optional map(crate::IntOrString),
-            default_request: optional map(crate::IntOrString),
-            max: optional map(crate::IntOrString),
-            max_limit_request_ratio: optional map(crate::IntOrString),
-            min: optional map(crate::IntOrString),
-            type_: required one(String),
+            default: optional map(crate::IntOrString) [maybe maybe_default, add add_default],
+            default_request: optional map(crate::IntOrString) [maybe maybe_default_request, add add_default_request],
+            max: optional map(crate::IntOrString) [maybe maybe_max, add add_max],
+            max_limit_request_ratio: optional map(crate::IntOrString) [maybe maybe_max_limit_request_ratio, add add_max_limit_request_ratio],
+            min: optional map(crate::IntOrString) [maybe maybe_min, add add_min],
+            type_: required one(String) [],
         }
         CoreV1LimitRangeSpec for k8s::core::v1::LimitRangeSpec {
-            limits: required list(k8s::core::v1::LimitRangeItem),
+            limits: required list(k8s::core::v1::LimitRangeItem) [, add add_limits],
         }
         CoreV1LinuxContainerUser for k8s::core::v1::LinuxContainerUser {
-            gid: required one(i64),
-            supplemental_groups: optional list(i64),
-            uid: required one(i64),
+            gid: required one(i64) [],
+            supplemental_groups: optional list(i64) [maybe maybe_supplemental_groups, add add_supplemental_groups],
+            uid: required one(i64) [],
         }
         CoreV1LoadBalancerIngress for k8s::core::v1::LoadBalancerIngress {
-            hostname: optional one(String),
-            ip: optional one(String),
-            ip_mode: optional one(String),
-            ports: optional list(k8s::core::v1::PortStatus),
+            hostname: optional one(String) [maybe maybe_hostname],
+            ip: optional one(String) [maybe maybe_ip],
+            ip_mode: optional one(String) [maybe maybe_ip_mode],
+            ports: optional list(k8s::core::v1::PortStatus) [maybe maybe_ports, add add_ports],
         }
         CoreV1LoadBalancerStatus for k8s::core::v1::LoadBalancerStatus {
-            ingress: optional list(k8s::core::v1::LoadBalancerIngress),
+            ingress: optional list(k8s::core::v1::LoadBalancerIngress) [maybe maybe_ingress, add add_ingress],
         }
         CoreV1LocalObjectReference for k8s::core::v1::LocalObjectReference {
-            name: required one(String),
+            name: required one(String) [],
         }
         CoreV1LocalVolumeSource for k8s::core::v1::LocalVolumeSource {
-            fs_type: optional one(String),
-            path: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            path: required one(String) [],
         }
         CoreV1ModifyVolumeStatus for k8s::core::v1::ModifyVolumeStatus {
-            status: required one(String),
-            target_volume_attributes_class_name: optional one(String),
+            status: required one(String) [],
+            target_volume_attributes_class_name: optional one(String) [maybe maybe_target_volume_attributes_class_name],
         }
         CoreV1NfsVolumeSource for k8s::core::v1::NFSVolumeSource {
-            path: required one(String),
-            read_only: optional one(bool),
-            server: required one(String),
+            path: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            server: required one(String) [],
         }
         CoreV1Namespace for k8s::core::v1::Namespace {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::NamespaceSpec),
-            status: optional one(k8s::core::v1::NamespaceStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::NamespaceSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::NamespaceStatus) [maybe maybe_status],
         }
         CoreV1NamespaceCondition for k8s::core::v1::NamespaceCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1NamespaceSpec for k8s::core::v1::NamespaceSpec {
-            finalizers: optional list(String),
+            finalizers: optional list(String) [maybe maybe_finalizers, add add_finalizers],
         }
         CoreV1NamespaceStatus for k8s::core::v1::NamespaceStatus {
-            conditions: optional list(k8s::core::v1::NamespaceCondition),
-            phase: optional one(String),
+            conditions: optional list(k8s::core::v1::NamespaceCondition) [maybe maybe_conditions, add add_conditions],
+            phase: optional one(String) [maybe maybe_phase],
         }
         CoreV1Node for k8s::core::v1::Node {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::NodeSpec),
-            status: optional one(k8s::core::v1::NodeStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::NodeSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::NodeStatus) [maybe maybe_status],
         }
         CoreV1NodeAddress for k8s::core::v1::NodeAddress {
-            address: required one(String),
-            type_: required one(String),
+            address: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1NodeAffinity for k8s::core::v1::NodeAffinity {
-            preferred_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::PreferredSchedulingTerm),
-            required_during_scheduling_ignored_during_execution: optional one(k8s::core::v1::NodeSelector),
+            preferred_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::PreferredSchedulingTerm) [maybe maybe_preferred_during_scheduling_ignored_during_execution, add add_preferred_during_scheduling_ignored_during_execution],
+            required_during_scheduling_ignored_during_execution: optional one(k8s::core::v1::NodeSelector) [maybe maybe_required_during_scheduling_ignored_during_execution],
         }
         #[cfg(since = "1.37")] CoreV1NodeAllocatableMappedResources for k8s::core::v1::NodeAllocatableMappedResources {
-            name: required one(String),
-            quantity: required one(crate::IntOrString),
+            name: required one(String) [],
+            quantity: required one(crate::IntOrString) [],
         }
         #[cfg(since = "1.37")] CoreV1NodeAllocatableOverheadResources for k8s::core::v1::NodeAllocatableOverheadResources {
-            name: required one(String),
-            per_container: optional one(crate::IntOrString),
-            per_pod: optional one(crate::IntOrString),
+            name: required one(String) [],
+            per_container: optional one(crate::IntOrString) [maybe maybe_per_container],
+            per_pod: optional one(crate::IntOrString) [maybe maybe_per_pod],
         }
         #[cfg(since = "1.36")] CoreV1NodeAllocatableResourceClaimStatus for k8s::core::v1::NodeAllocatableResourceClaimStatus {
-            containers: optional list(String),
-            #[cfg(since = "1.37")] mapping: optional list(k8s::core::v1::NodeAllocatableMappedResources),
-            #[cfg(since = "1.37")] overhead: optional list(k8s::core::v1::NodeAllocatableOverheadResources),
-            resource_claim_name: required one(String),
-            #[cfg(not(since = "1.37"))] resources: required map(crate::IntOrString),
+            containers: optional list(String) [maybe maybe_containers, add add_containers],
+            #[cfg(since = "1.37")] mapping: optional list(k8s::core::v1::NodeAllocatableMappedResources) [maybe maybe_mapping, add add_mapping],
+            #[cfg(since = "1.37")] overhead: optional list(k8s::core::v1::NodeAllocatableOverheadResources) [maybe maybe_overhead, add add_overhead],
+            resource_claim_name: required one(String) [],
+            #[cfg(not(since = "1.37"))] resources: required map(crate::IntOrString) [, add add_resources],
         }
         CoreV1NodeCondition for k8s::core::v1::NodeCondition {
-            last_heartbeat_time: optional one(k8s::meta::v1::Time),
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_heartbeat_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_heartbeat_time],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1NodeConfigSource for k8s::core::v1::NodeConfigSource {
-            config_map: optional one(k8s::core::v1::ConfigMapNodeConfigSource),
+            config_map: optional one(k8s::core::v1::ConfigMapNodeConfigSource) [maybe maybe_config_map],
         }
         CoreV1NodeConfigStatus for k8s::core::v1::NodeConfigStatus {
-            active: optional one(k8s::core::v1::NodeConfigSource),
-            assigned: optional one(k8s::core::v1::NodeConfigSource),
-            error: optional one(String),
-            last_known_good: optional one(k8s::core::v1::NodeConfigSource),
+            active: optional one(k8s::core::v1::NodeConfigSource) [maybe maybe_active],
+            assigned: optional one(k8s::core::v1::NodeConfigSource) [maybe maybe_assigned],
+            error: optional one(String) [maybe maybe_error],
+            last_known_good: optional one(k8s::core::v1::NodeConfigSource) [maybe maybe_last_known_good],
         }
         CoreV1NodeDaemonEndpoints for k8s::core::v1::NodeDaemonEndpoints {
-            kubelet_endpoint: optional one(k8s::core::v1::DaemonEndpoint),
+            kubelet_endpoint: optional one(k8s::core::v1::DaemonEndpoint) [maybe maybe_kubelet_endpoint],
         }
         CoreV1NodeFeatures for k8s::core::v1::NodeFeatures {
-            supplemental_groups_policy: optional one(bool),
+            supplemental_groups_policy: optional one(bool) [maybe maybe_supplemental_groups_policy],
         }
         #[cfg(since = "1.37")] CoreV1NodePodPreemptionPolicy for k8s::core::v1::NodePodPreemptionPolicy {
-            disable_resize_preemption: optional list(String),
+            disable_resize_preemption: optional list(String) [maybe maybe_disable_resize_preemption, add add_disable_resize_preemption],
         }
         CoreV1NodeRuntimeHandler for k8s::core::v1::NodeRuntimeHandler {
-            features: optional one(k8s::core::v1::NodeRuntimeHandlerFeatures),
-            name: optional one(String),
+            features: optional one(k8s::core::v1::NodeRuntimeHandlerFeatures) [maybe maybe_features],
+            name: optional one(String) [maybe maybe_name],
         }
         CoreV1NodeRuntimeHandlerFeatures for k8s::core::v1::NodeRuntimeHandlerFeatures {
-            recursive_read_only_mounts: optional one(bool),
-            user_namespaces: optional one(bool),
+            recursive_read_only_mounts: optional one(bool) [maybe maybe_recursive_read_only_mounts],
+            user_namespaces: optional one(bool) [maybe maybe_user_namespaces],
         }
         CoreV1NodeSelector for k8s::core::v1::NodeSelector {
-            node_selector_terms: required list(k8s::core::v1::NodeSelectorTerm),
+            node_selector_terms: required list(k8s::core::v1::NodeSelectorTerm) [, add add_node_selector_terms],
         }
         CoreV1NodeSelectorRequirement for k8s::core::v1::NodeSelectorRequirement {
-            key: required one(String),
-            operator: required one(String),
-            values: optional list(String),
+            key: required one(String) [],
+            operator: required one(String) [],
+            values: optional list(String) [maybe maybe_values, add add_values],
         }
         CoreV1NodeSelectorTerm for k8s::core::v1::NodeSelectorTerm {
-            match_expressions: optional list(k8s::core::v1::NodeSelectorRequirement),
-            match_fields: optional list(k8s::core::v1::NodeSelectorRequirement),
+            match_expressions: optional list(k8s::core::v1::NodeSelectorRequirement) [maybe maybe_match_expressions, add add_match_expressions],
+            match_fields: optional list(k8s::core::v1::NodeSelectorRequirement) [maybe maybe_match_fields, add add_match_fields],
         }
         CoreV1NodeSpec for k8s::core::v1::NodeSpec {
-            config_source: optional one(k8s::core::v1::NodeConfigSource),
-            external_id: optional one(String),
-            pod_cidr: optional one(String),
-            pod_cidrs: optional list(String),
-            #[cfg(since = "1.37")] pod_preemption_policy: optional one(k8s::core::v1::NodePodPreemptionPolicy),
-            provider_id: optional one(String),
-            taints: optional list(k8s::core::v1::Taint),
-            unschedulable: optional one(bool),
+            config_source: optional one(k8s::core::v1::NodeConfigSource) [maybe maybe_config_source],
+            external_id: optional one(String) [maybe maybe_external_id],
+            pod_cidr: optional one(String) [maybe maybe_pod_cidr],
+            pod_cidrs: optional list(String) [maybe maybe_pod_cidrs, add add_pod_cidrs],
+            #[cfg(since = "1.37")] pod_preemption_policy: optional one(k8s::core::v1::NodePodPreemptionPolicy) [maybe maybe_pod_preemption_policy],
+            provider_id: optional one(String) [maybe maybe_provider_id],
+            taints: optional list(k8s::core::v1::Taint) [maybe maybe_taints, add add_taints],
+            unschedulable: optional one(bool) [maybe maybe_unschedulable],
         }
         CoreV1NodeStatus for k8s::core::v1::NodeStatus {
-            addresses: optional list(k8s::core::v1::NodeAddress),
-            allocatable: optional map(crate::IntOrString),
-            capacity: optional map(crate::IntOrString),
-            conditions: optional list(k8s::core::v1::NodeCondition),
-            config: optional one(k8s::core::v1::NodeConfigStatus),
-            daemon_endpoints: optional one(k8s::core::v1::NodeDaemonEndpoints),
-            #[cfg(since = "1.35")] declared_features: optional list(String),
-            features: optional one(k8s::core::v1::NodeFeatures),
-            images: optional list(k8s::core::v1::ContainerImage),
-            node_info: optional one(k8s::core::v1::NodeSystemInfo),
-            phase: optional one(String),
-            runtime_handlers: optional list(k8s::core::v1::NodeRuntimeHandler),
-            volumes_attached: optional list(k8s::core::v1::AttachedVolume),
-            volumes_in_use: optional list(String),
+            addresses: optional list(k8s::core::v1::NodeAddress) [maybe maybe_addresses, add add_addresses],
+            allocatable: optional map(crate::IntOrString) [maybe maybe_allocatable, add add_allocatable],
+            capacity: optional map(crate::IntOrString) [maybe maybe_capacity, add add_capacity],
+            conditions: optional list(k8s::core::v1::NodeCondition) [maybe maybe_conditions, add add_conditions],
+            config: optional one(k8s::core::v1::NodeConfigStatus) [maybe maybe_config],
+            daemon_endpoints: optional one(k8s::core::v1::NodeDaemonEndpoints) [maybe maybe_daemon_endpoints],
+            #[cfg(since = "1.35")] declared_features: optional list(String) [maybe maybe_declared_features, add add_declared_features],
+            features: optional one(k8s::core::v1::NodeFeatures) [maybe maybe_features],
+            images: optional list(k8s::core::v1::ContainerImage) [maybe maybe_images, add add_images],
+            node_info: optional one(k8s::core::v1::NodeSystemInfo) [maybe maybe_node_info],
+            phase: optional one(String) [maybe maybe_phase],
+            runtime_handlers: optional list(k8s::core::v1::NodeRuntimeHandler) [maybe maybe_runtime_handlers, add add_runtime_handlers],
+            volumes_attached: optional list(k8s::core::v1::AttachedVolume) [maybe maybe_volumes_attached, add add_volumes_attached],
+            volumes_in_use: optional list(String) [maybe maybe_volumes_in_use, add add_volumes_in_use],
         }
         CoreV1NodeSwapStatus for k8s::core::v1::NodeSwapStatus {
-            capacity: optional one(i64),
+            capacity: optional one(i64) [maybe maybe_capacity],
         }
         CoreV1NodeSystemInfo for k8s::core::v1::NodeSystemInfo {
-            architecture: required one(String),
-            boot_id: required one(String),
-            container_runtime_version: required one(String),
-            kernel_version: required one(String),
-            kube_proxy_version: required one(String),
-            kubelet_version: required one(String),
-            machine_id: required one(String),
-            operating_system: required one(String),
-            os_image: required one(String),
-            #[cfg(since = "1.37")] running_in_user_namespace: optional one(bool),
-            swap: optional one(k8s::core::v1::NodeSwapStatus),
-            system_uuid: required one(String),
+            architecture: required one(String) [],
+            boot_id: required one(String) [],
+            container_runtime_version: required one(String) [],
+            kernel_version: required one(String) [],
+            kube_proxy_version: required one(String) [],
+            kubelet_version: required one(String) [],
+            machine_id: required one(String) [],
+            operating_system: required one(String) [],
+            os_image: required one(String) [],
+            #[cfg(since = "1.37")] running_in_user_namespace: optional one(bool) [maybe maybe_running_in_user_namespace],
+            swap: optional one(k8s::core::v1::NodeSwapStatus) [maybe maybe_swap],
+            system_uuid: required one(String) [],
         }
         CoreV1ObjectFieldSelector for k8s::core::v1::ObjectFieldSelector {
-            api_version: optional one(String),
-            field_path: required one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            field_path: required one(String) [],
         }
         CoreV1ObjectReference for k8s::core::v1::ObjectReference {
-            api_version: optional one(String),
-            field_path: optional one(String),
-            kind: optional one(String),
-            name: optional one(String),
-            namespace: optional one(String),
-            resource_version: optional one(String),
-            uid: optional one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            field_path: optional one(String) [maybe maybe_field_path],
+            kind: optional one(String) [maybe maybe_kind],
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            resource_version: optional one(String) [maybe maybe_resource_version],
+            uid: optional one(String) [maybe maybe_uid],
         }
         CoreV1PersistentVolume for k8s::core::v1::PersistentVolume {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::PersistentVolumeSpec),
-            status: optional one(k8s::core::v1::PersistentVolumeStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::PersistentVolumeSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::PersistentVolumeStatus) [maybe maybe_status],
         }
         CoreV1PersistentVolumeClaim for k8s::core::v1::PersistentVolumeClaim {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::PersistentVolumeClaimSpec),
-            status: optional one(k8s::core::v1::PersistentVolumeClaimStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::PersistentVolumeClaimSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::PersistentVolumeClaimStatus) [maybe maybe_status],
         }
         CoreV1PersistentVolumeClaimCondition for k8s::core::v1::PersistentVolumeClaimCondition {
-            last_probe_time: optional one(k8s::meta::v1::Time),
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_probe_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_probe_time],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1PersistentVolumeClaimSpec for k8s::core::v1::PersistentVolumeClaimSpec {
-            access_modes: optional list(String),
-            data_source: optional one(k8s::core::v1::TypedLocalObjectReference),
-            data_source_ref: optional one(k8s::core::v1::TypedObjectReference),
-            resources: optional one(k8s::core::v1::VolumeResourceRequirements),
-            selector: optional one(k8s::meta::v1::LabelSelector),
-            storage_class_name: optional one(String),
-            volume_attributes_class_name: optional one(String),
-            volume_mode: optional one(String),
-            volume_name: optional one(String),
+            access_modes: optional list(String) [maybe maybe_access_modes, add add_access_modes],
+            data_source: optional one(k8s::core::v1::TypedLocalObjectReference) [maybe maybe_data_source],
+            data_source_ref: optional one(k8s::core::v1::TypedObjectReference) [maybe maybe_data_source_ref],
+            resources: optional one(k8s::core::v1::VolumeResourceRequirements) [maybe maybe_resources],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
+            storage_class_name: optional one(String) [maybe maybe_storage_class_name],
+            volume_attributes_class_name: optional one(String) [maybe maybe_volume_attributes_class_name],
+            volume_mode: optional one(String) [maybe maybe_volume_mode],
+            volume_name: optional one(String) [maybe maybe_volume_name],
         }
         CoreV1PersistentVolumeClaimStatus for k8s::core::v1::PersistentVolumeClaimStatus {
-            access_modes: optional list(String),
-            allocated_resource_statuses: optional map(String),
-            allocated_resources: optional map(crate::IntOrString),
-            capacity: optional map(crate::IntOrString),
-            conditions: optional list(k8s::core::v1::PersistentVolumeClaimCondition),
-            current_volume_attributes_class_name: optional one(String),
-            #[cfg(since = "1.37")] health_status: optional one(k8s::core::v1::VolumeHealthStatus),
-            modify_volume_status: optional one(k8s::core::v1::ModifyVolumeStatus),
-            phase: optional one(String),
+            access_modes: optional list(String) [maybe maybe_access_modes, add add_access_modes],
+            allocated_resource_statuses: optional map(String) [maybe maybe_allocated_resource_statuses, add add_allocated_resource_statuses],
+            allocated_resources: optional map(crate::IntOrString) [maybe maybe_allocated_resources, add add_allocated_resources],
+            capacity: optional map(crate::IntOrString) [maybe maybe_capacity, add add_capacity],
+            conditions: optional list(k8s::core::v1::PersistentVolumeClaimCondition) [maybe maybe_conditions, add add_conditions],
+            current_volume_attributes_class_name: optional one(String) [maybe maybe_current_volume_attributes_class_name],
+            #[cfg(since = "1.37")] health_status: optional one(k8s::core::v1::VolumeHealthStatus) [maybe maybe_health_status],
+            modify_volume_status: optional one(k8s::core::v1::ModifyVolumeStatus) [maybe maybe_modify_volume_status],
+            phase: optional one(String) [maybe maybe_phase],
         }
         CoreV1PersistentVolumeClaimTemplate for k8s::core::v1::PersistentVolumeClaimTemplate {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::core::v1::PersistentVolumeClaimSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            spec: required one(k8s::core::v1::PersistentVolumeClaimSpec) [],
         }
         CoreV1PersistentVolumeClaimVolumeSource for k8s::core::v1::PersistentVolumeClaimVolumeSource {
-            claim_name: required one(String),
-            read_only: optional one(bool),
+            claim_name: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
         }
         CoreV1PersistentVolumeSpec for k8s::core::v1::PersistentVolumeSpec {
-            access_modes: optional list(String),
-            aws_elastic_block_store: optional one(k8s::core::v1::AWSElasticBlockStoreVolumeSource),
-            azure_disk: optional one(k8s::core::v1::AzureDiskVolumeSource),
-            azure_file: optional one(k8s::core::v1::AzureFilePersistentVolumeSource),
-            capacity: optional map(crate::IntOrString),
-            cephfs: optional one(k8s::core::v1::CephFSPersistentVolumeSource),
-            cinder: optional one(k8s::core::v1::CinderPersistentVolumeSource),
-            claim_ref: optional one(k8s::core::v1::ObjectReference),
-            csi: optional one(k8s::core::v1::CSIPersistentVolumeSource),
-            fc: optional one(k8s::core::v1::FCVolumeSource),
-            flex_volume: optional one(k8s::core::v1::FlexPersistentVolumeSource),
-            flocker: optional one(k8s::core::v1::FlockerVolumeSource),
-            gce_persistent_disk: optional one(k8s::core::v1::GCEPersistentDiskVolumeSource),
-            glusterfs: optional one(k8s::core::v1::GlusterfsPersistentVolumeSource),
-            host_path: optional one(k8s::core::v1::HostPathVolumeSource),
-            iscsi: optional one(k8s::core::v1::ISCSIPersistentVolumeSource),
-            local: optional one(k8s::core::v1::LocalVolumeSource),
-            mount_options: optional list(String),
-            nfs: optional one(k8s::core::v1::NFSVolumeSource),
-            node_affinity: optional one(k8s::core::v1::VolumeNodeAffinity),
-            persistent_volume_reclaim_policy: optional one(String),
-            photon_persistent_disk: optional one(k8s::core::v1::PhotonPersistentDiskVolumeSource),
-            portworx_volume: optional one(k8s::core::v1::PortworxVolumeSource),
-            quobyte: optional one(k8s::core::v1::QuobyteVolumeSource),
-            rbd: optional one(k8s::core::v1::RBDPersistentVolumeSource),
-            scale_io: optional one(k8s::core::v1::ScaleIOPersistentVolumeSource),
-            storage_class_name: optional one(String),
-            storageos: optional one(k8s::core::v1::StorageOSPersistentVolumeSource),
-            volume_attributes_class_name: optional one(String),
-            volume_mode: optional one(String),
-            vsphere_volume: optional one(k8s::core::v1::VsphereVirtualDiskVolumeSource),
+            access_modes: optional list(String) [maybe maybe_access_modes, add add_access_modes],
+            aws_elastic_block_store: optional one(k8s::core::v1::AWSElasticBlockStoreVolumeSource) [maybe maybe_aws_elastic_block_store],
+            azure_disk: optional one(k8s::core::v1::AzureDiskVolumeSource) [maybe maybe_azure_disk],
+            azure_file: optional one(k8s::core::v1::AzureFilePersistentVolumeSource) [maybe maybe_azure_file],
+            capacity: optional map(crate::IntOrString) [maybe maybe_capacity, add add_capacity],
+            cephfs: optional one(k8s::core::v1::CephFSPersistentVolumeSource) [maybe maybe_cephfs],
+            cinder: optional one(k8s::core::v1::CinderPersistentVolumeSource) [maybe maybe_cinder],
+            claim_ref: optional one(k8s::core::v1::ObjectReference) [maybe maybe_claim_ref],
+            csi: optional one(k8s::core::v1::CSIPersistentVolumeSource) [maybe maybe_csi],
+            fc: optional one(k8s::core::v1::FCVolumeSource) [maybe maybe_fc],
+            flex_volume: optional one(k8s::core::v1::FlexPersistentVolumeSource) [maybe maybe_flex_volume],
+            flocker: optional one(k8s::core::v1::FlockerVolumeSource) [maybe maybe_flocker],
+            gce_persistent_disk: optional one(k8s::core::v1::GCEPersistentDiskVolumeSource) [maybe maybe_gce_persistent_disk],
+            glusterfs: optional one(k8s::core::v1::GlusterfsPersistentVolumeSource) [maybe maybe_glusterfs],
+            host_path: optional one(k8s::core::v1::HostPathVolumeSource) [maybe maybe_host_path],
+            iscsi: optional one(k8s::core::v1::ISCSIPersistentVolumeSource) [maybe maybe_iscsi],
+            local: optional one(k8s::core::v1::LocalVolumeSource) [maybe maybe_local],
+            mount_options: optional list(String) [maybe maybe_mount_options, add add_mount_options],
+            nfs: optional one(k8s::core::v1::NFSVolumeSource) [maybe maybe_nfs],
+            node_affinity: optional one(k8s::core::v1::VolumeNodeAffinity) [maybe maybe_node_affinity],
+            persistent_volume_reclaim_policy: optional one(String) [maybe maybe_persistent_volume_reclaim_policy],
+            photon_persistent_disk: optional one(k8s::core::v1::PhotonPersistentDiskVolumeSource) [maybe maybe_photon_persistent_disk],
+            portworx_volume: optional one(k8s::core::v1::PortworxVolumeSource) [maybe maybe_portworx_volume],
+            quobyte: optional one(k8s::core::v1::QuobyteVolumeSource) [maybe maybe_quobyte],
+            rbd: optional one(k8s::core::v1::RBDPersistentVolumeSource) [maybe maybe_rbd],
+            scale_io: optional one(k8s::core::v1::ScaleIOPersistentVolumeSource) [maybe maybe_scale_io],
+            storage_class_name: optional one(String) [maybe maybe_storage_class_name],
+            storageos: optional one(k8s::core::v1::StorageOSPersistentVolumeSource) [maybe maybe_storageos],
+            volume_attributes_class_name: optional one(String) [maybe maybe_volume_attributes_class_name],
+            volume_mode: optional one(String) [maybe maybe_volume_mode],
+            vsphere_volume: optional one(k8s::core::v1::VsphereVirtualDiskVolumeSource) [maybe maybe_vsphere_volume],
         }
         CoreV1PersistentVolumeStatus for k8s::core::v1::PersistentVolumeStatus {
-            last_phase_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            phase: optional one(String),
-            reason: optional one(String),
+            last_phase_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_phase_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            phase: optional one(String) [maybe maybe_phase],
+            reason: optional one(String) [maybe maybe_reason],
         }
         CoreV1PhotonPersistentDiskVolumeSource for k8s::core::v1::PhotonPersistentDiskVolumeSource {
-            fs_type: optional one(String),
-            pd_id: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            pd_id: required one(String) [],
         }
         CoreV1Pod for k8s::core::v1::Pod {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::PodSpec),
-            status: optional one(k8s::core::v1::PodStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::PodSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::PodStatus) [maybe maybe_status],
         }
         CoreV1PodAffinity for k8s::core::v1::PodAffinity {
-            preferred_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::WeightedPodAffinityTerm),
-            required_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::PodAffinityTerm),
+            preferred_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::WeightedPodAffinityTerm) [maybe maybe_preferred_during_scheduling_ignored_during_execution, add add_preferred_during_scheduling_ignored_during_execution],
+            required_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::PodAffinityTerm) [maybe maybe_required_during_scheduling_ignored_during_execution, add add_required_during_scheduling_ignored_during_execution],
         }
         CoreV1PodAffinityTerm for k8s::core::v1::PodAffinityTerm {
-            label_selector: optional one(k8s::meta::v1::LabelSelector),
-            match_label_keys: optional list(String),
-            mismatch_label_keys: optional list(String),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            namespaces: optional list(String),
-            topology_key: required one(String),
+            label_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_label_selector],
+            match_label_keys: optional list(String) [maybe maybe_match_label_keys, add add_match_label_keys],
+            mismatch_label_keys: optional list(String) [maybe maybe_mismatch_label_keys, add add_mismatch_label_keys],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            namespaces: optional list(String) [maybe maybe_namespaces, add add_namespaces],
+            topology_key: required one(String) [],
         }
         CoreV1PodAntiAffinity for k8s::core::v1::PodAntiAffinity {
-            preferred_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::WeightedPodAffinityTerm),
-            required_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::PodAffinityTerm),
+            preferred_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::WeightedPodAffinityTerm) [maybe maybe_preferred_during_scheduling_ignored_during_execution, add add_preferred_during_scheduling_ignored_during_execution],
+            required_during_scheduling_ignored_during_execution: optional list(k8s::core::v1::PodAffinityTerm) [maybe maybe_required_during_scheduling_ignored_during_execution, add add_required_during_scheduling_ignored_during_execution],
         }
         #[cfg(since = "1.34")] CoreV1PodCertificateProjection for k8s::core::v1::PodCertificateProjection {
-            certificate_chain_path: optional one(String),
-            credential_bundle_path: optional one(String),
-            key_path: optional one(String),
-            key_type: required one(String),
-            max_expiration_seconds: optional one(i32),
-            signer_name: required one(String),
-            #[cfg(since = "1.37")] user: optional one(i64),
-            #[cfg(since = "1.35")] user_annotations: optional map(String),
+            certificate_chain_path: optional one(String) [maybe maybe_certificate_chain_path],
+            credential_bundle_path: optional one(String) [maybe maybe_credential_bundle_path],
+            key_path: optional one(String) [maybe maybe_key_path],
+            key_type: required one(String) [],
+            max_expiration_seconds: optional one(i32) [maybe maybe_max_expiration_seconds],
+            signer_name: required one(String) [],
+            #[cfg(since = "1.37")] user: optional one(i64) [maybe maybe_user],
+            #[cfg(since = "1.35")] user_annotations: optional map(String) [maybe maybe_user_annotations, add add_user_annotations],
         }
         CoreV1PodCondition for k8s::core::v1::PodCondition {
-            last_probe_time: optional one(k8s::meta::v1::Time),
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            observed_generation: optional one(i64),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_probe_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_probe_time],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1PodDnsConfig for k8s::core::v1::PodDNSConfig {
-            nameservers: optional list(String),
-            options: optional list(k8s::core::v1::PodDNSConfigOption),
-            searches: optional list(String),
+            nameservers: optional list(String) [maybe maybe_nameservers, add add_nameservers],
+            options: optional list(k8s::core::v1::PodDNSConfigOption) [maybe maybe_options, add add_options],
+            searches: optional list(String) [maybe maybe_searches, add add_searches],
         }
         CoreV1PodDnsConfigOption for k8s::core::v1::PodDNSConfigOption {
-            name: optional one(String),
-            value: optional one(String),
+            name: optional one(String) [maybe maybe_name],
+            value: optional one(String) [maybe maybe_value],
         }
         #[cfg(since = "1.34")] CoreV1PodExtendedResourceClaimStatus for k8s::core::v1::PodExtendedResourceClaimStatus {
-            request_mappings: required list(k8s::core::v1::ContainerExtendedResourceRequest),
-            resource_claim_name: required one(String),
+            request_mappings: required list(k8s::core::v1::ContainerExtendedResourceRequest) [, add add_request_mappings],
+            resource_claim_name: required one(String) [],
         }
         CoreV1PodIp for k8s::core::v1::PodIP {
-            ip: required one(String),
+            ip: required one(String) [],
         }
         CoreV1PodOs for k8s::core::v1::PodOS {
-            name: required one(String),
+            name: required one(String) [],
         }
         CoreV1PodReadinessGate for k8s::core::v1::PodReadinessGate {
-            condition_type: required one(String),
+            condition_type: required one(String) [],
         }
         CoreV1PodResourceClaim for k8s::core::v1::PodResourceClaim {
-            name: required one(String),
-            resource_claim_name: optional one(String),
-            resource_claim_template_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
+            resource_claim_template_name: optional one(String) [maybe maybe_resource_claim_template_name],
         }
         CoreV1PodResourceClaimStatus for k8s::core::v1::PodResourceClaimStatus {
-            name: required one(String),
-            resource_claim_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
         }
         CoreV1PodSchedulingGate for k8s::core::v1::PodSchedulingGate {
-            name: required one(String),
+            name: required one(String) [],
         }
         #[cfg(since = "1.36")] CoreV1PodSchedulingGroup for k8s::core::v1::PodSchedulingGroup {
-            pod_group_name: optional one(String),
+            pod_group_name: optional one(String) [maybe maybe_pod_group_name],
         }
         CoreV1PodSecurityContext for k8s::core::v1::PodSecurityContext {
-            app_armor_profile: optional one(k8s::core::v1::AppArmorProfile),
-            fs_group: optional one(i64),
-            fs_group_change_policy: optional one(String),
-            run_as_group: optional one(i64),
-            run_as_non_root: optional one(bool),
-            run_as_user: optional one(i64),
-            se_linux_change_policy: optional one(String),
-            se_linux_options: optional one(k8s::core::v1::SELinuxOptions),
-            seccomp_profile: optional one(k8s::core::v1::SeccompProfile),
-            supplemental_groups: optional list(i64),
-            supplemental_groups_policy: optional one(String),
-            sysctls: optional list(k8s::core::v1::Sysctl),
-            windows_options: optional one(k8s::core::v1::WindowsSecurityContextOptions),
+            app_armor_profile: optional one(k8s::core::v1::AppArmorProfile) [maybe maybe_app_armor_profile],
+            fs_group: optional one(i64) [maybe maybe_fs_group],
+            fs_group_change_policy: optional one(String) [maybe maybe_fs_group_change_policy],
+            run_as_group: optional one(i64) [maybe maybe_run_as_group],
+            run_as_non_root: optional one(bool) [maybe maybe_run_as_non_root],
+            run_as_user: optional one(i64) [maybe maybe_run_as_user],
+            se_linux_change_policy: optional one(String) [maybe maybe_se_linux_change_policy],
+            se_linux_options: optional one(k8s::core::v1::SELinuxOptions) [maybe maybe_se_linux_options],
+            seccomp_profile: optional one(k8s::core::v1::SeccompProfile) [maybe maybe_seccomp_profile],
+            supplemental_groups: optional list(i64) [maybe maybe_supplemental_groups, add add_supplemental_groups],
+            supplemental_groups_policy: optional one(String) [maybe maybe_supplemental_groups_policy],
+            sysctls: optional list(k8s::core::v1::Sysctl) [maybe maybe_sysctls, add add_sysctls],
+            windows_options: optional one(k8s::core::v1::WindowsSecurityContextOptions) [maybe maybe_windows_options],
         }
         CoreV1PodSpec for k8s::core::v1::PodSpec {
-            active_deadline_seconds: optional one(i64),
-            affinity: optional one(k8s::core::v1::Affinity),
-            automount_service_account_token: optional one(bool),
-            containers: required list(k8s::core::v1::Container),
-            dns_config: optional one(k8s::core::v1::PodDNSConfig),
-            dns_policy: optional one(String),
-            enable_service_links: optional one(bool),
-            ephemeral_containers: optional list(k8s::core::v1::EphemeralContainer),
-            #[cfg(since = "1.37")] eviction_responders: optional list(k8s::core::v1::EvictionResponder),
-            host_aliases: optional list(k8s::core::v1::HostAlias),
-            host_ipc: optional one(bool),
-            host_network: optional one(bool),
-            host_pid: optional one(bool),
-            host_users: optional one(bool),
-            hostname: optional one(String),
-            #[cfg(since = "1.34")] hostname_override: optional one(String),
-            image_pull_secrets: optional list(k8s::core::v1::LocalObjectReference),
-            init_containers: optional list(k8s::core::v1::Container),
-            node_name: optional one(String),
-            node_selector: optional map(String),
-            os: optional one(k8s::core::v1::PodOS),
-            overhead: optional map(crate::IntOrString),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            readiness_gates: optional list(k8s::core::v1::PodReadinessGate),
-            resource_claims: optional list(k8s::core::v1::PodResourceClaim),
-            resources: optional one(k8s::core::v1::ResourceRequirements),
-            restart_policy: optional one(String),
-            runtime_class_name: optional one(String),
-            scheduler_name: optional one(String),
-            scheduling_gates: optional list(k8s::core::v1::PodSchedulingGate),
-            #[cfg(since = "1.36")] scheduling_group: optional one(k8s::core::v1::PodSchedulingGroup),
-            security_context: optional one(k8s::core::v1::PodSecurityContext),
-            service_account: optional one(String),
-            service_account_name: optional one(String),
-            set_hostname_as_fqdn: optional one(bool),
-            share_process_namespace: optional one(bool),
-            subdomain: optional one(String),
-            termination_grace_period_seconds: optional one(i64),
-            tolerations: optional list(k8s::core::v1::Toleration),
-            topology_spread_constraints: optional list(k8s::core::v1::TopologySpreadConstraint),
-            volumes: optional list(k8s::core::v1::Volume),
-            #[cfg(all(since = "1.35", not(since = "1.36")))] workload_ref: optional one(k8s::core::v1::WorkloadReference),
+            active_deadline_seconds: optional one(i64) [maybe maybe_active_deadline_seconds],
+            affinity: optional one(k8s::core::v1::Affinity) [maybe maybe_affinity],
+            automount_service_account_token: optional one(bool) [maybe maybe_automount_service_account_token],
+            containers: required list(k8s::core::v1::Container) [, add add_containers],
+            dns_config: optional one(k8s::core::v1::PodDNSConfig) [maybe maybe_dns_config],
+            dns_policy: optional one(String) [maybe maybe_dns_policy],
+            enable_service_links: optional one(bool) [maybe maybe_enable_service_links],
+            ephemeral_containers: optional list(k8s::core::v1::EphemeralContainer) [maybe maybe_ephemeral_containers, add add_ephemeral_containers],
+            #[cfg(since = "1.37")] eviction_responders: optional list(k8s::core::v1::EvictionResponder) [maybe maybe_eviction_responders, add add_eviction_responders],
+            host_aliases: optional list(k8s::core::v1::HostAlias) [maybe maybe_host_aliases, add add_host_aliases],
+            host_ipc: optional one(bool) [maybe maybe_host_ipc],
+            host_network: optional one(bool) [maybe maybe_host_network],
+            host_pid: optional one(bool) [maybe maybe_host_pid],
+            host_users: optional one(bool) [maybe maybe_host_users],
+            hostname: optional one(String) [maybe maybe_hostname],
+            #[cfg(since = "1.34")] hostname_override: optional one(String) [maybe maybe_hostname_override],
+            image_pull_secrets: optional list(k8s::core::v1::LocalObjectReference) [maybe maybe_image_pull_secrets, add add_image_pull_secrets],
+            init_containers: optional list(k8s::core::v1::Container) [maybe maybe_init_containers, add add_init_containers],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional map(String) [maybe maybe_node_selector, add add_node_selector],
+            os: optional one(k8s::core::v1::PodOS) [maybe maybe_os],
+            overhead: optional map(crate::IntOrString) [maybe maybe_overhead, add add_overhead],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            readiness_gates: optional list(k8s::core::v1::PodReadinessGate) [maybe maybe_readiness_gates, add add_readiness_gates],
+            resource_claims: optional list(k8s::core::v1::PodResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            resources: optional one(k8s::core::v1::ResourceRequirements) [maybe maybe_resources],
+            restart_policy: optional one(String) [maybe maybe_restart_policy],
+            runtime_class_name: optional one(String) [maybe maybe_runtime_class_name],
+            scheduler_name: optional one(String) [maybe maybe_scheduler_name],
+            scheduling_gates: optional list(k8s::core::v1::PodSchedulingGate) [maybe maybe_scheduling_gates, add add_scheduling_gates],
+            #[cfg(since = "1.36")] scheduling_group: optional one(k8s::core::v1::PodSchedulingGroup) [maybe maybe_scheduling_group],
+            security_context: optional one(k8s::core::v1::PodSecurityContext) [maybe maybe_security_context],
+            service_account: optional one(String) [maybe maybe_service_account],
+            service_account_name: optional one(String) [maybe maybe_service_account_name],
+            set_hostname_as_fqdn: optional one(bool) [maybe maybe_set_hostname_as_fqdn],
+            share_process_namespace: optional one(bool) [maybe maybe_share_process_namespace],
+            subdomain: optional one(String) [maybe maybe_subdomain],
+            termination_grace_period_seconds: optional one(i64) [maybe maybe_termination_grace_period_seconds],
+            tolerations: optional list(k8s::core::v1::Toleration) [maybe maybe_tolerations, add add_tolerations],
+            topology_spread_constraints: optional list(k8s::core::v1::TopologySpreadConstraint) [maybe maybe_topology_spread_constraints, add add_topology_spread_constraints],
+            volumes: optional list(k8s::core::v1::Volume) [maybe maybe_volumes, add add_volumes],
+            #[cfg(all(since = "1.35", not(since = "1.36")))] workload_ref: optional one(k8s::core::v1::WorkloadReference) [maybe maybe_workload_ref],
         }
         CoreV1PodStatus for k8s::core::v1::PodStatus {
-            #[cfg(since = "1.35")] allocated_resources: optional map(crate::IntOrString),
-            conditions: optional list(k8s::core::v1::PodCondition),
-            container_statuses: optional list(k8s::core::v1::ContainerStatus),
-            ephemeral_container_statuses: optional list(k8s::core::v1::ContainerStatus),
-            #[cfg(since = "1.34")] extended_resource_claim_status: optional one(k8s::core::v1::PodExtendedResourceClaimStatus),
-            host_ip: optional one(String),
-            host_ips: optional list(k8s::core::v1::HostIP),
-            init_container_statuses: optional list(k8s::core::v1::ContainerStatus),
-            message: optional one(String),
-            #[cfg(since = "1.36")] node_allocatable_resource_claim_statuses: optional list(k8s::core::v1::NodeAllocatableResourceClaimStatus),
-            nominated_node_name: optional one(String),
-            observed_generation: optional one(i64),
-            phase: optional one(String),
-            pod_ip: optional one(String),
-            pod_ips: optional list(k8s::core::v1::PodIP),
-            qos_class: optional one(String),
-            reason: optional one(String),
-            resize: optional one(String),
-            resource_claim_statuses: optional list(k8s::core::v1::PodResourceClaimStatus),
-            #[cfg(since = "1.35")] resources: optional one(k8s::core::v1::ResourceRequirements),
-            start_time: optional one(k8s::meta::v1::Time),
-            #[cfg(since = "1.37")] volume_health: optional list(k8s::core::v1::PodVolumeHealth),
+            #[cfg(since = "1.35")] allocated_resources: optional map(crate::IntOrString) [maybe maybe_allocated_resources, add add_allocated_resources],
+            conditions: optional list(k8s::core::v1::PodCondition) [maybe maybe_conditions, add add_conditions],
+            container_statuses: optional list(k8s::core::v1::ContainerStatus) [maybe maybe_container_statuses, add add_container_statuses],
+            ephemeral_container_statuses: optional list(k8s::core::v1::ContainerStatus) [maybe maybe_ephemeral_container_statuses, add add_ephemeral_container_statuses],
+            #[cfg(since = "1.34")] extended_resource_claim_status: optional one(k8s::core::v1::PodExtendedResourceClaimStatus) [maybe maybe_extended_resource_claim_status],
+            host_ip: optional one(String) [maybe maybe_host_ip],
+            host_ips: optional list(k8s::core::v1::HostIP) [maybe maybe_host_ips, add add_host_ips],
+            init_container_statuses: optional list(k8s::core::v1::ContainerStatus) [maybe maybe_init_container_statuses, add add_init_container_statuses],
+            message: optional one(String) [maybe maybe_message],
+            #[cfg(since = "1.36")] node_allocatable_resource_claim_statuses: optional list(k8s::core::v1::NodeAllocatableResourceClaimStatus) [maybe maybe_node_allocatable_resource_claim_statuses, add add_node_allocatable_resource_claim_statuses],
+            nominated_node_name: optional one(String) [maybe maybe_nominated_node_name],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            phase: optional one(String) [maybe maybe_phase],
+            pod_ip: optional one(String) [maybe maybe_pod_ip],
+            pod_ips: optional list(k8s::core::v1::PodIP) [maybe maybe_pod_ips, add add_pod_ips],
+            qos_class: optional one(String) [maybe maybe_qos_class],
+            reason: optional one(String) [maybe maybe_reason],
+            resize: optional one(String) [maybe maybe_resize],
+            resource_claim_statuses: optional list(k8s::core::v1::PodResourceClaimStatus) [maybe maybe_resource_claim_statuses, add add_resource_claim_statuses],
+            #[cfg(since = "1.35")] resources: optional one(k8s::core::v1::ResourceRequirements) [maybe maybe_resources],
+            start_time: optional one(k8s::meta::v1::Time) [maybe maybe_start_time],
+            #[cfg(since = "1.37")] volume_health: optional list(k8s::core::v1::PodVolumeHealth) [maybe maybe_volume_health, add add_volume_health],
         }
         CoreV1PodTemplate for k8s::core::v1::PodTemplate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            template: optional one(k8s::core::v1::PodTemplateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            template: optional one(k8s::core::v1::PodTemplateSpec) [maybe maybe_template],
         }
         CoreV1PodTemplateSpec for k8s::core::v1::PodTemplateSpec {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::PodSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            spec: optional one(k8s::core::v1::PodSpec) [maybe maybe_spec],
         }
         #[cfg(since = "1.37")] CoreV1PodVolumeHealth for k8s::core::v1::PodVolumeHealth {
-            health_conditions: optional list(k8s::core::v1::VolumeHealthCondition),
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            name: required one(String),
+            health_conditions: optional list(k8s::core::v1::VolumeHealthCondition) [maybe maybe_health_conditions, add add_health_conditions],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            name: required one(String) [],
         }
         CoreV1PortStatus for k8s::core::v1::PortStatus {
-            error: optional one(String),
-            port: required one(i32),
-            protocol: required one(String),
+            error: optional one(String) [maybe maybe_error],
+            port: required one(i32) [],
+            protocol: required one(String) [],
         }
         CoreV1PortworxVolumeSource for k8s::core::v1::PortworxVolumeSource {
-            fs_type: optional one(String),
-            read_only: optional one(bool),
-            volume_id: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            volume_id: required one(String) [],
         }
         CoreV1PreferredSchedulingTerm for k8s::core::v1::PreferredSchedulingTerm {
-            preference: required one(k8s::core::v1::NodeSelectorTerm),
-            weight: required one(i32),
+            preference: required one(k8s::core::v1::NodeSelectorTerm) [],
+            weight: required one(i32) [],
         }
         CoreV1Probe for k8s::core::v1::Probe {
-            exec: optional one(k8s::core::v1::ExecAction),
-            failure_threshold: optional one(i32),
-            grpc: optional one(k8s::core::v1::GRPCAction),
-            http_get: optional one(k8s::core::v1::HTTPGetAction),
-            initial_delay_seconds: optional one(i32),
-            period_seconds: optional one(i32),
-            success_threshold: optional one(i32),
-            tcp_socket: optional one(k8s::core::v1::TCPSocketAction),
-            termination_grace_period_seconds: optional one(i64),
-            timeout_seconds: optional one(i32),
+            exec: optional one(k8s::core::v1::ExecAction) [maybe maybe_exec],
+            failure_threshold: optional one(i32) [maybe maybe_failure_threshold],
+            grpc: optional one(k8s::core::v1::GRPCAction) [maybe maybe_grpc],
+            http_get: optional one(k8s::core::v1::HTTPGetAction) [maybe maybe_http_get],
+            initial_delay_seconds: optional one(i32) [maybe maybe_initial_delay_seconds],
+            period_seconds: optional one(i32) [maybe maybe_period_seconds],
+            success_threshold: optional one(i32) [maybe maybe_success_threshold],
+            tcp_socket: optional one(k8s::core::v1::TCPSocketAction) [maybe maybe_tcp_socket],
+            termination_grace_period_seconds: optional one(i64) [maybe maybe_termination_grace_period_seconds],
+            timeout_seconds: optional one(i32) [maybe maybe_timeout_seconds],
         }
         CoreV1ProjectedVolumeSource for k8s::core::v1::ProjectedVolumeSource {
-            default_mode: optional one(i32),
-            #[cfg(since = "1.37")] default_user: optional one(i64),
-            sources: optional list(k8s::core::v1::VolumeProjection),
+            default_mode: optional one(i32) [maybe maybe_default_mode],
+            #[cfg(since = "1.37")] default_user: optional one(i64) [maybe maybe_default_user],
+            sources: optional list(k8s::core::v1::VolumeProjection) [maybe maybe_sources, add add_sources],
         }
         CoreV1QuobyteVolumeSource for k8s::core::v1::QuobyteVolumeSource {
-            group: optional one(String),
-            read_only: optional one(bool),
-            registry: required one(String),
-            tenant: optional one(String),
-            user: optional one(String),
-            volume: required one(String),
+            group: optional one(String) [maybe maybe_group],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            registry: required one(String) [],
+            tenant: optional one(String) [maybe maybe_tenant],
+            user: optional one(String) [maybe maybe_user],
+            volume: required one(String) [],
         }
         CoreV1RbdPersistentVolumeSource for k8s::core::v1::RBDPersistentVolumeSource {
-            fs_type: optional one(String),
-            image: required one(String),
-            keyring: optional one(String),
-            monitors: required list(String),
-            pool: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::SecretReference),
-            user: optional one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            image: required one(String) [],
+            keyring: optional one(String) [maybe maybe_keyring],
+            monitors: required list(String) [, add add_monitors],
+            pool: optional one(String) [maybe maybe_pool],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::SecretReference) [maybe maybe_secret_ref],
+            user: optional one(String) [maybe maybe_user],
         }
         CoreV1RbdVolumeSource for k8s::core::v1::RBDVolumeSource {
-            fs_type: optional one(String),
-            image: required one(String),
-            keyring: optional one(String),
-            monitors: required list(String),
-            pool: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::LocalObjectReference),
-            user: optional one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            image: required one(String) [],
+            keyring: optional one(String) [maybe maybe_keyring],
+            monitors: required list(String) [, add add_monitors],
+            pool: optional one(String) [maybe maybe_pool],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_secret_ref],
+            user: optional one(String) [maybe maybe_user],
         }
         CoreV1ReplicationController for k8s::core::v1::ReplicationController {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::ReplicationControllerSpec),
-            status: optional one(k8s::core::v1::ReplicationControllerStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::ReplicationControllerSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::ReplicationControllerStatus) [maybe maybe_status],
         }
         CoreV1ReplicationControllerCondition for k8s::core::v1::ReplicationControllerCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         CoreV1ReplicationControllerSpec for k8s::core::v1::ReplicationControllerSpec {
-            min_ready_seconds: optional one(i32),
-            replicas: optional one(i32),
-            selector: optional map(String),
-            template: optional one(k8s::core::v1::PodTemplateSpec),
+            min_ready_seconds: optional one(i32) [maybe maybe_min_ready_seconds],
+            replicas: optional one(i32) [maybe maybe_replicas],
+            selector: optional map(String) [maybe maybe_selector, add add_selector],
+            template: optional one(k8s::core::v1::PodTemplateSpec) [maybe maybe_template],
         }
         CoreV1ReplicationControllerStatus for k8s::core::v1::ReplicationControllerStatus {
-            available_replicas: optional one(i32),
-            conditions: optional list(k8s::core::v1::ReplicationControllerCondition),
-            fully_labeled_replicas: optional one(i32),
-            observed_generation: optional one(i64),
-            ready_replicas: optional one(i32),
-            replicas: required one(i32),
+            available_replicas: optional one(i32) [maybe maybe_available_replicas],
+            conditions: optional list(k8s::core::v1::ReplicationControllerCondition) [maybe maybe_conditions, add add_conditions],
+            fully_labeled_replicas: optional one(i32) [maybe maybe_fully_labeled_replicas],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            ready_replicas: optional one(i32) [maybe maybe_ready_replicas],
+            replicas: required one(i32) [],
         }
         CoreV1ResourceClaim for k8s::core::v1::ResourceClaim {
-            name: required one(String),
-            request: optional one(String),
+            name: required one(String) [],
+            request: optional one(String) [maybe maybe_request],
         }
         CoreV1ResourceFieldSelector for k8s::core::v1::ResourceFieldSelector {
-            container_name: optional one(String),
-            divisor: optional one(crate::IntOrString),
-            resource: required one(String),
+            container_name: optional one(String) [maybe maybe_container_name],
+            divisor: optional one(crate::IntOrString) [maybe maybe_divisor],
+            resource: required one(String) [],
         }
         CoreV1ResourceHealth for k8s::core::v1::ResourceHealth {
-            health: optional one(String),
-            #[cfg(since = "1.36")] message: optional one(String),
-            resource_id: required one(String),
+            health: optional one(String) [maybe maybe_health],
+            #[cfg(since = "1.36")] message: optional one(String) [maybe maybe_message],
+            resource_id: required one(String) [],
         }
         CoreV1ResourceQuota for k8s::core::v1::ResourceQuota {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::ResourceQuotaSpec),
-            status: optional one(k8s::core::v1::ResourceQuotaStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::ResourceQuotaSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::ResourceQuotaStatus) [maybe maybe_status],
         }
         CoreV1ResourceQuotaSpec for k8s::core::v1::ResourceQuotaSpec {
-            hard: optional map(crate::IntOrString),
-            scope_selector: optional one(k8s::core::v1::ScopeSelector),
-            scopes: optional list(String),
+            hard: optional map(crate::IntOrString) [maybe maybe_hard, add add_hard],
+            scope_selector: optional one(k8s::core::v1::ScopeSelector) [maybe maybe_scope_selector],
+            scopes: optional list(String) [maybe maybe_scopes, add add_scopes],
         }
         CoreV1ResourceQuotaStatus for k8s::core::v1::ResourceQuotaStatus {
-            hard: optional map(crate::IntOrString),
-            used: optional map(crate::IntOrString),
+            hard: optional map(crate::IntOrString) [maybe maybe_hard, add add_hard],
+            used: optional map(crate::IntOrString) [maybe maybe_used, add add_used],
         }
         CoreV1ResourceRequirements for k8s::core::v1::ResourceRequirements {
-            claims: optional list(k8s::core::v1::ResourceClaim),
-            limits: optional map(crate::IntOrString),
-            requests: optional map(crate::IntOrString),
+            claims: optional list(k8s::core::v1::ResourceClaim) [maybe maybe_claims, add add_claims],
+            limits: optional map(crate::IntOrString) [maybe maybe_limits, add add_limits],
+            requests: optional map(crate::IntOrString) [maybe maybe_requests, add add_requests],
         }
         CoreV1ResourceStatus for k8s::core::v1::ResourceStatus {
-            name: required one(String),
-            resources: optional list(k8s::core::v1::ResourceHealth),
+            name: required one(String) [],
+            resources: optional list(k8s::core::v1::ResourceHealth) [maybe maybe_resources, add add_resources],
         }
         CoreV1SeLinuxOptions for k8s::core::v1::SELinuxOptions {
-            level: optional one(String),
-            role: optional one(String),
-            type_: optional one(String),
-            user: optional one(String),
+            level: optional one(String) [maybe maybe_level],
+            role: optional one(String) [maybe maybe_role],
+            type_: optional one(String) [maybe maybe_type],
+            user: optional one(String) [maybe maybe_user],
         }
         CoreV1ScaleIoPersistentVolumeSource for k8s::core::v1::ScaleIOPersistentVolumeSource {
-            fs_type: optional one(String),
-            gateway: required one(String),
-            protection_domain: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: required one(k8s::core::v1::SecretReference),
-            ssl_enabled: optional one(bool),
-            storage_mode: optional one(String),
-            storage_pool: optional one(String),
-            system: required one(String),
-            volume_name: optional one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            gateway: required one(String) [],
+            protection_domain: optional one(String) [maybe maybe_protection_domain],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: required one(k8s::core::v1::SecretReference) [],
+            ssl_enabled: optional one(bool) [maybe maybe_ssl_enabled],
+            storage_mode: optional one(String) [maybe maybe_storage_mode],
+            storage_pool: optional one(String) [maybe maybe_storage_pool],
+            system: required one(String) [],
+            volume_name: optional one(String) [maybe maybe_volume_name],
         }
         CoreV1ScaleIoVolumeSource for k8s::core::v1::ScaleIOVolumeSource {
-            fs_type: optional one(String),
-            gateway: required one(String),
-            protection_domain: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: required one(k8s::core::v1::LocalObjectReference),
-            ssl_enabled: optional one(bool),
-            storage_mode: optional one(String),
-            storage_pool: optional one(String),
-            system: required one(String),
-            volume_name: optional one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            gateway: required one(String) [],
+            protection_domain: optional one(String) [maybe maybe_protection_domain],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: required one(k8s::core::v1::LocalObjectReference) [],
+            ssl_enabled: optional one(bool) [maybe maybe_ssl_enabled],
+            storage_mode: optional one(String) [maybe maybe_storage_mode],
+            storage_pool: optional one(String) [maybe maybe_storage_pool],
+            system: required one(String) [],
+            volume_name: optional one(String) [maybe maybe_volume_name],
         }
         CoreV1ScopeSelector for k8s::core::v1::ScopeSelector {
-            match_expressions: optional list(k8s::core::v1::ScopedResourceSelectorRequirement),
+            match_expressions: optional list(k8s::core::v1::ScopedResourceSelectorRequirement) [maybe maybe_match_expressions, add add_match_expressions],
         }
         CoreV1ScopedResourceSelectorRequirement for k8s::core::v1::ScopedResourceSelectorRequirement {
-            operator: required one(String),
-            scope_name: required one(String),
-            values: optional list(String),
+            operator: required one(String) [],
+            scope_name: required one(String) [],
+            values: optional list(String) [maybe maybe_values, add add_values],
         }
         CoreV1SeccompProfile for k8s::core::v1::SeccompProfile {
-            localhost_profile: optional one(String),
-            type_: required one(String),
+            localhost_profile: optional one(String) [maybe maybe_localhost_profile],
+            type_: required one(String) [],
         }
         CoreV1Secret for k8s::core::v1::Secret {
-            data: optional map(Vec<u8>),
-            immutable: optional one(bool),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            string_data: optional map(String),
-            type_: optional one(String),
+            data: optional map(Vec<u8>) [maybe maybe_data, add add_data],
+            immutable: optional one(bool) [maybe maybe_immutable],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            string_data: optional map(String) [maybe maybe_string_data, add add_string_data],
+            type_: optional one(String) [maybe maybe_type],
         }
         CoreV1SecretEnvSource for k8s::core::v1::SecretEnvSource {
-            name: required one(String),
-            optional: optional one(bool),
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1SecretKeySelector for k8s::core::v1::SecretKeySelector {
-            key: required one(String),
-            name: required one(String),
-            optional: optional one(bool),
+            key: required one(String) [],
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1SecretProjection for k8s::core::v1::SecretProjection {
-            items: optional list(k8s::core::v1::KeyToPath),
-            name: required one(String),
-            optional: optional one(bool),
+            items: optional list(k8s::core::v1::KeyToPath) [maybe maybe_items, add add_items],
+            name: required one(String) [],
+            optional: optional one(bool) [maybe maybe_optional],
         }
         CoreV1SecretReference for k8s::core::v1::SecretReference {
-            name: optional one(String),
-            namespace: optional one(String),
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
         }
         CoreV1SecretVolumeSource for k8s::core::v1::SecretVolumeSource {
-            default_mode: optional one(i32),
-            #[cfg(since = "1.37")] default_user: optional one(i64),
-            items: optional list(k8s::core::v1::KeyToPath),
-            optional: optional one(bool),
-            secret_name: optional one(String),
+            default_mode: optional one(i32) [maybe maybe_default_mode],
+            #[cfg(since = "1.37")] default_user: optional one(i64) [maybe maybe_default_user],
+            items: optional list(k8s::core::v1::KeyToPath) [maybe maybe_items, add add_items],
+            optional: optional one(bool) [maybe maybe_optional],
+            secret_name: optional one(String) [maybe maybe_secret_name],
         }
         CoreV1SecurityContext for k8s::core::v1::SecurityContext {
-            allow_privilege_escalation: optional one(bool),
-            app_armor_profile: optional one(k8s::core::v1::AppArmorProfile),
-            capabilities: optional one(k8s::core::v1::Capabilities),
-            privileged: optional one(bool),
-            proc_mount: optional one(String),
-            read_only_root_filesystem: optional one(bool),
-            run_as_group: optional one(i64),
-            run_as_non_root: optional one(bool),
-            run_as_user: optional one(i64),
-            se_linux_options: optional one(k8s::core::v1::SELinuxOptions),
-            seccomp_profile: optional one(k8s::core::v1::SeccompProfile),
-            windows_options: optional one(k8s::core::v1::WindowsSecurityContextOptions),
+            allow_privilege_escalation: optional one(bool) [maybe maybe_allow_privilege_escalation],
+            app_armor_profile: optional one(k8s::core::v1::AppArmorProfile) [maybe maybe_app_armor_profile],
+            capabilities: optional one(k8s::core::v1::Capabilities) [maybe maybe_capabilities],
+            privileged: optional one(bool) [maybe maybe_privileged],
+            proc_mount: optional one(String) [maybe maybe_proc_mount],
+            read_only_root_filesystem: optional one(bool) [maybe maybe_read_only_root_filesystem],
+            run_as_group: optional one(i64) [maybe maybe_run_as_group],
+            run_as_non_root: optional one(bool) [maybe maybe_run_as_non_root],
+            run_as_user: optional one(i64) [maybe maybe_run_as_user],
+            se_linux_options: optional one(k8s::core::v1::SELinuxOptions) [maybe maybe_se_linux_options],
+            seccomp_profile: optional one(k8s::core::v1::SeccompProfile) [maybe maybe_seccomp_profile],
+            windows_options: optional one(k8s::core::v1::WindowsSecurityContextOptions) [maybe maybe_windows_options],
         }
         CoreV1Service for k8s::core::v1::Service {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::core::v1::ServiceSpec),
-            status: optional one(k8s::core::v1::ServiceStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::core::v1::ServiceSpec) [maybe maybe_spec],
+            status: optional one(k8s::core::v1::ServiceStatus) [maybe maybe_status],
         }
         CoreV1ServiceAccount for k8s::core::v1::ServiceAccount {
-            automount_service_account_token: optional one(bool),
-            image_pull_secrets: optional list(k8s::core::v1::LocalObjectReference),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            secrets: optional list(k8s::core::v1::ObjectReference),
+            automount_service_account_token: optional one(bool) [maybe maybe_automount_service_account_token],
+            image_pull_secrets: optional list(k8s::core::v1::LocalObjectReference) [maybe maybe_image_pull_secrets, add add_image_pull_secrets],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            secrets: optional list(k8s::core::v1::ObjectReference) [maybe maybe_secrets, add add_secrets],
         }
         CoreV1ServiceAccountTokenProjection for k8s::core::v1::ServiceAccountTokenProjection {
-            audience: optional one(String),
-            expiration_seconds: optional one(i64),
-            path: required one(String),
-            #[cfg(since = "1.37")] user: optional one(i64),
+            audience: optional one(String) [maybe maybe_audience],
+            expiration_seconds: optional one(i64) [maybe maybe_expiration_seconds],
+            path: required one(String) [],
+            #[cfg(since = "1.37")] user: optional one(i64) [maybe maybe_user],
         }
         CoreV1ServicePort for k8s::core::v1::ServicePort {
-            app_protocol: optional one(String),
-            name: optional one(String),
-            node_port: optional one(i32),
-            port: required one(i32),
-            protocol: optional one(String),
-            target_port: optional one(crate::IntOrString),
+            app_protocol: optional one(String) [maybe maybe_app_protocol],
+            name: optional one(String) [maybe maybe_name],
+            node_port: optional one(i32) [maybe maybe_node_port],
+            port: required one(i32) [],
+            protocol: optional one(String) [maybe maybe_protocol],
+            target_port: optional one(crate::IntOrString) [maybe maybe_target_port],
         }
         CoreV1ServiceSpec for k8s::core::v1::ServiceSpec {
-            allocate_load_balancer_node_ports: optional one(bool),
-            cluster_ip: optional one(String),
-            cluster_ips: optional list(String),
-            external_ips: optional list(String),
-            external_name: optional one(String),
-            external_traffic_policy: optional one(String),
-            health_check_node_port: optional one(i32),
-            internal_traffic_policy: optional one(String),
-            ip_families: optional list(String),
-            ip_family_policy: optional one(String),
-            load_balancer_class: optional one(String),
-            load_balancer_ip: optional one(String),
-            load_balancer_source_ranges: optional list(String),
-            ports: optional list(k8s::core::v1::ServicePort),
-            publish_not_ready_addresses: optional one(bool),
-            selector: optional map(String),
-            session_affinity: optional one(String),
-            session_affinity_config: optional one(k8s::core::v1::SessionAffinityConfig),
-            traffic_distribution: optional one(String),
-            type_: optional one(String),
+            allocate_load_balancer_node_ports: optional one(bool) [maybe maybe_allocate_load_balancer_node_ports],
+            cluster_ip: optional one(String) [maybe maybe_cluster_ip],
+            cluster_ips: optional list(String) [maybe maybe_cluster_ips, add add_cluster_ips],
+            external_ips: optional list(String) [maybe maybe_external_ips, add add_external_ips],
+            external_name: optional one(String) [maybe maybe_external_name],
+            external_traffic_policy: optional one(String) [maybe maybe_external_traffic_policy],
+            health_check_node_port: optional one(i32) [maybe maybe_health_check_node_port],
+            internal_traffic_policy: optional one(String) [maybe maybe_internal_traffic_policy],
+            ip_families: optional list(String) [maybe maybe_ip_families, add add_ip_families],
+            ip_family_policy: optional one(String) [maybe maybe_ip_family_policy],
+            load_balancer_class: optional one(String) [maybe maybe_load_balancer_class],
+            load_balancer_ip: optional one(String) [maybe maybe_load_balancer_ip],
+            load_balancer_source_ranges: optional list(String) [maybe maybe_load_balancer_source_ranges, add add_load_balancer_source_ranges],
+            ports: optional list(k8s::core::v1::ServicePort) [maybe maybe_ports, add add_ports],
+            publish_not_ready_addresses: optional one(bool) [maybe maybe_publish_not_ready_addresses],
+            selector: optional map(String) [maybe maybe_selector, add add_selector],
+            session_affinity: optional one(String) [maybe maybe_session_affinity],
+            session_affinity_config: optional one(k8s::core::v1::SessionAffinityConfig) [maybe maybe_session_affinity_config],
+            traffic_distribution: optional one(String) [maybe maybe_traffic_distribution],
+            type_: optional one(String) [maybe maybe_type],
         }
         CoreV1ServiceStatus for k8s::core::v1::ServiceStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            load_balancer: optional one(k8s::core::v1::LoadBalancerStatus),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            load_balancer: optional one(k8s::core::v1::LoadBalancerStatus) [maybe maybe_load_balancer],
         }
         CoreV1SessionAffinityConfig for k8s::core::v1::SessionAffinityConfig {
-            client_ip: optional one(k8s::core::v1::ClientIPConfig),
+            client_ip: optional one(k8s::core::v1::ClientIPConfig) [maybe maybe_client_ip],
         }
         CoreV1SleepAction for k8s::core::v1::SleepAction {
-            seconds: required one(i64),
+            seconds: required one(i64) [],
         }
         CoreV1StorageOsPersistentVolumeSource for k8s::core::v1::StorageOSPersistentVolumeSource {
-            fs_type: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::ObjectReference),
-            volume_name: optional one(String),
-            volume_namespace: optional one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::ObjectReference) [maybe maybe_secret_ref],
+            volume_name: optional one(String) [maybe maybe_volume_name],
+            volume_namespace: optional one(String) [maybe maybe_volume_namespace],
         }
         CoreV1StorageOsVolumeSource for k8s::core::v1::StorageOSVolumeSource {
-            fs_type: optional one(String),
-            read_only: optional one(bool),
-            secret_ref: optional one(k8s::core::v1::LocalObjectReference),
-            volume_name: optional one(String),
-            volume_namespace: optional one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            secret_ref: optional one(k8s::core::v1::LocalObjectReference) [maybe maybe_secret_ref],
+            volume_name: optional one(String) [maybe maybe_volume_name],
+            volume_namespace: optional one(String) [maybe maybe_volume_namespace],
         }
         CoreV1Sysctl for k8s::core::v1::Sysctl {
-            name: required one(String),
-            value: required one(String),
+            name: required one(String) [],
+            value: required one(String) [],
         }
         CoreV1TcpSocketAction for k8s::core::v1::TCPSocketAction {
-            host: optional one(String),
-            port: required one(crate::IntOrString),
+            host: optional one(String) [maybe maybe_host],
+            port: required one(crate::IntOrString) [],
         }
         CoreV1Taint for k8s::core::v1::Taint {
-            effect: required one(String),
-            key: required one(String),
-            time_added: optional one(k8s::meta::v1::Time),
-            value: optional one(String),
+            effect: required one(String) [],
+            key: required one(String) [],
+            time_added: optional one(k8s::meta::v1::Time) [maybe maybe_time_added],
+            value: optional one(String) [maybe maybe_value],
         }
         CoreV1Toleration for k8s::core::v1::Toleration {
-            effect: optional one(String),
-            key: optional one(String),
-            operator: optional one(String),
-            toleration_seconds: optional one(i64),
-            value: optional one(String),
+            effect: optional one(String) [maybe maybe_effect],
+            key: optional one(String) [maybe maybe_key],
+            operator: optional one(String) [maybe maybe_operator],
+            toleration_seconds: optional one(i64) [maybe maybe_toleration_seconds],
+            value: optional one(String) [maybe maybe_value],
         }
         CoreV1TopologySelectorLabelRequirement for k8s::core::v1::TopologySelectorLabelRequirement {
-            key: required one(String),
-            values: required list(String),
+            key: required one(String) [],
+            values: required list(String) [, add add_values],
         }
         CoreV1TopologySelectorTerm for k8s::core::v1::TopologySelectorTerm {
-            match_label_expressions: optional list(k8s::core::v1::TopologySelectorLabelRequirement),
+            match_label_expressions: optional list(k8s::core::v1::TopologySelectorLabelRequirement) [maybe maybe_match_label_expressions, add add_match_label_expressions],
         }
         CoreV1TopologySpreadConstraint for k8s::core::v1::TopologySpreadConstraint {
-            label_selector: optional one(k8s::meta::v1::LabelSelector),
-            match_label_keys: optional list(String),
-            max_skew: required one(i32),
-            min_domains: optional one(i32),
-            node_affinity_policy: optional one(String),
-            node_taints_policy: optional one(String),
-            topology_key: required one(String),
-            when_unsatisfiable: required one(String),
+            label_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_label_selector],
+            match_label_keys: optional list(String) [maybe maybe_match_label_keys, add add_match_label_keys],
+            max_skew: required one(i32) [],
+            min_domains: optional one(i32) [maybe maybe_min_domains],
+            node_affinity_policy: optional one(String) [maybe maybe_node_affinity_policy],
+            node_taints_policy: optional one(String) [maybe maybe_node_taints_policy],
+            topology_key: required one(String) [],
+            when_unsatisfiable: required one(String) [],
         }
         CoreV1TypedLocalObjectReference for k8s::core::v1::TypedLocalObjectReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         CoreV1TypedObjectReference for k8s::core::v1::TypedObjectReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
-            namespace: optional one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
+            namespace: optional one(String) [maybe maybe_namespace],
         }
         CoreV1Volume for k8s::core::v1::Volume {
-            aws_elastic_block_store: optional one(k8s::core::v1::AWSElasticBlockStoreVolumeSource),
-            azure_disk: optional one(k8s::core::v1::AzureDiskVolumeSource),
-            azure_file: optional one(k8s::core::v1::AzureFileVolumeSource),
-            cephfs: optional one(k8s::core::v1::CephFSVolumeSource),
-            cinder: optional one(k8s::core::v1::CinderVolumeSource),
-            config_map: optional one(k8s::core::v1::ConfigMapVolumeSource),
-            csi: optional one(k8s::core::v1::CSIVolumeSource),
-            downward_api: optional one(k8s::core::v1::DownwardAPIVolumeSource),
-            empty_dir: optional one(k8s::core::v1::EmptyDirVolumeSource),
-            ephemeral: optional one(k8s::core::v1::EphemeralVolumeSource),
-            fc: optional one(k8s::core::v1::FCVolumeSource),
-            flex_volume: optional one(k8s::core::v1::FlexVolumeSource),
-            flocker: optional one(k8s::core::v1::FlockerVolumeSource),
-            gce_persistent_disk: optional one(k8s::core::v1::GCEPersistentDiskVolumeSource),
-            git_repo: optional one(k8s::core::v1::GitRepoVolumeSource),
-            glusterfs: optional one(k8s::core::v1::GlusterfsVolumeSource),
-            host_path: optional one(k8s::core::v1::HostPathVolumeSource),
-            image: optional one(k8s::core::v1::ImageVolumeSource),
-            iscsi: optional one(k8s::core::v1::ISCSIVolumeSource),
-            name: required one(String),
-            nfs: optional one(k8s::core::v1::NFSVolumeSource),
-            persistent_volume_claim: optional one(k8s::core::v1::PersistentVolumeClaimVolumeSource),
-            photon_persistent_disk: optional one(k8s::core::v1::PhotonPersistentDiskVolumeSource),
-            portworx_volume: optional one(k8s::core::v1::PortworxVolumeSource),
-            projected: optional one(k8s::core::v1::ProjectedVolumeSource),
-            quobyte: optional one(k8s::core::v1::QuobyteVolumeSource),
-            rbd: optional one(k8s::core::v1::RBDVolumeSource),
-            scale_io: optional one(k8s::core::v1::ScaleIOVolumeSource),
-            secret: optional one(k8s::core::v1::SecretVolumeSource),
-            storageos: optional one(k8s::core::v1::StorageOSVolumeSource),
-            vsphere_volume: optional one(k8s::core::v1::VsphereVirtualDiskVolumeSource),
+            aws_elastic_block_store: optional one(k8s::core::v1::AWSElasticBlockStoreVolumeSource) [maybe maybe_aws_elastic_block_store],
+            azure_disk: optional one(k8s::core::v1::AzureDiskVolumeSource) [maybe maybe_azure_disk],
+            azure_file: optional one(k8s::core::v1::AzureFileVolumeSource) [maybe maybe_azure_file],
+            cephfs: optional one(k8s::core::v1::CephFSVolumeSource) [maybe maybe_cephfs],
+            cinder: optional one(k8s::core::v1::CinderVolumeSource) [maybe maybe_cinder],
+            config_map: optional one(k8s::core::v1::ConfigMapVolumeSource) [maybe maybe_config_map],
+            csi: optional one(k8s::core::v1::CSIVolumeSource) [maybe maybe_csi],
+            downward_api: optional one(k8s::core::v1::DownwardAPIVolumeSource) [maybe maybe_downward_api],
+            empty_dir: optional one(k8s::core::v1::EmptyDirVolumeSource) [maybe maybe_empty_dir],
+            ephemeral: optional one(k8s::core::v1::EphemeralVolumeSource) [maybe maybe_ephemeral],
+            fc: optional one(k8s::core::v1::FCVolumeSource) [maybe maybe_fc],
+            flex_volume: optional one(k8s::core::v1::FlexVolumeSource) [maybe maybe_flex_volume],
+            flocker: optional one(k8s::core::v1::FlockerVolumeSource) [maybe maybe_flocker],
+            gce_persistent_disk: optional one(k8s::core::v1::GCEPersistentDiskVolumeSource) [maybe maybe_gce_persistent_disk],
+            git_repo: optional one(k8s::core::v1::GitRepoVolumeSource) [maybe maybe_git_repo],
+            glusterfs: optional one(k8s::core::v1::GlusterfsVolumeSource) [maybe maybe_glusterfs],
+            host_path: optional one(k8s::core::v1::HostPathVolumeSource) [maybe maybe_host_path],
+            image: optional one(k8s::core::v1::ImageVolumeSource) [maybe maybe_image],
+            iscsi: optional one(k8s::core::v1::ISCSIVolumeSource) [maybe maybe_iscsi],
+            name: required one(String) [],
+            nfs: optional one(k8s::core::v1::NFSVolumeSource) [maybe maybe_nfs],
+            persistent_volume_claim: optional one(k8s::core::v1::PersistentVolumeClaimVolumeSource) [maybe maybe_persistent_volume_claim],
+            photon_persistent_disk: optional one(k8s::core::v1::PhotonPersistentDiskVolumeSource) [maybe maybe_photon_persistent_disk],
+            portworx_volume: optional one(k8s::core::v1::PortworxVolumeSource) [maybe maybe_portworx_volume],
+            projected: optional one(k8s::core::v1::ProjectedVolumeSource) [maybe maybe_projected],
+            quobyte: optional one(k8s::core::v1::QuobyteVolumeSource) [maybe maybe_quobyte],
+            rbd: optional one(k8s::core::v1::RBDVolumeSource) [maybe maybe_rbd],
+            scale_io: optional one(k8s::core::v1::ScaleIOVolumeSource) [maybe maybe_scale_io],
+            secret: optional one(k8s::core::v1::SecretVolumeSource) [maybe maybe_secret],
+            storageos: optional one(k8s::core::v1::StorageOSVolumeSource) [maybe maybe_storageos],
+            vsphere_volume: optional one(k8s::core::v1::VsphereVirtualDiskVolumeSource) [maybe maybe_vsphere_volume],
         }
         CoreV1VolumeDevice for k8s::core::v1::VolumeDevice {
-            device_path: required one(String),
-            name: required one(String),
+            device_path: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(since = "1.37")] CoreV1VolumeHealthCondition for k8s::core::v1::VolumeHealthCondition {
-            message: optional one(String),
-            reason: required one(String),
-            status: required one(String),
+            message: optional one(String) [maybe maybe_message],
+            reason: required one(String) [],
+            status: required one(String) [],
         }
         #[cfg(since = "1.37")] CoreV1VolumeHealthStatus for k8s::core::v1::VolumeHealthStatus {
-            health_conditions: optional list(k8s::core::v1::VolumeHealthCondition),
-            last_transition_time: optional one(k8s::meta::v1::Time),
+            health_conditions: optional list(k8s::core::v1::VolumeHealthCondition) [maybe maybe_health_conditions, add add_health_conditions],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
         }
         CoreV1VolumeMount for k8s::core::v1::VolumeMount {
-            #[cfg(since = "1.37")] bind_mount_options: optional list(String),
-            mount_path: required one(String),
-            mount_propagation: optional one(String),
-            name: required one(String),
-            read_only: optional one(bool),
-            recursive_read_only: optional one(String),
-            sub_path: optional one(String),
-            sub_path_expr: optional one(String),
+            #[cfg(since = "1.37")] bind_mount_options: optional list(String) [maybe maybe_bind_mount_options, add add_bind_mount_options],
+            mount_path: required one(String) [],
+            mount_propagation: optional one(String) [maybe maybe_mount_propagation],
+            name: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            recursive_read_only: optional one(String) [maybe maybe_recursive_read_only],
+            sub_path: optional one(String) [maybe maybe_sub_path],
+            sub_path_expr: optional one(String) [maybe maybe_sub_path_expr],
         }
         CoreV1VolumeMountStatus for k8s::core::v1::VolumeMountStatus {
-            mount_path: required one(String),
-            name: required one(String),
-            read_only: optional one(bool),
-            recursive_read_only: optional one(String),
-            #[cfg(since = "1.36")] volume_status: optional one(k8s::core::v1::VolumeStatus),
+            mount_path: required one(String) [],
+            name: required one(String) [],
+            read_only: optional one(bool) [maybe maybe_read_only],
+            recursive_read_only: optional one(String) [maybe maybe_recursive_read_only],
+            #[cfg(since = "1.36")] volume_status: optional one(k8s::core::v1::VolumeStatus) [maybe maybe_volume_status],
         }
         CoreV1VolumeNodeAffinity for k8s::core::v1::VolumeNodeAffinity {
-            required: optional one(k8s::core::v1::NodeSelector),
+            required: optional one(k8s::core::v1::NodeSelector) [maybe maybe_required],
         }
         CoreV1VolumeProjection for k8s::core::v1::VolumeProjection {
-            cluster_trust_bundle: optional one(k8s::core::v1::ClusterTrustBundleProjection),
-            config_map: optional one(k8s::core::v1::ConfigMapProjection),
-            downward_api: optional one(k8s::core::v1::DownwardAPIProjection),
-            #[cfg(since = "1.34")] pod_certificate: optional one(k8s::core::v1::PodCertificateProjection),
-            secret: optional one(k8s::core::v1::SecretProjection),
-            service_account_token: optional one(k8s::core::v1::ServiceAccountTokenProjection),
+            cluster_trust_bundle: optional one(k8s::core::v1::ClusterTrustBundleProjection) [maybe maybe_cluster_trust_bundle],
+            config_map: optional one(k8s::core::v1::ConfigMapProjection) [maybe maybe_config_map],
+            downward_api: optional one(k8s::core::v1::DownwardAPIProjection) [maybe maybe_downward_api],
+            #[cfg(since = "1.34")] pod_certificate: optional one(k8s::core::v1::PodCertificateProjection) [maybe maybe_pod_certificate],
+            secret: optional one(k8s::core::v1::SecretProjection) [maybe maybe_secret],
+            service_account_token: optional one(k8s::core::v1::ServiceAccountTokenProjection) [maybe maybe_service_account_token],
         }
         CoreV1VolumeResourceRequirements for k8s::core::v1::VolumeResourceRequirements {
-            limits: optional map(crate::IntOrString),
-            requests: optional map(crate::IntOrString),
+            limits: optional map(crate::IntOrString) [maybe maybe_limits, add add_limits],
+            requests: optional map(crate::IntOrString) [maybe maybe_requests, add add_requests],
         }
         #[cfg(since = "1.36")] CoreV1VolumeStatus for k8s::core::v1::VolumeStatus {
-            image: optional one(k8s::core::v1::ImageVolumeStatus),
+            image: optional one(k8s::core::v1::ImageVolumeStatus) [maybe maybe_image],
         }
         CoreV1VsphereVirtualDiskVolumeSource for k8s::core::v1::VsphereVirtualDiskVolumeSource {
-            fs_type: optional one(String),
-            storage_policy_id: optional one(String),
-            storage_policy_name: optional one(String),
-            volume_path: required one(String),
+            fs_type: optional one(String) [maybe maybe_fs_type],
+            storage_policy_id: optional one(String) [maybe maybe_storage_policy_id],
+            storage_policy_name: optional one(String) [maybe maybe_storage_policy_name],
+            volume_path: required one(String) [],
         }
         CoreV1WeightedPodAffinityTerm for k8s::core::v1::WeightedPodAffinityTerm {
-            pod_affinity_term: required one(k8s::core::v1::PodAffinityTerm),
-            weight: required one(i32),
+            pod_affinity_term: required one(k8s::core::v1::PodAffinityTerm) [],
+            weight: required one(i32) [],
         }
         CoreV1WindowsSecurityContextOptions for k8s::core::v1::WindowsSecurityContextOptions {
-            gmsa_credential_spec: optional one(String),
-            gmsa_credential_spec_name: optional one(String),
-            host_process: optional one(bool),
-            run_as_user_name: optional one(String),
+            gmsa_credential_spec: optional one(String) [maybe maybe_gmsa_credential_spec],
+            gmsa_credential_spec_name: optional one(String) [maybe maybe_gmsa_credential_spec_name],
+            host_process: optional one(bool) [maybe maybe_host_process],
+            run_as_user_name: optional one(String) [maybe maybe_run_as_user_name],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] CoreV1WorkloadReference for k8s::core::v1::WorkloadReference {
-            name: required one(String),
-            pod_group: required one(String),
-            pod_group_replica_key: optional one(String),
+            name: required one(String) [],
+            pod_group: required one(String) [],
+            pod_group_replica_key: optional one(String) [maybe maybe_pod_group_replica_key],
         }
         DiscoveryV1Endpoint for k8s::discovery::v1::Endpoint {
-            addresses: required list(String),
-            conditions: optional one(k8s::discovery::v1::EndpointConditions),
-            deprecated_topology: optional map(String),
-            hints: optional one(k8s::discovery::v1::EndpointHints),
-            hostname: optional one(String),
-            node_name: optional one(String),
-            target_ref: optional one(k8s::core::v1::ObjectReference),
-            zone: optional one(String),
+            addresses: required list(String) [, add add_addresses],
+            conditions: optional one(k8s::discovery::v1::EndpointConditions) [maybe maybe_conditions],
+            deprecated_topology: optional map(String) [maybe maybe_deprecated_topology, add add_deprecated_topology],
+            hints: optional one(k8s::discovery::v1::EndpointHints) [maybe maybe_hints],
+            hostname: optional one(String) [maybe maybe_hostname],
+            node_name: optional one(String) [maybe maybe_node_name],
+            target_ref: optional one(k8s::core::v1::ObjectReference) [maybe maybe_target_ref],
+            zone: optional one(String) [maybe maybe_zone],
         }
         DiscoveryV1EndpointConditions for k8s::discovery::v1::EndpointConditions {
-            ready: optional one(bool),
-            serving: optional one(bool),
-            terminating: optional one(bool),
+            ready: optional one(bool) [maybe maybe_ready],
+            serving: optional one(bool) [maybe maybe_serving],
+            terminating: optional one(bool) [maybe maybe_terminating],
         }
         DiscoveryV1EndpointHints for k8s::discovery::v1::EndpointHints {
-            for_nodes: optional list(k8s::discovery::v1::ForNode),
-            for_zones: optional list(k8s::discovery::v1::ForZone),
+            for_nodes: optional list(k8s::discovery::v1::ForNode) [maybe maybe_for_nodes, add add_for_nodes],
+            for_zones: optional list(k8s::discovery::v1::ForZone) [maybe maybe_for_zones, add add_for_zones],
         }
         DiscoveryV1EndpointPort for k8s::discovery::v1::EndpointPort {
-            app_protocol: optional one(String),
-            name: optional one(String),
-            port: optional one(i32),
-            protocol: optional one(String),
+            app_protocol: optional one(String) [maybe maybe_app_protocol],
+            name: optional one(String) [maybe maybe_name],
+            port: optional one(i32) [maybe maybe_port],
+            protocol: optional one(String) [maybe maybe_protocol],
         }
         DiscoveryV1EndpointSlice for k8s::discovery::v1::EndpointSlice {
-            address_type: required one(String),
-            #[cfg(since = "1.36")] endpoints: optional list(k8s::discovery::v1::Endpoint),
-            #[cfg(not(since = "1.36"))] endpoints: required list(k8s::discovery::v1::Endpoint),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            ports: optional list(k8s::discovery::v1::EndpointPort),
+            address_type: required one(String) [],
+            #[cfg(since = "1.36")] endpoints: optional list(k8s::discovery::v1::Endpoint) [maybe maybe_endpoints, add add_endpoints],
+            #[cfg(not(since = "1.36"))] endpoints: required list(k8s::discovery::v1::Endpoint) [, add add_endpoints],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            ports: optional list(k8s::discovery::v1::EndpointPort) [maybe maybe_ports, add add_ports],
         }
         DiscoveryV1ForNode for k8s::discovery::v1::ForNode {
-            name: required one(String),
+            name: required one(String) [],
         }
         DiscoveryV1ForZone for k8s::discovery::v1::ForZone {
-            name: required one(String),
+            name: required one(String) [],
         }
         EventsV1Event for k8s::events::v1::Event {
-            action: optional one(String),
-            deprecated_count: optional one(i32),
-            deprecated_first_timestamp: optional one(k8s::meta::v1::Time),
-            deprecated_last_timestamp: optional one(k8s::meta::v1::Time),
-            deprecated_source: optional one(k8s::core::v1::EventSource),
-            event_time: optional one(k8s::meta::v1::MicroTime),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            note: optional one(String),
-            reason: optional one(String),
-            regarding: optional one(k8s::core::v1::ObjectReference),
-            related: optional one(k8s::core::v1::ObjectReference),
-            reporting_controller: optional one(String),
-            reporting_instance: optional one(String),
-            series: optional one(k8s::events::v1::EventSeries),
-            type_: optional one(String),
+            action: optional one(String) [maybe maybe_action],
+            deprecated_count: optional one(i32) [maybe maybe_deprecated_count],
+            deprecated_first_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_deprecated_first_timestamp],
+            deprecated_last_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_deprecated_last_timestamp],
+            deprecated_source: optional one(k8s::core::v1::EventSource) [maybe maybe_deprecated_source],
+            event_time: optional one(k8s::meta::v1::MicroTime) [maybe maybe_event_time],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            note: optional one(String) [maybe maybe_note],
+            reason: optional one(String) [maybe maybe_reason],
+            regarding: optional one(k8s::core::v1::ObjectReference) [maybe maybe_regarding],
+            related: optional one(k8s::core::v1::ObjectReference) [maybe maybe_related],
+            reporting_controller: optional one(String) [maybe maybe_reporting_controller],
+            reporting_instance: optional one(String) [maybe maybe_reporting_instance],
+            series: optional one(k8s::events::v1::EventSeries) [maybe maybe_series],
+            type_: optional one(String) [maybe maybe_type],
         }
         EventsV1EventSeries for k8s::events::v1::EventSeries {
-            count: required one(i32),
-            last_observed_time: required one(k8s::meta::v1::MicroTime),
+            count: required one(i32) [],
+            last_observed_time: required one(k8s::meta::v1::MicroTime) [],
         }
         FlowcontrolV1ExemptPriorityLevelConfiguration for k8s::flowcontrol::v1::ExemptPriorityLevelConfiguration {
-            lendable_percent: optional one(i32),
-            nominal_concurrency_shares: optional one(i32),
+            lendable_percent: optional one(i32) [maybe maybe_lendable_percent],
+            nominal_concurrency_shares: optional one(i32) [maybe maybe_nominal_concurrency_shares],
         }
         FlowcontrolV1FlowDistinguisherMethod for k8s::flowcontrol::v1::FlowDistinguisherMethod {
-            type_: required one(String),
+            type_: required one(String) [],
         }
         FlowcontrolV1FlowSchema for k8s::flowcontrol::v1::FlowSchema {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.37"))] spec: optional one(k8s::flowcontrol::v1::FlowSchemaSpec),
-            #[cfg(since = "1.37")] spec: required one(k8s::flowcontrol::v1::FlowSchemaSpec),
-            status: optional one(k8s::flowcontrol::v1::FlowSchemaStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.37"))] spec: optional one(k8s::flowcontrol::v1::FlowSchemaSpec) [maybe maybe_spec],
+            #[cfg(since = "1.37")] spec: required one(k8s::flowcontrol::v1::FlowSchemaSpec) [],
+            status: optional one(k8s::flowcontrol::v1::FlowSchemaStatus) [maybe maybe_status],
         }
         FlowcontrolV1FlowSchemaCondition for k8s::flowcontrol::v1::FlowSchemaCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: optional one(String),
-            #[cfg(not(since = "1.37"))] type_: optional one(String),
-            #[cfg(since = "1.37")] type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.37"))] type_: optional one(String) [maybe maybe_type],
+            #[cfg(since = "1.37")] type_: required one(String) [],
         }
         FlowcontrolV1FlowSchemaSpec for k8s::flowcontrol::v1::FlowSchemaSpec {
-            distinguisher_method: optional one(k8s::flowcontrol::v1::FlowDistinguisherMethod),
-            matching_precedence: optional one(i32),
-            priority_level_configuration: required one(k8s::flowcontrol::v1::PriorityLevelConfigurationReference),
-            rules: optional list(k8s::flowcontrol::v1::PolicyRulesWithSubjects),
+            distinguisher_method: optional one(k8s::flowcontrol::v1::FlowDistinguisherMethod) [maybe maybe_distinguisher_method],
+            matching_precedence: optional one(i32) [maybe maybe_matching_precedence],
+            priority_level_configuration: required one(k8s::flowcontrol::v1::PriorityLevelConfigurationReference) [],
+            rules: optional list(k8s::flowcontrol::v1::PolicyRulesWithSubjects) [maybe maybe_rules, add add_rules],
         }
         FlowcontrolV1FlowSchemaStatus for k8s::flowcontrol::v1::FlowSchemaStatus {
-            conditions: optional list(k8s::flowcontrol::v1::FlowSchemaCondition),
+            conditions: optional list(k8s::flowcontrol::v1::FlowSchemaCondition) [maybe maybe_conditions, add add_conditions],
         }
         FlowcontrolV1GroupSubject for k8s::flowcontrol::v1::GroupSubject {
-            name: required one(String),
+            name: required one(String) [],
         }
         FlowcontrolV1LimitResponse for k8s::flowcontrol::v1::LimitResponse {
-            queuing: optional one(k8s::flowcontrol::v1::QueuingConfiguration),
-            type_: required one(String),
+            queuing: optional one(k8s::flowcontrol::v1::QueuingConfiguration) [maybe maybe_queuing],
+            type_: required one(String) [],
         }
         FlowcontrolV1LimitedPriorityLevelConfiguration for k8s::flowcontrol::v1::LimitedPriorityLevelConfiguration {
-            borrowing_limit_percent: optional one(i32),
-            lendable_percent: optional one(i32),
-            #[cfg(not(since = "1.37"))] limit_response: optional one(k8s::flowcontrol::v1::LimitResponse),
-            #[cfg(since = "1.37")] limit_response: required one(k8s::flowcontrol::v1::LimitResponse),
-            nominal_concurrency_shares: optional one(i32),
+            borrowing_limit_percent: optional one(i32) [maybe maybe_borrowing_limit_percent],
+            lendable_percent: optional one(i32) [maybe maybe_lendable_percent],
+            #[cfg(not(since = "1.37"))] limit_response: optional one(k8s::flowcontrol::v1::LimitResponse) [maybe maybe_limit_response],
+            #[cfg(since = "1.37")] limit_response: required one(k8s::flowcontrol::v1::LimitResponse) [],
+            nominal_concurrency_shares: optional one(i32) [maybe maybe_nominal_concurrency_shares],
         }
         FlowcontrolV1NonResourcePolicyRule for k8s::flowcontrol::v1::NonResourcePolicyRule {
-            non_resource_urls: required list(String),
-            verbs: required list(String),
+            non_resource_urls: required list(String) [, add add_non_resource_urls],
+            verbs: required list(String) [, add add_verbs],
         }
         FlowcontrolV1PolicyRulesWithSubjects for k8s::flowcontrol::v1::PolicyRulesWithSubjects {
-            non_resource_rules: optional list(k8s::flowcontrol::v1::NonResourcePolicyRule),
-            resource_rules: optional list(k8s::flowcontrol::v1::ResourcePolicyRule),
-            subjects: required list(k8s::flowcontrol::v1::Subject),
+            non_resource_rules: optional list(k8s::flowcontrol::v1::NonResourcePolicyRule) [maybe maybe_non_resource_rules, add add_non_resource_rules],
+            resource_rules: optional list(k8s::flowcontrol::v1::ResourcePolicyRule) [maybe maybe_resource_rules, add add_resource_rules],
+            subjects: required list(k8s::flowcontrol::v1::Subject) [, add add_subjects],
         }
         FlowcontrolV1PriorityLevelConfiguration for k8s::flowcontrol::v1::PriorityLevelConfiguration {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.37"))] spec: optional one(k8s::flowcontrol::v1::PriorityLevelConfigurationSpec),
-            #[cfg(since = "1.37")] spec: required one(k8s::flowcontrol::v1::PriorityLevelConfigurationSpec),
-            status: optional one(k8s::flowcontrol::v1::PriorityLevelConfigurationStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.37"))] spec: optional one(k8s::flowcontrol::v1::PriorityLevelConfigurationSpec) [maybe maybe_spec],
+            #[cfg(since = "1.37")] spec: required one(k8s::flowcontrol::v1::PriorityLevelConfigurationSpec) [],
+            status: optional one(k8s::flowcontrol::v1::PriorityLevelConfigurationStatus) [maybe maybe_status],
         }
         FlowcontrolV1PriorityLevelConfigurationCondition for k8s::flowcontrol::v1::PriorityLevelConfigurationCondition {
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: optional one(String),
-            #[cfg(not(since = "1.37"))] type_: optional one(String),
-            #[cfg(since = "1.37")] type_: required one(String),
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: optional one(String) [maybe maybe_status],
+            #[cfg(not(since = "1.37"))] type_: optional one(String) [maybe maybe_type],
+            #[cfg(since = "1.37")] type_: required one(String) [],
         }
         FlowcontrolV1PriorityLevelConfigurationReference for k8s::flowcontrol::v1::PriorityLevelConfigurationReference {
-            name: required one(String),
+            name: required one(String) [],
         }
         FlowcontrolV1PriorityLevelConfigurationSpec for k8s::flowcontrol::v1::PriorityLevelConfigurationSpec {
-            exempt: optional one(k8s::flowcontrol::v1::ExemptPriorityLevelConfiguration),
-            limited: optional one(k8s::flowcontrol::v1::LimitedPriorityLevelConfiguration),
-            type_: required one(String),
+            exempt: optional one(k8s::flowcontrol::v1::ExemptPriorityLevelConfiguration) [maybe maybe_exempt],
+            limited: optional one(k8s::flowcontrol::v1::LimitedPriorityLevelConfiguration) [maybe maybe_limited],
+            type_: required one(String) [],
         }
         FlowcontrolV1PriorityLevelConfigurationStatus for k8s::flowcontrol::v1::PriorityLevelConfigurationStatus {
-            conditions: optional list(k8s::flowcontrol::v1::PriorityLevelConfigurationCondition),
+            conditions: optional list(k8s::flowcontrol::v1::PriorityLevelConfigurationCondition) [maybe maybe_conditions, add add_conditions],
         }
         FlowcontrolV1QueuingConfiguration for k8s::flowcontrol::v1::QueuingConfiguration {
-            hand_size: optional one(i32),
-            queue_length_limit: optional one(i32),
-            queues: optional one(i32),
+            hand_size: optional one(i32) [maybe maybe_hand_size],
+            queue_length_limit: optional one(i32) [maybe maybe_queue_length_limit],
+            queues: optional one(i32) [maybe maybe_queues],
         }
         FlowcontrolV1ResourcePolicyRule for k8s::flowcontrol::v1::ResourcePolicyRule {
-            api_groups: required list(String),
-            cluster_scope: optional one(bool),
-            namespaces: optional list(String),
-            resources: required list(String),
-            verbs: required list(String),
+            api_groups: required list(String) [, add add_api_groups],
+            cluster_scope: optional one(bool) [maybe maybe_cluster_scope],
+            namespaces: optional list(String) [maybe maybe_namespaces, add add_namespaces],
+            resources: required list(String) [, add add_resources],
+            verbs: required list(String) [, add add_verbs],
         }
         FlowcontrolV1ServiceAccountSubject for k8s::flowcontrol::v1::ServiceAccountSubject {
-            name: required one(String),
-            namespace: required one(String),
+            name: required one(String) [],
+            namespace: required one(String) [],
         }
         FlowcontrolV1Subject for k8s::flowcontrol::v1::Subject {
-            group: optional one(k8s::flowcontrol::v1::GroupSubject),
-            kind: required one(String),
-            service_account: optional one(k8s::flowcontrol::v1::ServiceAccountSubject),
-            user: optional one(k8s::flowcontrol::v1::UserSubject),
+            group: optional one(k8s::flowcontrol::v1::GroupSubject) [maybe maybe_group],
+            kind: required one(String) [],
+            service_account: optional one(k8s::flowcontrol::v1::ServiceAccountSubject) [maybe maybe_service_account],
+            user: optional one(k8s::flowcontrol::v1::UserSubject) [maybe maybe_user],
         }
         FlowcontrolV1UserSubject for k8s::flowcontrol::v1::UserSubject {
-            name: required one(String),
+            name: required one(String) [],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1Eviction for k8s::lifecycle::v1alpha1::Eviction {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::lifecycle::v1alpha1::EvictionSpec),
-            status: optional one(k8s::lifecycle::v1alpha1::EvictionStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::lifecycle::v1alpha1::EvictionSpec) [],
+            status: optional one(k8s::lifecycle::v1alpha1::EvictionStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionPodReference for k8s::lifecycle::v1alpha1::EvictionPodReference {
-            name: required one(String),
-            uid: required one(String),
+            name: required one(String) [],
+            uid: required one(String) [],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionRequest for k8s::lifecycle::v1alpha1::EvictionRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::lifecycle::v1alpha1::EvictionRequestSpec),
-            status: optional one(k8s::lifecycle::v1alpha1::EvictionRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::lifecycle::v1alpha1::EvictionRequestSpec) [],
+            status: optional one(k8s::lifecycle::v1alpha1::EvictionRequestStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionRequestPodReference for k8s::lifecycle::v1alpha1::EvictionRequestPodReference {
-            name: required one(String),
-            uid: required one(String),
+            name: required one(String) [],
+            uid: required one(String) [],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionRequestSpec for k8s::lifecycle::v1alpha1::EvictionRequestSpec {
-            intent: required one(String),
-            requester: required one(String),
-            target: required one(k8s::lifecycle::v1alpha1::EvictionRequestTarget),
+            intent: required one(String) [],
+            requester: required one(String) [],
+            target: required one(k8s::lifecycle::v1alpha1::EvictionRequestTarget) [],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionRequestStatus for k8s::lifecycle::v1alpha1::EvictionRequestStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            observed_generation: optional one(i64),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionRequestTarget for k8s::lifecycle::v1alpha1::EvictionRequestTarget {
-            pod: optional one(k8s::lifecycle::v1alpha1::EvictionRequestPodReference),
+            pod: optional one(k8s::lifecycle::v1alpha1::EvictionRequestPodReference) [maybe maybe_pod],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionSpec for k8s::lifecycle::v1alpha1::EvictionSpec {
-            target: required one(k8s::lifecycle::v1alpha1::EvictionTarget),
+            target: required one(k8s::lifecycle::v1alpha1::EvictionTarget) [],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionStatus for k8s::lifecycle::v1alpha1::EvictionStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            observed_generation: optional one(i64),
-            requesters: optional list(k8s::lifecycle::v1alpha1::Requester),
-            responders: optional list(k8s::lifecycle::v1alpha1::ResponderStatus),
-            target_responders: optional list(k8s::lifecycle::v1alpha1::TargetResponder),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            requesters: optional list(k8s::lifecycle::v1alpha1::Requester) [maybe maybe_requesters, add add_requesters],
+            responders: optional list(k8s::lifecycle::v1alpha1::ResponderStatus) [maybe maybe_responders, add add_responders],
+            target_responders: optional list(k8s::lifecycle::v1alpha1::TargetResponder) [maybe maybe_target_responders, add add_target_responders],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1EvictionTarget for k8s::lifecycle::v1alpha1::EvictionTarget {
-            pod: optional one(k8s::lifecycle::v1alpha1::EvictionPodReference),
+            pod: optional one(k8s::lifecycle::v1alpha1::EvictionPodReference) [maybe maybe_pod],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1Requester for k8s::lifecycle::v1alpha1::Requester {
-            intent: required one(String),
-            name: required one(String),
+            intent: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1ResponderStatus for k8s::lifecycle::v1alpha1::ResponderStatus {
-            completion_time: optional one(k8s::meta::v1::Time),
-            expected_completion_time: optional one(k8s::meta::v1::Time),
-            heartbeat_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            name: required one(String),
-            start_time: optional one(k8s::meta::v1::Time),
+            completion_time: optional one(k8s::meta::v1::Time) [maybe maybe_completion_time],
+            expected_completion_time: optional one(k8s::meta::v1::Time) [maybe maybe_expected_completion_time],
+            heartbeat_time: optional one(k8s::meta::v1::Time) [maybe maybe_heartbeat_time],
+            message: optional one(String) [maybe maybe_message],
+            name: required one(String) [],
+            start_time: optional one(k8s::meta::v1::Time) [maybe maybe_start_time],
         }
         #[cfg(since = "1.37")] LifecycleV1alpha1TargetResponder for k8s::lifecycle::v1alpha1::TargetResponder {
-            name: required one(String),
-            priority: required one(i32),
-            state: required one(String),
+            name: required one(String) [],
+            priority: required one(i32) [],
+            state: required one(String) [],
         }
         MetaV1ApiGroup for k8s::meta::v1::APIGroup {
-            name: required one(String),
-            preferred_version: optional one(k8s::meta::v1::GroupVersionForDiscovery),
-            server_address_by_client_cidrs: optional list(k8s::meta::v1::ServerAddressByClientCIDR),
-            versions: required list(k8s::meta::v1::GroupVersionForDiscovery),
+            name: required one(String) [],
+            preferred_version: optional one(k8s::meta::v1::GroupVersionForDiscovery) [maybe maybe_preferred_version],
+            server_address_by_client_cidrs: optional list(k8s::meta::v1::ServerAddressByClientCIDR) [maybe maybe_server_address_by_client_cidrs, add add_server_address_by_client_cidrs],
+            versions: required list(k8s::meta::v1::GroupVersionForDiscovery) [, add add_versions],
         }
         MetaV1ApiGroupList for k8s::meta::v1::APIGroupList {
-            groups: required list(k8s::meta::v1::APIGroup),
+            groups: required list(k8s::meta::v1::APIGroup) [, add add_groups],
         }
         MetaV1ApiResource for k8s::meta::v1::APIResource {
-            categories: optional list(String),
-            group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
-            namespaced: required one(bool),
-            short_names: optional list(String),
-            singular_name: required one(String),
-            storage_version_hash: optional one(String),
-            verbs: required list(String),
-            version: optional one(String),
+            categories: optional list(String) [maybe maybe_categories, add add_categories],
+            group: optional one(String) [maybe maybe_group],
+            kind: required one(String) [],
+            name: required one(String) [],
+            namespaced: required one(bool) [],
+            short_names: optional list(String) [maybe maybe_short_names, add add_short_names],
+            singular_name: required one(String) [],
+            storage_version_hash: optional one(String) [maybe maybe_storage_version_hash],
+            verbs: required list(String) [, add add_verbs],
+            version: optional one(String) [maybe maybe_version],
         }
         MetaV1ApiResourceList for k8s::meta::v1::APIResourceList {
-            group_version: required one(String),
-            resources: required list(k8s::meta::v1::APIResource),
+            group_version: required one(String) [],
+            resources: required list(k8s::meta::v1::APIResource) [, add add_resources],
         }
         MetaV1ApiVersions for k8s::meta::v1::APIVersions {
-            server_address_by_client_cidrs: required list(k8s::meta::v1::ServerAddressByClientCIDR),
-            versions: required list(String),
+            server_address_by_client_cidrs: required list(k8s::meta::v1::ServerAddressByClientCIDR) [, add add_server_address_by_client_cidrs],
+            versions: required list(String) [, add add_versions],
         }
         MetaV1Condition for k8s::meta::v1::Condition {
-            last_transition_time: required one(k8s::meta::v1::Time),
-            message: required one(String),
-            observed_generation: optional one(i64),
-            reason: required one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_transition_time: required one(k8s::meta::v1::Time) [],
+            message: required one(String) [],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
+            reason: required one(String) [],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         MetaV1DeleteOptions for k8s::meta::v1::DeleteOptions {
-            api_version: optional one(String),
-            dry_run: optional list(String),
-            grace_period_seconds: optional one(i64),
-            ignore_store_read_error_with_cluster_breaking_potential: optional one(bool),
-            kind: optional one(String),
-            orphan_dependents: optional one(bool),
-            preconditions: optional one(k8s::meta::v1::Preconditions),
-            propagation_policy: optional one(String),
+            api_version: optional one(String) [maybe maybe_api_version],
+            dry_run: optional list(String) [maybe maybe_dry_run, add add_dry_run],
+            grace_period_seconds: optional one(i64) [maybe maybe_grace_period_seconds],
+            ignore_store_read_error_with_cluster_breaking_potential: optional one(bool) [maybe maybe_ignore_store_read_error_with_cluster_breaking_potential],
+            kind: optional one(String) [maybe maybe_kind],
+            orphan_dependents: optional one(bool) [maybe maybe_orphan_dependents],
+            preconditions: optional one(k8s::meta::v1::Preconditions) [maybe maybe_preconditions],
+            propagation_policy: optional one(String) [maybe maybe_propagation_policy],
         }
         MetaV1FieldSelectorRequirement for k8s::meta::v1::FieldSelectorRequirement {
-            key: required one(String),
-            operator: required one(String),
-            values: optional list(String),
+            key: required one(String) [],
+            operator: required one(String) [],
+            values: optional list(String) [maybe maybe_values, add add_values],
         }
         #[cfg(since = "1.35")] MetaV1GroupResource for k8s::meta::v1::GroupResource {
-            group: required one(String),
-            resource: required one(String),
+            group: required one(String) [],
+            resource: required one(String) [],
         }
         MetaV1GroupVersionForDiscovery for k8s::meta::v1::GroupVersionForDiscovery {
-            group_version: required one(String),
-            version: required one(String),
+            group_version: required one(String) [],
+            version: required one(String) [],
         }
         MetaV1LabelSelector for k8s::meta::v1::LabelSelector {
-            match_expressions: optional list(k8s::meta::v1::LabelSelectorRequirement),
-            match_labels: optional map(String),
+            match_expressions: optional list(k8s::meta::v1::LabelSelectorRequirement) [maybe maybe_match_expressions, add add_match_expressions],
+            match_labels: optional map(String) [maybe maybe_match_labels, add add_match_labels],
         }
         MetaV1LabelSelectorRequirement for k8s::meta::v1::LabelSelectorRequirement {
-            key: required one(String),
-            operator: required one(String),
-            values: optional list(String),
+            key: required one(String) [],
+            operator: required one(String) [],
+            values: optional list(String) [maybe maybe_values, add add_values],
         }
         MetaV1ListMeta for k8s::meta::v1::ListMeta {
-            continue_: optional one(String),
-            remaining_item_count: optional one(i64),
-            resource_version: optional one(String),
-            self_link: optional one(String),
-            #[cfg(since = "1.36")] shard_info: optional one(k8s::meta::v1::ShardInfo),
+            continue_: optional one(String) [maybe maybe_continue],
+            remaining_item_count: optional one(i64) [maybe maybe_remaining_item_count],
+            resource_version: optional one(String) [maybe maybe_resource_version],
+            self_link: optional one(String) [maybe maybe_self_link],
+            #[cfg(since = "1.36")] shard_info: optional one(k8s::meta::v1::ShardInfo) [maybe maybe_shard_info],
         }
         MetaV1ManagedFieldsEntry for k8s::meta::v1::ManagedFieldsEntry {
-            api_version: optional one(String),
-            fields_type: optional one(String),
-            fields_v1: optional one(k8s::meta::v1::FieldsV1),
-            manager: optional one(String),
-            operation: optional one(String),
-            subresource: optional one(String),
-            time: optional one(k8s::meta::v1::Time),
+            api_version: optional one(String) [maybe maybe_api_version],
+            fields_type: optional one(String) [maybe maybe_fields_type],
+            fields_v1: optional one(k8s::meta::v1::FieldsV1) [maybe maybe_fields_v1],
+            manager: optional one(String) [maybe maybe_manager],
+            operation: optional one(String) [maybe maybe_operation],
+            subresource: optional one(String) [maybe maybe_subresource],
+            time: optional one(k8s::meta::v1::Time) [maybe maybe_time],
         }
         MetaV1ObjectMeta for k8s::meta::v1::ObjectMeta {
-            annotations: optional map(String),
-            creation_timestamp: optional one(k8s::meta::v1::Time),
-            deletion_grace_period_seconds: optional one(i64),
-            deletion_timestamp: optional one(k8s::meta::v1::Time),
-            finalizers: optional list(String),
-            generate_name: optional one(String),
-            generation: optional one(i64),
-            labels: optional map(String),
-            managed_fields: optional list(k8s::meta::v1::ManagedFieldsEntry),
-            name: optional one(String),
-            namespace: optional one(String),
-            owner_references: optional list(k8s::meta::v1::OwnerReference),
-            resource_version: optional one(String),
-            self_link: optional one(String),
-            uid: optional one(String),
+            annotations: optional map(String) [maybe maybe_annotations, add add_annotations],
+            creation_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_creation_timestamp],
+            deletion_grace_period_seconds: optional one(i64) [maybe maybe_deletion_grace_period_seconds],
+            deletion_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_deletion_timestamp],
+            finalizers: optional list(String) [maybe maybe_finalizers, add add_finalizers],
+            generate_name: optional one(String) [maybe maybe_generate_name],
+            generation: optional one(i64) [maybe maybe_generation],
+            labels: optional map(String) [maybe maybe_labels, add add_labels],
+            managed_fields: optional list(k8s::meta::v1::ManagedFieldsEntry) [maybe maybe_managed_fields, add add_managed_fields],
+            name: optional one(String) [maybe maybe_name],
+            namespace: optional one(String) [maybe maybe_namespace],
+            owner_references: optional list(k8s::meta::v1::OwnerReference) [maybe maybe_owner_references, add add_owner_references],
+            resource_version: optional one(String) [maybe maybe_resource_version],
+            self_link: optional one(String) [maybe maybe_self_link],
+            uid: optional one(String) [maybe maybe_uid],
         }
         MetaV1OwnerReference for k8s::meta::v1::OwnerReference {
-            api_version: required one(String),
-            block_owner_deletion: optional one(bool),
-            controller: optional one(bool),
-            kind: required one(String),
-            name: required one(String),
-            uid: required one(String),
+            api_version: required one(String) [],
+            block_owner_deletion: optional one(bool) [maybe maybe_block_owner_deletion],
+            controller: optional one(bool) [maybe maybe_controller],
+            kind: required one(String) [],
+            name: required one(String) [],
+            uid: required one(String) [],
         }
         MetaV1Preconditions for k8s::meta::v1::Preconditions {
-            resource_version: optional one(String),
-            uid: optional one(String),
+            resource_version: optional one(String) [maybe maybe_resource_version],
+            uid: optional one(String) [maybe maybe_uid],
         }
         MetaV1ServerAddressByClientCidr for k8s::meta::v1::ServerAddressByClientCIDR {
-            client_cidr: required one(String),
-            server_address: required one(String),
+            client_cidr: required one(String) [],
+            server_address: required one(String) [],
         }
         #[cfg(since = "1.36")] MetaV1ShardInfo for k8s::meta::v1::ShardInfo {
-            selector: required one(String),
+            selector: required one(String) [],
         }
         MetaV1Status for k8s::meta::v1::Status {
-            code: optional one(i32),
-            details: optional one(k8s::meta::v1::StatusDetails),
-            message: optional one(String),
-            metadata: required one(k8s::meta::v1::ListMeta),
-            reason: optional one(String),
-            status: optional one(String),
+            code: optional one(i32) [maybe maybe_code],
+            details: optional one(k8s::meta::v1::StatusDetails) [maybe maybe_details],
+            message: optional one(String) [maybe maybe_message],
+            metadata: required one(k8s::meta::v1::ListMeta) [],
+            reason: optional one(String) [maybe maybe_reason],
+            status: optional one(String) [maybe maybe_status],
         }
         MetaV1StatusCause for k8s::meta::v1::StatusCause {
-            field: optional one(String),
-            message: optional one(String),
-            reason: optional one(String),
+            field: optional one(String) [maybe maybe_field],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
         }
         MetaV1StatusDetails for k8s::meta::v1::StatusDetails {
-            causes: optional list(k8s::meta::v1::StatusCause),
-            group: optional one(String),
-            kind: optional one(String),
-            name: optional one(String),
-            retry_after_seconds: optional one(i32),
-            uid: optional one(String),
+            causes: optional list(k8s::meta::v1::StatusCause) [maybe maybe_causes, add add_causes],
+            group: optional one(String) [maybe maybe_group],
+            kind: optional one(String) [maybe maybe_kind],
+            name: optional one(String) [maybe maybe_name],
+            retry_after_seconds: optional one(i32) [maybe maybe_retry_after_seconds],
+            uid: optional one(String) [maybe maybe_uid],
         }
         NetworkingV1HttpIngressPath for k8s::networking::v1::HTTPIngressPath {
-            backend: required one(k8s::networking::v1::IngressBackend),
-            path: optional one(String),
-            path_type: required one(String),
+            backend: required one(k8s::networking::v1::IngressBackend) [],
+            path: optional one(String) [maybe maybe_path],
+            path_type: required one(String) [],
         }
         NetworkingV1HttpIngressRuleValue for k8s::networking::v1::HTTPIngressRuleValue {
-            paths: required list(k8s::networking::v1::HTTPIngressPath),
+            paths: required list(k8s::networking::v1::HTTPIngressPath) [, add add_paths],
         }
         NetworkingV1IpAddress for k8s::networking::v1::IPAddress {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::networking::v1::IPAddressSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::networking::v1::IPAddressSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::networking::v1::IPAddressSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::networking::v1::IPAddressSpec) [],
         }
         NetworkingV1IpAddressSpec for k8s::networking::v1::IPAddressSpec {
-            parent_ref: required one(k8s::networking::v1::ParentReference),
+            parent_ref: required one(k8s::networking::v1::ParentReference) [],
         }
         NetworkingV1IpBlock for k8s::networking::v1::IPBlock {
-            cidr: required one(String),
-            except: optional list(String),
+            cidr: required one(String) [],
+            except: optional list(String) [maybe maybe_except, add add_except],
         }
         NetworkingV1Ingress for k8s::networking::v1::Ingress {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::networking::v1::IngressSpec),
-            status: optional one(k8s::networking::v1::IngressStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::networking::v1::IngressSpec) [maybe maybe_spec],
+            status: optional one(k8s::networking::v1::IngressStatus) [maybe maybe_status],
         }
         NetworkingV1IngressBackend for k8s::networking::v1::IngressBackend {
-            resource: optional one(k8s::core::v1::TypedLocalObjectReference),
-            service: optional one(k8s::networking::v1::IngressServiceBackend),
+            resource: optional one(k8s::core::v1::TypedLocalObjectReference) [maybe maybe_resource],
+            service: optional one(k8s::networking::v1::IngressServiceBackend) [maybe maybe_service],
         }
         NetworkingV1IngressClass for k8s::networking::v1::IngressClass {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::networking::v1::IngressClassSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::networking::v1::IngressClassSpec) [maybe maybe_spec],
         }
         NetworkingV1IngressClassParametersReference for k8s::networking::v1::IngressClassParametersReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
-            namespace: optional one(String),
-            scope: optional one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
+            namespace: optional one(String) [maybe maybe_namespace],
+            scope: optional one(String) [maybe maybe_scope],
         }
         NetworkingV1IngressClassSpec for k8s::networking::v1::IngressClassSpec {
-            controller: optional one(String),
-            parameters: optional one(k8s::networking::v1::IngressClassParametersReference),
+            controller: optional one(String) [maybe maybe_controller],
+            parameters: optional one(k8s::networking::v1::IngressClassParametersReference) [maybe maybe_parameters],
         }
         NetworkingV1IngressLoadBalancerIngress for k8s::networking::v1::IngressLoadBalancerIngress {
-            hostname: optional one(String),
-            ip: optional one(String),
-            ports: optional list(k8s::networking::v1::IngressPortStatus),
+            hostname: optional one(String) [maybe maybe_hostname],
+            ip: optional one(String) [maybe maybe_ip],
+            ports: optional list(k8s::networking::v1::IngressPortStatus) [maybe maybe_ports, add add_ports],
         }
         NetworkingV1IngressLoadBalancerStatus for k8s::networking::v1::IngressLoadBalancerStatus {
-            ingress: optional list(k8s::networking::v1::IngressLoadBalancerIngress),
+            ingress: optional list(k8s::networking::v1::IngressLoadBalancerIngress) [maybe maybe_ingress, add add_ingress],
         }
         NetworkingV1IngressPortStatus for k8s::networking::v1::IngressPortStatus {
-            error: optional one(String),
-            port: required one(i32),
-            protocol: required one(String),
+            error: optional one(String) [maybe maybe_error],
+            port: required one(i32) [],
+            protocol: required one(String) [],
         }
         NetworkingV1IngressRule for k8s::networking::v1::IngressRule {
-            host: optional one(String),
-            http: optional one(k8s::networking::v1::HTTPIngressRuleValue),
+            host: optional one(String) [maybe maybe_host],
+            http: optional one(k8s::networking::v1::HTTPIngressRuleValue) [maybe maybe_http],
         }
         NetworkingV1IngressServiceBackend for k8s::networking::v1::IngressServiceBackend {
-            name: required one(String),
-            port: optional one(k8s::networking::v1::ServiceBackendPort),
+            name: required one(String) [],
+            port: optional one(k8s::networking::v1::ServiceBackendPort) [maybe maybe_port],
         }
         NetworkingV1IngressSpec for k8s::networking::v1::IngressSpec {
-            default_backend: optional one(k8s::networking::v1::IngressBackend),
-            ingress_class_name: optional one(String),
-            rules: optional list(k8s::networking::v1::IngressRule),
-            tls: optional list(k8s::networking::v1::IngressTLS),
+            default_backend: optional one(k8s::networking::v1::IngressBackend) [maybe maybe_default_backend],
+            ingress_class_name: optional one(String) [maybe maybe_ingress_class_name],
+            rules: optional list(k8s::networking::v1::IngressRule) [maybe maybe_rules, add add_rules],
+            tls: optional list(k8s::networking::v1::IngressTLS) [maybe maybe_tls, add add_tls],
         }
         NetworkingV1IngressStatus for k8s::networking::v1::IngressStatus {
-            load_balancer: optional one(k8s::networking::v1::IngressLoadBalancerStatus),
+            load_balancer: optional one(k8s::networking::v1::IngressLoadBalancerStatus) [maybe maybe_load_balancer],
         }
         NetworkingV1IngressTls for k8s::networking::v1::IngressTLS {
-            hosts: optional list(String),
-            secret_name: optional one(String),
+            hosts: optional list(String) [maybe maybe_hosts, add add_hosts],
+            secret_name: optional one(String) [maybe maybe_secret_name],
         }
         NetworkingV1NetworkPolicy for k8s::networking::v1::NetworkPolicy {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::networking::v1::NetworkPolicySpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::networking::v1::NetworkPolicySpec) [maybe maybe_spec],
         }
         NetworkingV1NetworkPolicyEgressRule for k8s::networking::v1::NetworkPolicyEgressRule {
-            ports: optional list(k8s::networking::v1::NetworkPolicyPort),
-            to: optional list(k8s::networking::v1::NetworkPolicyPeer),
+            ports: optional list(k8s::networking::v1::NetworkPolicyPort) [maybe maybe_ports, add add_ports],
+            to: optional list(k8s::networking::v1::NetworkPolicyPeer) [maybe maybe_to, add add_to],
         }
         NetworkingV1NetworkPolicyIngressRule for k8s::networking::v1::NetworkPolicyIngressRule {
-            from: optional list(k8s::networking::v1::NetworkPolicyPeer),
-            ports: optional list(k8s::networking::v1::NetworkPolicyPort),
+            from: optional list(k8s::networking::v1::NetworkPolicyPeer) [maybe maybe_from, add add_from],
+            ports: optional list(k8s::networking::v1::NetworkPolicyPort) [maybe maybe_ports, add add_ports],
         }
         NetworkingV1NetworkPolicyPeer for k8s::networking::v1::NetworkPolicyPeer {
-            ip_block: optional one(k8s::networking::v1::IPBlock),
-            namespace_selector: optional one(k8s::meta::v1::LabelSelector),
-            pod_selector: optional one(k8s::meta::v1::LabelSelector),
+            ip_block: optional one(k8s::networking::v1::IPBlock) [maybe maybe_ip_block],
+            namespace_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_namespace_selector],
+            pod_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_pod_selector],
         }
         NetworkingV1NetworkPolicyPort for k8s::networking::v1::NetworkPolicyPort {
-            end_port: optional one(i32),
-            port: optional one(crate::IntOrString),
-            protocol: optional one(String),
+            end_port: optional one(i32) [maybe maybe_end_port],
+            port: optional one(crate::IntOrString) [maybe maybe_port],
+            protocol: optional one(String) [maybe maybe_protocol],
         }
         NetworkingV1NetworkPolicySpec for k8s::networking::v1::NetworkPolicySpec {
-            egress: optional list(k8s::networking::v1::NetworkPolicyEgressRule),
-            ingress: optional list(k8s::networking::v1::NetworkPolicyIngressRule),
-            pod_selector: optional one(k8s::meta::v1::LabelSelector),
-            policy_types: optional list(String),
+            egress: optional list(k8s::networking::v1::NetworkPolicyEgressRule) [maybe maybe_egress, add add_egress],
+            ingress: optional list(k8s::networking::v1::NetworkPolicyIngressRule) [maybe maybe_ingress, add add_ingress],
+            pod_selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_pod_selector],
+            policy_types: optional list(String) [maybe maybe_policy_types, add add_policy_types],
         }
         NetworkingV1ParentReference for k8s::networking::v1::ParentReference {
-            group: optional one(String),
-            name: required one(String),
-            namespace: optional one(String),
-            resource: required one(String),
+            group: optional one(String) [maybe maybe_group],
+            name: required one(String) [],
+            namespace: optional one(String) [maybe maybe_namespace],
+            resource: required one(String) [],
         }
         NetworkingV1ServiceBackendPort for k8s::networking::v1::ServiceBackendPort {
-            name: optional one(String),
-            number: optional one(i32),
+            name: optional one(String) [maybe maybe_name],
+            number: optional one(i32) [maybe maybe_number],
         }
         NetworkingV1ServiceCidr for k8s::networking::v1::ServiceCIDR {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::networking::v1::ServiceCIDRSpec),
-            status: optional one(k8s::networking::v1::ServiceCIDRStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::networking::v1::ServiceCIDRSpec) [maybe maybe_spec],
+            status: optional one(k8s::networking::v1::ServiceCIDRStatus) [maybe maybe_status],
         }
         NetworkingV1ServiceCidrSpec for k8s::networking::v1::ServiceCIDRSpec {
-            cidrs: optional list(String),
+            cidrs: optional list(String) [maybe maybe_cidrs, add add_cidrs],
         }
         NetworkingV1ServiceCidrStatus for k8s::networking::v1::ServiceCIDRStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
         }
         #[cfg(not(since = "1.37"))] NetworkingV1beta1IpAddress for k8s::networking::v1beta1::IPAddress {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(not(since = "1.36"))] spec: optional one(k8s::networking::v1beta1::IPAddressSpec),
-            #[cfg(since = "1.36")] spec: required one(k8s::networking::v1beta1::IPAddressSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(not(since = "1.36"))] spec: optional one(k8s::networking::v1beta1::IPAddressSpec) [maybe maybe_spec],
+            #[cfg(since = "1.36")] spec: required one(k8s::networking::v1beta1::IPAddressSpec) [],
         }
         #[cfg(not(since = "1.37"))] NetworkingV1beta1IpAddressSpec for k8s::networking::v1beta1::IPAddressSpec {
-            parent_ref: required one(k8s::networking::v1beta1::ParentReference),
+            parent_ref: required one(k8s::networking::v1beta1::ParentReference) [],
         }
         #[cfg(not(since = "1.37"))] NetworkingV1beta1ParentReference for k8s::networking::v1beta1::ParentReference {
-            group: optional one(String),
-            name: required one(String),
-            namespace: optional one(String),
-            resource: required one(String),
+            group: optional one(String) [maybe maybe_group],
+            name: required one(String) [],
+            namespace: optional one(String) [maybe maybe_namespace],
+            resource: required one(String) [],
         }
         #[cfg(not(since = "1.37"))] NetworkingV1beta1ServiceCidr for k8s::networking::v1beta1::ServiceCIDR {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::networking::v1beta1::ServiceCIDRSpec),
-            status: optional one(k8s::networking::v1beta1::ServiceCIDRStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::networking::v1beta1::ServiceCIDRSpec) [maybe maybe_spec],
+            status: optional one(k8s::networking::v1beta1::ServiceCIDRStatus) [maybe maybe_status],
         }
         #[cfg(not(since = "1.37"))] NetworkingV1beta1ServiceCidrSpec for k8s::networking::v1beta1::ServiceCIDRSpec {
-            cidrs: optional list(String),
+            cidrs: optional list(String) [maybe maybe_cidrs, add add_cidrs],
         }
         #[cfg(not(since = "1.37"))] NetworkingV1beta1ServiceCidrStatus for k8s::networking::v1beta1::ServiceCIDRStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
         }
         NodeV1Overhead for k8s::node::v1::Overhead {
-            pod_fixed: optional map(crate::IntOrString),
+            pod_fixed: optional map(crate::IntOrString) [maybe maybe_pod_fixed, add add_pod_fixed],
         }
         NodeV1RuntimeClass for k8s::node::v1::RuntimeClass {
-            handler: required one(String),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            overhead: optional one(k8s::node::v1::Overhead),
-            scheduling: optional one(k8s::node::v1::Scheduling),
+            handler: required one(String) [],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            overhead: optional one(k8s::node::v1::Overhead) [maybe maybe_overhead],
+            scheduling: optional one(k8s::node::v1::Scheduling) [maybe maybe_scheduling],
         }
         NodeV1Scheduling for k8s::node::v1::Scheduling {
-            node_selector: optional map(String),
-            tolerations: optional list(k8s::core::v1::Toleration),
+            node_selector: optional map(String) [maybe maybe_node_selector, add add_node_selector],
+            tolerations: optional list(k8s::core::v1::Toleration) [maybe maybe_tolerations, add add_tolerations],
         }
         PolicyV1Eviction for k8s::policy::v1::Eviction {
-            delete_options: optional one(k8s::meta::v1::DeleteOptions),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
+            delete_options: optional one(k8s::meta::v1::DeleteOptions) [maybe maybe_delete_options],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
         }
         PolicyV1PodDisruptionBudget for k8s::policy::v1::PodDisruptionBudget {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::policy::v1::PodDisruptionBudgetSpec),
-            status: optional one(k8s::policy::v1::PodDisruptionBudgetStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::policy::v1::PodDisruptionBudgetSpec) [maybe maybe_spec],
+            status: optional one(k8s::policy::v1::PodDisruptionBudgetStatus) [maybe maybe_status],
         }
         PolicyV1PodDisruptionBudgetSpec for k8s::policy::v1::PodDisruptionBudgetSpec {
-            max_unavailable: optional one(crate::IntOrString),
-            min_available: optional one(crate::IntOrString),
-            selector: optional one(k8s::meta::v1::LabelSelector),
-            unhealthy_pod_eviction_policy: optional one(String),
+            max_unavailable: optional one(crate::IntOrString) [maybe maybe_max_unavailable],
+            min_available: optional one(crate::IntOrString) [maybe maybe_min_available],
+            selector: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_selector],
+            unhealthy_pod_eviction_policy: optional one(String) [maybe maybe_unhealthy_pod_eviction_policy],
         }
         PolicyV1PodDisruptionBudgetStatus for k8s::policy::v1::PodDisruptionBudgetStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            #[cfg(since = "1.36")] current_healthy: optional one(i32),
-            #[cfg(not(since = "1.36"))] current_healthy: required one(i32),
-            #[cfg(since = "1.36")] desired_healthy: optional one(i32),
-            #[cfg(not(since = "1.36"))] desired_healthy: required one(i32),
-            disrupted_pods: optional map(k8s::meta::v1::Time),
-            #[cfg(since = "1.36")] disruptions_allowed: optional one(i32),
-            #[cfg(not(since = "1.36"))] disruptions_allowed: required one(i32),
-            #[cfg(since = "1.36")] expected_pods: optional one(i32),
-            #[cfg(not(since = "1.36"))] expected_pods: required one(i32),
-            observed_generation: optional one(i64),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            #[cfg(since = "1.36")] current_healthy: optional one(i32) [maybe maybe_current_healthy],
+            #[cfg(not(since = "1.36"))] current_healthy: required one(i32) [],
+            #[cfg(since = "1.36")] desired_healthy: optional one(i32) [maybe maybe_desired_healthy],
+            #[cfg(not(since = "1.36"))] desired_healthy: required one(i32) [],
+            disrupted_pods: optional map(k8s::meta::v1::Time) [maybe maybe_disrupted_pods, add add_disrupted_pods],
+            #[cfg(since = "1.36")] disruptions_allowed: optional one(i32) [maybe maybe_disruptions_allowed],
+            #[cfg(not(since = "1.36"))] disruptions_allowed: required one(i32) [],
+            #[cfg(since = "1.36")] expected_pods: optional one(i32) [maybe maybe_expected_pods],
+            #[cfg(not(since = "1.36"))] expected_pods: required one(i32) [],
+            observed_generation: optional one(i64) [maybe maybe_observed_generation],
         }
         RbacV1AggregationRule for k8s::rbac::v1::AggregationRule {
-            cluster_role_selectors: optional list(k8s::meta::v1::LabelSelector),
+            cluster_role_selectors: optional list(k8s::meta::v1::LabelSelector) [maybe maybe_cluster_role_selectors, add add_cluster_role_selectors],
         }
         RbacV1ClusterRole for k8s::rbac::v1::ClusterRole {
-            aggregation_rule: optional one(k8s::rbac::v1::AggregationRule),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            rules: optional list(k8s::rbac::v1::PolicyRule),
+            aggregation_rule: optional one(k8s::rbac::v1::AggregationRule) [maybe maybe_aggregation_rule],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            rules: optional list(k8s::rbac::v1::PolicyRule) [maybe maybe_rules, add add_rules],
         }
         RbacV1ClusterRoleBinding for k8s::rbac::v1::ClusterRoleBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            role_ref: required one(k8s::rbac::v1::RoleRef),
-            subjects: optional list(k8s::rbac::v1::Subject),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            role_ref: required one(k8s::rbac::v1::RoleRef) [],
+            subjects: optional list(k8s::rbac::v1::Subject) [maybe maybe_subjects, add add_subjects],
         }
         RbacV1PolicyRule for k8s::rbac::v1::PolicyRule {
-            api_groups: optional list(String),
-            non_resource_urls: optional list(String),
-            resource_names: optional list(String),
-            resources: optional list(String),
-            verbs: required list(String),
+            api_groups: optional list(String) [maybe maybe_api_groups, add add_api_groups],
+            non_resource_urls: optional list(String) [maybe maybe_non_resource_urls, add add_non_resource_urls],
+            resource_names: optional list(String) [maybe maybe_resource_names, add add_resource_names],
+            resources: optional list(String) [maybe maybe_resources, add add_resources],
+            verbs: required list(String) [, add add_verbs],
         }
         RbacV1Role for k8s::rbac::v1::Role {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            rules: optional list(k8s::rbac::v1::PolicyRule),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            rules: optional list(k8s::rbac::v1::PolicyRule) [maybe maybe_rules, add add_rules],
         }
         RbacV1RoleBinding for k8s::rbac::v1::RoleBinding {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            role_ref: required one(k8s::rbac::v1::RoleRef),
-            subjects: optional list(k8s::rbac::v1::Subject),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            role_ref: required one(k8s::rbac::v1::RoleRef) [],
+            subjects: optional list(k8s::rbac::v1::Subject) [maybe maybe_subjects, add add_subjects],
         }
         RbacV1RoleRef for k8s::rbac::v1::RoleRef {
-            #[cfg(since = "1.36")] api_group: optional one(String),
-            #[cfg(not(since = "1.36"))] api_group: required one(String),
-            kind: required one(String),
-            name: required one(String),
+            #[cfg(since = "1.36")] api_group: optional one(String) [maybe maybe_api_group],
+            #[cfg(not(since = "1.36"))] api_group: required one(String) [],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         RbacV1Subject for k8s::rbac::v1::Subject {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
-            namespace: optional one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
+            namespace: optional one(String) [maybe maybe_namespace],
         }
         #[cfg(since = "1.34")] ResourceV1AllocatedDeviceStatus for k8s::resource::v1::AllocatedDeviceStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
-            device: required one(String),
-            driver: required one(String),
-            network_data: optional one(k8s::resource::v1::NetworkDeviceData),
-            pool: required one(String),
-            share_id: optional one(String),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [maybe maybe_data],
+            device: required one(String) [],
+            driver: required one(String) [],
+            network_data: optional one(k8s::resource::v1::NetworkDeviceData) [maybe maybe_network_data],
+            pool: required one(String) [],
+            share_id: optional one(String) [maybe maybe_share_id],
         }
         #[cfg(since = "1.34")] ResourceV1AllocationResult for k8s::resource::v1::AllocationResult {
-            allocation_timestamp: optional one(k8s::meta::v1::Time),
-            devices: optional one(k8s::resource::v1::DeviceAllocationResult),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
+            allocation_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_allocation_timestamp],
+            devices: optional one(k8s::resource::v1::DeviceAllocationResult) [maybe maybe_devices],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
         }
         #[cfg(since = "1.34")] ResourceV1CelDeviceSelector for k8s::resource::v1::CELDeviceSelector {
-            expression: required one(String),
+            expression: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1CapacityRequestPolicy for k8s::resource::v1::CapacityRequestPolicy {
-            default: optional one(crate::IntOrString),
-            valid_range: optional one(k8s::resource::v1::CapacityRequestPolicyRange),
-            valid_values: optional list(crate::IntOrString),
+            default: optional one(crate::IntOrString) [maybe maybe_default],
+            valid_range: optional one(k8s::resource::v1::CapacityRequestPolicyRange) [maybe maybe_valid_range],
+            valid_values: optional list(crate::IntOrString) [maybe maybe_valid_values, add add_valid_values],
         }
         #[cfg(since = "1.34")] ResourceV1CapacityRequestPolicyRange for k8s::resource::v1::CapacityRequestPolicyRange {
-            max: optional one(crate::IntOrString),
-            min: required one(crate::IntOrString),
-            step: optional one(crate::IntOrString),
+            max: optional one(crate::IntOrString) [maybe maybe_max],
+            min: required one(crate::IntOrString) [],
+            step: optional one(crate::IntOrString) [maybe maybe_step],
         }
         #[cfg(since = "1.34")] ResourceV1CapacityRequirements for k8s::resource::v1::CapacityRequirements {
-            requests: optional map(crate::IntOrString),
+            requests: optional map(crate::IntOrString) [maybe maybe_requests, add add_requests],
         }
         #[cfg(since = "1.34")] ResourceV1Counter for k8s::resource::v1::Counter {
-            value: required one(crate::IntOrString),
+            value: required one(crate::IntOrString) [],
         }
         #[cfg(since = "1.34")] ResourceV1CounterSet for k8s::resource::v1::CounterSet {
-            counters: required map(k8s::resource::v1::Counter),
-            name: required one(String),
+            counters: required map(k8s::resource::v1::Counter) [, add add_counters],
+            name: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1Device for k8s::resource::v1::Device {
-            all_nodes: optional one(bool),
-            allow_multiple_allocations: optional one(bool),
-            attributes: optional map(k8s::resource::v1::DeviceAttribute),
-            binding_conditions: optional list(String),
-            binding_failure_conditions: optional list(String),
-            binds_to_node: optional one(bool),
-            capacity: optional map(k8s::resource::v1::DeviceCapacity),
-            consumes_counters: optional list(k8s::resource::v1::DeviceCounterConsumption),
-            name: required one(String),
-            #[cfg(all(since = "1.36", not(since = "1.37")))] node_allocatable_resource_mappings: optional map(k8s::resource::v1::NodeAllocatableResourceMapping),
-            #[cfg(since = "1.37")] node_allocatable_resources: optional map(k8s::resource::v1::NodeAllocatableResource),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            taints: optional list(k8s::resource::v1::DeviceTaint),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            allow_multiple_allocations: optional one(bool) [maybe maybe_allow_multiple_allocations],
+            attributes: optional map(k8s::resource::v1::DeviceAttribute) [maybe maybe_attributes, add add_attributes],
+            binding_conditions: optional list(String) [maybe maybe_binding_conditions, add add_binding_conditions],
+            binding_failure_conditions: optional list(String) [maybe maybe_binding_failure_conditions, add add_binding_failure_conditions],
+            binds_to_node: optional one(bool) [maybe maybe_binds_to_node],
+            capacity: optional map(k8s::resource::v1::DeviceCapacity) [maybe maybe_capacity, add add_capacity],
+            consumes_counters: optional list(k8s::resource::v1::DeviceCounterConsumption) [maybe maybe_consumes_counters, add add_consumes_counters],
+            name: required one(String) [],
+            #[cfg(all(since = "1.36", not(since = "1.37")))] node_allocatable_resource_mappings: optional map(k8s::resource::v1::NodeAllocatableResourceMapping) [maybe maybe_node_allocatable_resource_mappings, add add_node_allocatable_resource_mappings],
+            #[cfg(since = "1.37")] node_allocatable_resources: optional map(k8s::resource::v1::NodeAllocatableResource) [maybe maybe_node_allocatable_resources, add add_node_allocatable_resources],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            taints: optional list(k8s::resource::v1::DeviceTaint) [maybe maybe_taints, add add_taints],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceAllocationConfiguration for k8s::resource::v1::DeviceAllocationConfiguration {
-            opaque: optional one(k8s::resource::v1::OpaqueDeviceConfiguration),
-            requests: optional list(String),
-            source: required one(String),
+            opaque: optional one(k8s::resource::v1::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
+            source: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceAllocationResult for k8s::resource::v1::DeviceAllocationResult {
-            config: optional list(k8s::resource::v1::DeviceAllocationConfiguration),
-            results: optional list(k8s::resource::v1::DeviceRequestAllocationResult),
+            config: optional list(k8s::resource::v1::DeviceAllocationConfiguration) [maybe maybe_config, add add_config],
+            results: optional list(k8s::resource::v1::DeviceRequestAllocationResult) [maybe maybe_results, add add_results],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceAttribute for k8s::resource::v1::DeviceAttribute {
-            bool: optional one(bool),
-            #[cfg(since = "1.36")] bools: optional list(bool),
-            int: optional one(i64),
-            #[cfg(since = "1.36")] ints: optional list(i64),
-            string: optional one(String),
-            #[cfg(since = "1.36")] strings: optional list(String),
-            version: optional one(String),
-            #[cfg(since = "1.36")] versions: optional list(String),
+            bool: optional one(bool) [maybe maybe_bool],
+            #[cfg(since = "1.36")] bools: optional list(bool) [maybe maybe_bools, add add_bools],
+            int: optional one(i64) [maybe maybe_int],
+            #[cfg(since = "1.36")] ints: optional list(i64) [maybe maybe_ints, add add_ints],
+            string: optional one(String) [maybe maybe_string],
+            #[cfg(since = "1.36")] strings: optional list(String) [maybe maybe_strings, add add_strings],
+            version: optional one(String) [maybe maybe_version],
+            #[cfg(since = "1.36")] versions: optional list(String) [maybe maybe_versions, add add_versions],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceCapacity for k8s::resource::v1::DeviceCapacity {
-            request_policy: optional one(k8s::resource::v1::CapacityRequestPolicy),
-            value: required one(crate::IntOrString),
+            request_policy: optional one(k8s::resource::v1::CapacityRequestPolicy) [maybe maybe_request_policy],
+            value: required one(crate::IntOrString) [],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceClaim for k8s::resource::v1::DeviceClaim {
-            config: optional list(k8s::resource::v1::DeviceClaimConfiguration),
-            constraints: optional list(k8s::resource::v1::DeviceConstraint),
-            requests: optional list(k8s::resource::v1::DeviceRequest),
+            config: optional list(k8s::resource::v1::DeviceClaimConfiguration) [maybe maybe_config, add add_config],
+            constraints: optional list(k8s::resource::v1::DeviceConstraint) [maybe maybe_constraints, add add_constraints],
+            requests: optional list(k8s::resource::v1::DeviceRequest) [maybe maybe_requests, add add_requests],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceClaimConfiguration for k8s::resource::v1::DeviceClaimConfiguration {
-            opaque: optional one(k8s::resource::v1::OpaqueDeviceConfiguration),
-            requests: optional list(String),
+            opaque: optional one(k8s::resource::v1::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceClass for k8s::resource::v1::DeviceClass {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::DeviceClassSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::DeviceClassSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::DeviceClassSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::DeviceClassSpec) [],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceClassConfiguration for k8s::resource::v1::DeviceClassConfiguration {
-            opaque: optional one(k8s::resource::v1::OpaqueDeviceConfiguration),
+            opaque: optional one(k8s::resource::v1::OpaqueDeviceConfiguration) [maybe maybe_opaque],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceClassSpec for k8s::resource::v1::DeviceClassSpec {
-            config: optional list(k8s::resource::v1::DeviceClassConfiguration),
-            extended_resource_name: optional one(String),
-            selectors: optional list(k8s::resource::v1::DeviceSelector),
+            config: optional list(k8s::resource::v1::DeviceClassConfiguration) [maybe maybe_config, add add_config],
+            extended_resource_name: optional one(String) [maybe maybe_extended_resource_name],
+            selectors: optional list(k8s::resource::v1::DeviceSelector) [maybe maybe_selectors, add add_selectors],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceConstraint for k8s::resource::v1::DeviceConstraint {
-            distinct_attribute: optional one(String),
-            match_attribute: optional one(String),
-            requests: optional list(String),
+            distinct_attribute: optional one(String) [maybe maybe_distinct_attribute],
+            match_attribute: optional one(String) [maybe maybe_match_attribute],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceCounterConsumption for k8s::resource::v1::DeviceCounterConsumption {
-            #[cfg(since = "1.37")] compatibility_groups: optional list(String),
-            counter_set: required one(String),
-            counters: required map(k8s::resource::v1::Counter),
+            #[cfg(since = "1.37")] compatibility_groups: optional list(String) [maybe maybe_compatibility_groups, add add_compatibility_groups],
+            counter_set: required one(String) [],
+            counters: required map(k8s::resource::v1::Counter) [, add add_counters],
         }
         #[cfg(since = "1.37")] ResourceV1DeviceDerivedAttribute for k8s::resource::v1::DeviceDerivedAttribute {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceRequest for k8s::resource::v1::DeviceRequest {
-            exactly: optional one(k8s::resource::v1::ExactDeviceRequest),
-            first_available: optional list(k8s::resource::v1::DeviceSubRequest),
-            name: required one(String),
+            exactly: optional one(k8s::resource::v1::ExactDeviceRequest) [maybe maybe_exactly],
+            first_available: optional list(k8s::resource::v1::DeviceSubRequest) [maybe maybe_first_available, add add_first_available],
+            name: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceRequestAllocationResult for k8s::resource::v1::DeviceRequestAllocationResult {
-            admin_access: optional one(bool),
-            binding_conditions: optional list(String),
-            binding_failure_conditions: optional list(String),
-            consumed_capacity: optional map(crate::IntOrString),
-            device: required one(String),
-            driver: required one(String),
-            pool: required one(String),
-            request: required one(String),
-            share_id: optional one(String),
-            #[cfg(since = "1.37")] skip_node_operations: optional list(String),
-            tolerations: optional list(k8s::resource::v1::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            binding_conditions: optional list(String) [maybe maybe_binding_conditions, add add_binding_conditions],
+            binding_failure_conditions: optional list(String) [maybe maybe_binding_failure_conditions, add add_binding_failure_conditions],
+            consumed_capacity: optional map(crate::IntOrString) [maybe maybe_consumed_capacity, add add_consumed_capacity],
+            device: required one(String) [],
+            driver: required one(String) [],
+            pool: required one(String) [],
+            request: required one(String) [],
+            share_id: optional one(String) [maybe maybe_share_id],
+            #[cfg(since = "1.37")] skip_node_operations: optional list(String) [maybe maybe_skip_node_operations, add add_skip_node_operations],
+            tolerations: optional list(k8s::resource::v1::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceSelector for k8s::resource::v1::DeviceSelector {
-            cel: optional one(k8s::resource::v1::CELDeviceSelector),
+            cel: optional one(k8s::resource::v1::CELDeviceSelector) [maybe maybe_cel],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceSubRequest for k8s::resource::v1::DeviceSubRequest {
-            allocation_mode: optional one(String),
-            capacity: optional one(k8s::resource::v1::CapacityRequirements),
-            count: optional one(i64),
-            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1::DeviceDerivedAttribute),
-            device_class_name: required one(String),
-            name: required one(String),
-            selectors: optional list(k8s::resource::v1::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1::DeviceToleration),
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            capacity: optional one(k8s::resource::v1::CapacityRequirements) [maybe maybe_capacity],
+            count: optional one(i64) [maybe maybe_count],
+            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1::DeviceDerivedAttribute) [maybe maybe_derived_attributes, add add_derived_attributes],
+            device_class_name: required one(String) [],
+            name: required one(String) [],
+            selectors: optional list(k8s::resource::v1::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceTaint for k8s::resource::v1::DeviceTaint {
-            effect: required one(String),
-            key: required one(String),
-            time_added: optional one(k8s::meta::v1::Time),
-            value: optional one(String),
+            effect: required one(String) [],
+            key: required one(String) [],
+            time_added: optional one(k8s::meta::v1::Time) [maybe maybe_time_added],
+            value: optional one(String) [maybe maybe_value],
         }
         #[cfg(since = "1.37")] ResourceV1DeviceTaintRule for k8s::resource::v1::DeviceTaintRule {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1::DeviceTaintRuleSpec),
-            status: optional one(k8s::resource::v1::DeviceTaintRuleStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1::DeviceTaintRuleSpec) [],
+            status: optional one(k8s::resource::v1::DeviceTaintRuleStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] ResourceV1DeviceTaintRuleSpec for k8s::resource::v1::DeviceTaintRuleSpec {
-            device_selector: optional one(k8s::resource::v1::DeviceTaintSelector),
-            taint: required one(k8s::resource::v1::DeviceTaint),
+            device_selector: optional one(k8s::resource::v1::DeviceTaintSelector) [maybe maybe_device_selector],
+            taint: required one(k8s::resource::v1::DeviceTaint) [],
         }
         #[cfg(since = "1.37")] ResourceV1DeviceTaintRuleStatus for k8s::resource::v1::DeviceTaintRuleStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
         }
         #[cfg(since = "1.37")] ResourceV1DeviceTaintSelector for k8s::resource::v1::DeviceTaintSelector {
-            device: optional one(String),
-            driver: optional one(String),
-            pool: optional one(String),
+            device: optional one(String) [maybe maybe_device],
+            driver: optional one(String) [maybe maybe_driver],
+            pool: optional one(String) [maybe maybe_pool],
         }
         #[cfg(since = "1.34")] ResourceV1DeviceToleration for k8s::resource::v1::DeviceToleration {
-            effect: optional one(String),
-            key: optional one(String),
-            operator: optional one(String),
-            toleration_seconds: optional one(i64),
-            value: optional one(String),
+            effect: optional one(String) [maybe maybe_effect],
+            key: optional one(String) [maybe maybe_key],
+            operator: optional one(String) [maybe maybe_operator],
+            toleration_seconds: optional one(i64) [maybe maybe_toleration_seconds],
+            value: optional one(String) [maybe maybe_value],
         }
         #[cfg(since = "1.34")] ResourceV1ExactDeviceRequest for k8s::resource::v1::ExactDeviceRequest {
-            admin_access: optional one(bool),
-            allocation_mode: optional one(String),
-            capacity: optional one(k8s::resource::v1::CapacityRequirements),
-            count: optional one(i64),
-            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1::DeviceDerivedAttribute),
-            device_class_name: required one(String),
-            selectors: optional list(k8s::resource::v1::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            capacity: optional one(k8s::resource::v1::CapacityRequirements) [maybe maybe_capacity],
+            count: optional one(i64) [maybe maybe_count],
+            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1::DeviceDerivedAttribute) [maybe maybe_derived_attributes, add add_derived_attributes],
+            device_class_name: required one(String) [],
+            selectors: optional list(k8s::resource::v1::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         #[cfg(since = "1.34")] ResourceV1NetworkDeviceData for k8s::resource::v1::NetworkDeviceData {
-            hardware_address: optional one(String),
-            interface_name: optional one(String),
-            ips: optional list(String),
+            hardware_address: optional one(String) [maybe maybe_hardware_address],
+            interface_name: optional one(String) [maybe maybe_interface_name],
+            ips: optional list(String) [maybe maybe_ips, add add_ips],
         }
         #[cfg(since = "1.37")] ResourceV1NodeAllocatableMapping for k8s::resource::v1::NodeAllocatableMapping {
-            capacity_key: optional one(String),
-            capacity_multiplier: optional one(crate::IntOrString),
-            device_multiplier: optional one(crate::IntOrString),
+            capacity_key: optional one(String) [maybe maybe_capacity_key],
+            capacity_multiplier: optional one(crate::IntOrString) [maybe maybe_capacity_multiplier],
+            device_multiplier: optional one(crate::IntOrString) [maybe maybe_device_multiplier],
         }
         #[cfg(since = "1.37")] ResourceV1NodeAllocatableOverhead for k8s::resource::v1::NodeAllocatableOverhead {
-            per_container: optional one(crate::IntOrString),
-            per_pod: optional one(crate::IntOrString),
+            per_container: optional one(crate::IntOrString) [maybe maybe_per_container],
+            per_pod: optional one(crate::IntOrString) [maybe maybe_per_pod],
         }
         #[cfg(since = "1.37")] ResourceV1NodeAllocatableResource for k8s::resource::v1::NodeAllocatableResource {
-            mapping: optional one(k8s::resource::v1::NodeAllocatableMapping),
-            overhead: optional one(k8s::resource::v1::NodeAllocatableOverhead),
+            mapping: optional one(k8s::resource::v1::NodeAllocatableMapping) [maybe maybe_mapping],
+            overhead: optional one(k8s::resource::v1::NodeAllocatableOverhead) [maybe maybe_overhead],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] ResourceV1NodeAllocatableResourceMapping for k8s::resource::v1::NodeAllocatableResourceMapping {
-            allocation_multiplier: optional one(crate::IntOrString),
-            capacity_key: optional one(String),
+            allocation_multiplier: optional one(crate::IntOrString) [maybe maybe_allocation_multiplier],
+            capacity_key: optional one(String) [maybe maybe_capacity_key],
         }
         #[cfg(since = "1.34")] ResourceV1OpaqueDeviceConfiguration for k8s::resource::v1::OpaqueDeviceConfiguration {
-            driver: required one(String),
-            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
+            driver: required one(String) [],
+            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceClaim for k8s::resource::v1::ResourceClaim {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::ResourceClaimSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::ResourceClaimSpec),
-            status: optional one(k8s::resource::v1::ResourceClaimStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::ResourceClaimSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::ResourceClaimSpec) [],
+            status: optional one(k8s::resource::v1::ResourceClaimStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceClaimConsumerReference for k8s::resource::v1::ResourceClaimConsumerReference {
-            api_group: optional one(String),
-            name: required one(String),
-            resource: required one(String),
-            uid: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            name: required one(String) [],
+            resource: required one(String) [],
+            uid: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceClaimSpec for k8s::resource::v1::ResourceClaimSpec {
-            devices: optional one(k8s::resource::v1::DeviceClaim),
+            devices: optional one(k8s::resource::v1::DeviceClaim) [maybe maybe_devices],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceClaimStatus for k8s::resource::v1::ResourceClaimStatus {
-            allocation: optional one(k8s::resource::v1::AllocationResult),
-            devices: optional list(k8s::resource::v1::AllocatedDeviceStatus),
-            reserved_for: optional list(k8s::resource::v1::ResourceClaimConsumerReference),
+            allocation: optional one(k8s::resource::v1::AllocationResult) [maybe maybe_allocation],
+            devices: optional list(k8s::resource::v1::AllocatedDeviceStatus) [maybe maybe_devices, add add_devices],
+            reserved_for: optional list(k8s::resource::v1::ResourceClaimConsumerReference) [maybe maybe_reserved_for, add add_reserved_for],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceClaimTemplate for k8s::resource::v1::ResourceClaimTemplate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::ResourceClaimTemplateSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::ResourceClaimTemplateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::ResourceClaimTemplateSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::ResourceClaimTemplateSpec) [],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceClaimTemplateSpec for k8s::resource::v1::ResourceClaimTemplateSpec {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::ResourceClaimSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::ResourceClaimSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1::ResourceClaimSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1::ResourceClaimSpec) [],
         }
         #[cfg(since = "1.34")] ResourceV1ResourcePool for k8s::resource::v1::ResourcePool {
-            generation: required one(i64),
-            name: required one(String),
-            resource_slice_count: required one(i64),
+            generation: required one(i64) [],
+            name: required one(String) [],
+            resource_slice_count: required one(i64) [],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceSlice for k8s::resource::v1::ResourceSlice {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1::ResourceSliceSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1::ResourceSliceSpec) [],
         }
         #[cfg(since = "1.34")] ResourceV1ResourceSliceSpec for k8s::resource::v1::ResourceSliceSpec {
-            all_nodes: optional one(bool),
-            devices: optional list(k8s::resource::v1::Device),
-            driver: required one(String),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            #[cfg(since = "1.37")] partition_type_attribute: optional one(String),
-            per_device_node_selection: optional one(bool),
-            pool: required one(k8s::resource::v1::ResourcePool),
-            shared_counters: optional list(k8s::resource::v1::CounterSet),
-            #[cfg(since = "1.37")] skip_node_operations: optional list(String),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            devices: optional list(k8s::resource::v1::Device) [maybe maybe_devices, add add_devices],
+            driver: required one(String) [],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            #[cfg(since = "1.37")] partition_type_attribute: optional one(String) [maybe maybe_partition_type_attribute],
+            per_device_node_selection: optional one(bool) [maybe maybe_per_device_node_selection],
+            pool: required one(k8s::resource::v1::ResourcePool) [],
+            shared_counters: optional list(k8s::resource::v1::CounterSet) [maybe maybe_shared_counters, add add_shared_counters],
+            #[cfg(since = "1.37")] skip_node_operations: optional list(String) [maybe maybe_skip_node_operations, add add_skip_node_operations],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3AllocatedDeviceStatus for k8s::resource::v1alpha3::AllocatedDeviceStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
-            device: required one(String),
-            driver: required one(String),
-            network_data: optional one(k8s::resource::v1alpha3::NetworkDeviceData),
-            pool: required one(String),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [maybe maybe_data],
+            device: required one(String) [],
+            driver: required one(String) [],
+            network_data: optional one(k8s::resource::v1alpha3::NetworkDeviceData) [maybe maybe_network_data],
+            pool: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3AllocationResult for k8s::resource::v1alpha3::AllocationResult {
-            devices: optional one(k8s::resource::v1alpha3::DeviceAllocationResult),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
+            devices: optional one(k8s::resource::v1alpha3::DeviceAllocationResult) [maybe maybe_devices],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3BasicDevice for k8s::resource::v1alpha3::BasicDevice {
-            all_nodes: optional one(bool),
-            attributes: optional map(k8s::resource::v1alpha3::DeviceAttribute),
-            capacity: optional map(crate::IntOrString),
-            consumes_counters: optional list(k8s::resource::v1alpha3::DeviceCounterConsumption),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            taints: optional list(k8s::resource::v1alpha3::DeviceTaint),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            attributes: optional map(k8s::resource::v1alpha3::DeviceAttribute) [maybe maybe_attributes, add add_attributes],
+            capacity: optional map(crate::IntOrString) [maybe maybe_capacity, add add_capacity],
+            consumes_counters: optional list(k8s::resource::v1alpha3::DeviceCounterConsumption) [maybe maybe_consumes_counters, add add_consumes_counters],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            taints: optional list(k8s::resource::v1alpha3::DeviceTaint) [maybe maybe_taints, add add_taints],
         }
         #[cfg(not(since = "1.35"))] ResourceV1alpha3CelDeviceSelector for k8s::resource::v1alpha3::CELDeviceSelector {
-            expression: required one(String),
+            expression: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3Counter for k8s::resource::v1alpha3::Counter {
-            value: required one(crate::IntOrString),
+            value: required one(crate::IntOrString) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3CounterSet for k8s::resource::v1alpha3::CounterSet {
-            counters: required map(k8s::resource::v1alpha3::Counter),
-            name: required one(String),
+            counters: required map(k8s::resource::v1alpha3::Counter) [, add add_counters],
+            name: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3Device for k8s::resource::v1alpha3::Device {
-            basic: optional one(k8s::resource::v1alpha3::BasicDevice),
-            name: required one(String),
+            basic: optional one(k8s::resource::v1alpha3::BasicDevice) [maybe maybe_basic],
+            name: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceAllocationConfiguration for k8s::resource::v1alpha3::DeviceAllocationConfiguration {
-            opaque: optional one(k8s::resource::v1alpha3::OpaqueDeviceConfiguration),
-            requests: optional list(String),
-            source: required one(String),
+            opaque: optional one(k8s::resource::v1alpha3::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
+            source: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceAllocationResult for k8s::resource::v1alpha3::DeviceAllocationResult {
-            config: optional list(k8s::resource::v1alpha3::DeviceAllocationConfiguration),
-            results: optional list(k8s::resource::v1alpha3::DeviceRequestAllocationResult),
+            config: optional list(k8s::resource::v1alpha3::DeviceAllocationConfiguration) [maybe maybe_config, add add_config],
+            results: optional list(k8s::resource::v1alpha3::DeviceRequestAllocationResult) [maybe maybe_results, add add_results],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceAttribute for k8s::resource::v1alpha3::DeviceAttribute {
-            bool: optional one(bool),
-            int: optional one(i64),
-            string: optional one(String),
-            version: optional one(String),
+            bool: optional one(bool) [maybe maybe_bool],
+            int: optional one(i64) [maybe maybe_int],
+            string: optional one(String) [maybe maybe_string],
+            version: optional one(String) [maybe maybe_version],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceClaim for k8s::resource::v1alpha3::DeviceClaim {
-            config: optional list(k8s::resource::v1alpha3::DeviceClaimConfiguration),
-            constraints: optional list(k8s::resource::v1alpha3::DeviceConstraint),
-            requests: optional list(k8s::resource::v1alpha3::DeviceRequest),
+            config: optional list(k8s::resource::v1alpha3::DeviceClaimConfiguration) [maybe maybe_config, add add_config],
+            constraints: optional list(k8s::resource::v1alpha3::DeviceConstraint) [maybe maybe_constraints, add add_constraints],
+            requests: optional list(k8s::resource::v1alpha3::DeviceRequest) [maybe maybe_requests, add add_requests],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceClaimConfiguration for k8s::resource::v1alpha3::DeviceClaimConfiguration {
-            opaque: optional one(k8s::resource::v1alpha3::OpaqueDeviceConfiguration),
-            requests: optional list(String),
+            opaque: optional one(k8s::resource::v1alpha3::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceClass for k8s::resource::v1alpha3::DeviceClass {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::DeviceClassSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1alpha3::DeviceClassSpec) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceClassConfiguration for k8s::resource::v1alpha3::DeviceClassConfiguration {
-            opaque: optional one(k8s::resource::v1alpha3::OpaqueDeviceConfiguration),
+            opaque: optional one(k8s::resource::v1alpha3::OpaqueDeviceConfiguration) [maybe maybe_opaque],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceClassSpec for k8s::resource::v1alpha3::DeviceClassSpec {
-            config: optional list(k8s::resource::v1alpha3::DeviceClassConfiguration),
-            selectors: optional list(k8s::resource::v1alpha3::DeviceSelector),
+            config: optional list(k8s::resource::v1alpha3::DeviceClassConfiguration) [maybe maybe_config, add add_config],
+            selectors: optional list(k8s::resource::v1alpha3::DeviceSelector) [maybe maybe_selectors, add add_selectors],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceConstraint for k8s::resource::v1alpha3::DeviceConstraint {
-            match_attribute: optional one(String),
-            requests: optional list(String),
+            match_attribute: optional one(String) [maybe maybe_match_attribute],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceCounterConsumption for k8s::resource::v1alpha3::DeviceCounterConsumption {
-            counter_set: required one(String),
-            counters: required map(k8s::resource::v1alpha3::Counter),
+            counter_set: required one(String) [],
+            counters: required map(k8s::resource::v1alpha3::Counter) [, add add_counters],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceRequest for k8s::resource::v1alpha3::DeviceRequest {
-            admin_access: optional one(bool),
-            allocation_mode: optional one(String),
-            count: optional one(i64),
-            device_class_name: optional one(String),
-            first_available: optional list(k8s::resource::v1alpha3::DeviceSubRequest),
-            name: required one(String),
-            selectors: optional list(k8s::resource::v1alpha3::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1alpha3::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            count: optional one(i64) [maybe maybe_count],
+            device_class_name: optional one(String) [maybe maybe_device_class_name],
+            first_available: optional list(k8s::resource::v1alpha3::DeviceSubRequest) [maybe maybe_first_available, add add_first_available],
+            name: required one(String) [],
+            selectors: optional list(k8s::resource::v1alpha3::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1alpha3::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceRequestAllocationResult for k8s::resource::v1alpha3::DeviceRequestAllocationResult {
-            admin_access: optional one(bool),
-            device: required one(String),
-            driver: required one(String),
-            pool: required one(String),
-            request: required one(String),
-            tolerations: optional list(k8s::resource::v1alpha3::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            device: required one(String) [],
+            driver: required one(String) [],
+            pool: required one(String) [],
+            request: required one(String) [],
+            tolerations: optional list(k8s::resource::v1alpha3::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         #[cfg(not(since = "1.35"))] ResourceV1alpha3DeviceSelector for k8s::resource::v1alpha3::DeviceSelector {
-            cel: optional one(k8s::resource::v1alpha3::CELDeviceSelector),
+            cel: optional one(k8s::resource::v1alpha3::CELDeviceSelector) [maybe maybe_cel],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceSubRequest for k8s::resource::v1alpha3::DeviceSubRequest {
-            allocation_mode: optional one(String),
-            count: optional one(i64),
-            device_class_name: required one(String),
-            name: required one(String),
-            selectors: optional list(k8s::resource::v1alpha3::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1alpha3::DeviceToleration),
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            count: optional one(i64) [maybe maybe_count],
+            device_class_name: required one(String) [],
+            name: required one(String) [],
+            selectors: optional list(k8s::resource::v1alpha3::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1alpha3::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1alpha3DeviceTaint for k8s::resource::v1alpha3::DeviceTaint {
-            effect: required one(String),
-            key: required one(String),
-            time_added: optional one(k8s::meta::v1::Time),
-            value: optional one(String),
+            effect: required one(String) [],
+            key: required one(String) [],
+            time_added: optional one(k8s::meta::v1::Time) [maybe maybe_time_added],
+            value: optional one(String) [maybe maybe_value],
         }
         ResourceV1alpha3DeviceTaintRule for k8s::resource::v1alpha3::DeviceTaintRule {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::DeviceTaintRuleSpec),
-            #[cfg(since = "1.35")] status: optional one(k8s::resource::v1alpha3::DeviceTaintRuleStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1alpha3::DeviceTaintRuleSpec) [],
+            #[cfg(since = "1.35")] status: optional one(k8s::resource::v1alpha3::DeviceTaintRuleStatus) [maybe maybe_status],
         }
         ResourceV1alpha3DeviceTaintRuleSpec for k8s::resource::v1alpha3::DeviceTaintRuleSpec {
-            device_selector: optional one(k8s::resource::v1alpha3::DeviceTaintSelector),
-            taint: required one(k8s::resource::v1alpha3::DeviceTaint),
+            device_selector: optional one(k8s::resource::v1alpha3::DeviceTaintSelector) [maybe maybe_device_selector],
+            taint: required one(k8s::resource::v1alpha3::DeviceTaint) [],
         }
         #[cfg(since = "1.35")] ResourceV1alpha3DeviceTaintRuleStatus for k8s::resource::v1alpha3::DeviceTaintRuleStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
         }
         ResourceV1alpha3DeviceTaintSelector for k8s::resource::v1alpha3::DeviceTaintSelector {
-            device: optional one(String),
-            #[cfg(not(since = "1.35"))] device_class_name: optional one(String),
-            driver: optional one(String),
-            pool: optional one(String),
-            #[cfg(not(since = "1.35"))] selectors: optional list(k8s::resource::v1alpha3::DeviceSelector),
+            device: optional one(String) [maybe maybe_device],
+            #[cfg(not(since = "1.35"))] device_class_name: optional one(String) [maybe maybe_device_class_name],
+            driver: optional one(String) [maybe maybe_driver],
+            pool: optional one(String) [maybe maybe_pool],
+            #[cfg(not(since = "1.35"))] selectors: optional list(k8s::resource::v1alpha3::DeviceSelector) [maybe maybe_selectors, add add_selectors],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3DeviceToleration for k8s::resource::v1alpha3::DeviceToleration {
-            effect: optional one(String),
-            key: optional one(String),
-            operator: optional one(String),
-            toleration_seconds: optional one(i64),
-            value: optional one(String),
+            effect: optional one(String) [maybe maybe_effect],
+            key: optional one(String) [maybe maybe_key],
+            operator: optional one(String) [maybe maybe_operator],
+            toleration_seconds: optional one(i64) [maybe maybe_toleration_seconds],
+            value: optional one(String) [maybe maybe_value],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3NetworkDeviceData for k8s::resource::v1alpha3::NetworkDeviceData {
-            hardware_address: optional one(String),
-            interface_name: optional one(String),
-            ips: optional list(String),
+            hardware_address: optional one(String) [maybe maybe_hardware_address],
+            interface_name: optional one(String) [maybe maybe_interface_name],
+            ips: optional list(String) [maybe maybe_ips, add add_ips],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3OpaqueDeviceConfiguration for k8s::resource::v1alpha3::OpaqueDeviceConfiguration {
-            driver: required one(String),
-            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
+            driver: required one(String) [],
+            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [],
         }
         #[cfg(since = "1.37")] ResourceV1alpha3PartitionTypeStatus for k8s::resource::v1alpha3::PartitionTypeStatus {
-            allocatable: required one(i32),
-            attribute: required one(String),
-            total: required one(i32),
-            type_: required one(String),
+            allocatable: required one(i32) [],
+            attribute: required one(String) [],
+            total: required one(i32) [],
+            type_: required one(String) [],
         }
         #[cfg(since = "1.36")] ResourceV1alpha3PoolStatus for k8s::resource::v1alpha3::PoolStatus {
-            allocated_devices: optional one(i32),
-            available_devices: optional one(i32),
-            driver: required one(String),
-            generation: required one(i64),
-            node_name: optional one(String),
-            #[cfg(since = "1.37")] partition_summary: optional list(k8s::resource::v1alpha3::PartitionTypeStatus),
-            pool_name: required one(String),
-            resource_slice_count: optional one(i32),
-            #[cfg(since = "1.37")] shareable_summary: optional one(k8s::resource::v1alpha3::ShareableSummaryStatus),
-            total_devices: optional one(i32),
-            unavailable_devices: optional one(i32),
-            validation_error: optional one(String),
+            allocated_devices: optional one(i32) [maybe maybe_allocated_devices],
+            available_devices: optional one(i32) [maybe maybe_available_devices],
+            driver: required one(String) [],
+            generation: required one(i64) [],
+            node_name: optional one(String) [maybe maybe_node_name],
+            #[cfg(since = "1.37")] partition_summary: optional list(k8s::resource::v1alpha3::PartitionTypeStatus) [maybe maybe_partition_summary, add add_partition_summary],
+            pool_name: required one(String) [],
+            resource_slice_count: optional one(i32) [maybe maybe_resource_slice_count],
+            #[cfg(since = "1.37")] shareable_summary: optional one(k8s::resource::v1alpha3::ShareableSummaryStatus) [maybe maybe_shareable_summary],
+            total_devices: optional one(i32) [maybe maybe_total_devices],
+            unavailable_devices: optional one(i32) [maybe maybe_unavailable_devices],
+            validation_error: optional one(String) [maybe maybe_validation_error],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceClaim for k8s::resource::v1alpha3::ResourceClaim {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::ResourceClaimSpec),
-            status: optional one(k8s::resource::v1alpha3::ResourceClaimStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1alpha3::ResourceClaimSpec) [],
+            status: optional one(k8s::resource::v1alpha3::ResourceClaimStatus) [maybe maybe_status],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceClaimConsumerReference for k8s::resource::v1alpha3::ResourceClaimConsumerReference {
-            api_group: optional one(String),
-            name: required one(String),
-            resource: required one(String),
-            uid: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            name: required one(String) [],
+            resource: required one(String) [],
+            uid: required one(String) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceClaimSpec for k8s::resource::v1alpha3::ResourceClaimSpec {
-            devices: optional one(k8s::resource::v1alpha3::DeviceClaim),
+            devices: optional one(k8s::resource::v1alpha3::DeviceClaim) [maybe maybe_devices],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceClaimStatus for k8s::resource::v1alpha3::ResourceClaimStatus {
-            allocation: optional one(k8s::resource::v1alpha3::AllocationResult),
-            devices: optional list(k8s::resource::v1alpha3::AllocatedDeviceStatus),
-            reserved_for: optional list(k8s::resource::v1alpha3::ResourceClaimConsumerReference),
+            allocation: optional one(k8s::resource::v1alpha3::AllocationResult) [maybe maybe_allocation],
+            devices: optional list(k8s::resource::v1alpha3::AllocatedDeviceStatus) [maybe maybe_devices, add add_devices],
+            reserved_for: optional list(k8s::resource::v1alpha3::ResourceClaimConsumerReference) [maybe maybe_reserved_for, add add_reserved_for],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceClaimTemplate for k8s::resource::v1alpha3::ResourceClaimTemplate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::ResourceClaimTemplateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1alpha3::ResourceClaimTemplateSpec) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceClaimTemplateSpec for k8s::resource::v1alpha3::ResourceClaimTemplateSpec {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::ResourceClaimSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            spec: required one(k8s::resource::v1alpha3::ResourceClaimSpec) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourcePool for k8s::resource::v1alpha3::ResourcePool {
-            generation: required one(i64),
-            name: required one(String),
-            resource_slice_count: required one(i64),
+            generation: required one(i64) [],
+            name: required one(String) [],
+            resource_slice_count: required one(i64) [],
         }
         #[cfg(since = "1.36")] ResourceV1alpha3ResourcePoolStatusRequest for k8s::resource::v1alpha3::ResourcePoolStatusRequest {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::ResourcePoolStatusRequestSpec),
-            status: optional one(k8s::resource::v1alpha3::ResourcePoolStatusRequestStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1alpha3::ResourcePoolStatusRequestSpec) [],
+            status: optional one(k8s::resource::v1alpha3::ResourcePoolStatusRequestStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.36")] ResourceV1alpha3ResourcePoolStatusRequestSpec for k8s::resource::v1alpha3::ResourcePoolStatusRequestSpec {
-            #[cfg(since = "1.37")] default_partition_type_attribute: optional one(String),
-            driver: required one(String),
-            limit: optional one(i32),
-            pool_name: optional one(String),
+            #[cfg(since = "1.37")] default_partition_type_attribute: optional one(String) [maybe maybe_default_partition_type_attribute],
+            driver: required one(String) [],
+            limit: optional one(i32) [maybe maybe_limit],
+            pool_name: optional one(String) [maybe maybe_pool_name],
         }
         #[cfg(since = "1.36")] ResourceV1alpha3ResourcePoolStatusRequestStatus for k8s::resource::v1alpha3::ResourcePoolStatusRequestStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            pool_count: required one(i32),
-            pools: optional list(k8s::resource::v1alpha3::PoolStatus),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            pool_count: required one(i32) [],
+            pools: optional list(k8s::resource::v1alpha3::PoolStatus) [maybe maybe_pools, add add_pools],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceSlice for k8s::resource::v1alpha3::ResourceSlice {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1alpha3::ResourceSliceSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1alpha3::ResourceSliceSpec) [],
         }
         #[cfg(not(since = "1.34"))] ResourceV1alpha3ResourceSliceSpec for k8s::resource::v1alpha3::ResourceSliceSpec {
-            all_nodes: optional one(bool),
-            devices: optional list(k8s::resource::v1alpha3::Device),
-            driver: required one(String),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            per_device_node_selection: optional one(bool),
-            pool: required one(k8s::resource::v1alpha3::ResourcePool),
-            shared_counters: optional list(k8s::resource::v1alpha3::CounterSet),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            devices: optional list(k8s::resource::v1alpha3::Device) [maybe maybe_devices, add add_devices],
+            driver: required one(String) [],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            per_device_node_selection: optional one(bool) [maybe maybe_per_device_node_selection],
+            pool: required one(k8s::resource::v1alpha3::ResourcePool) [],
+            shared_counters: optional list(k8s::resource::v1alpha3::CounterSet) [maybe maybe_shared_counters, add add_shared_counters],
         }
         #[cfg(since = "1.37")] ResourceV1alpha3ShareableCapacityStatus for k8s::resource::v1alpha3::ShareableCapacityStatus {
-            available: required one(crate::IntOrString),
-            consumed: required one(crate::IntOrString),
-            name: required one(String),
-            total: required one(crate::IntOrString),
+            available: required one(crate::IntOrString) [],
+            consumed: required one(crate::IntOrString) [],
+            name: required one(String) [],
+            total: required one(crate::IntOrString) [],
         }
         #[cfg(since = "1.37")] ResourceV1alpha3ShareableSummaryStatus for k8s::resource::v1alpha3::ShareableSummaryStatus {
-            capacity: optional list(k8s::resource::v1alpha3::ShareableCapacityStatus),
-            fully_available_devices: required one(i32),
-            partially_available_devices: required one(i32),
+            capacity: optional list(k8s::resource::v1alpha3::ShareableCapacityStatus) [maybe maybe_capacity, add add_capacity],
+            fully_available_devices: required one(i32) [],
+            partially_available_devices: required one(i32) [],
         }
         ResourceV1beta1AllocatedDeviceStatus for k8s::resource::v1beta1::AllocatedDeviceStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
-            device: required one(String),
-            driver: required one(String),
-            network_data: optional one(k8s::resource::v1beta1::NetworkDeviceData),
-            pool: required one(String),
-            #[cfg(since = "1.34")] share_id: optional one(String),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [maybe maybe_data],
+            device: required one(String) [],
+            driver: required one(String) [],
+            network_data: optional one(k8s::resource::v1beta1::NetworkDeviceData) [maybe maybe_network_data],
+            pool: required one(String) [],
+            #[cfg(since = "1.34")] share_id: optional one(String) [maybe maybe_share_id],
         }
         ResourceV1beta1AllocationResult for k8s::resource::v1beta1::AllocationResult {
-            #[cfg(since = "1.34")] allocation_timestamp: optional one(k8s::meta::v1::Time),
-            devices: optional one(k8s::resource::v1beta1::DeviceAllocationResult),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
+            #[cfg(since = "1.34")] allocation_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_allocation_timestamp],
+            devices: optional one(k8s::resource::v1beta1::DeviceAllocationResult) [maybe maybe_devices],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
         }
         ResourceV1beta1BasicDevice for k8s::resource::v1beta1::BasicDevice {
-            all_nodes: optional one(bool),
-            #[cfg(since = "1.34")] allow_multiple_allocations: optional one(bool),
-            attributes: optional map(k8s::resource::v1beta1::DeviceAttribute),
-            #[cfg(since = "1.34")] binding_conditions: optional list(String),
-            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String),
-            #[cfg(since = "1.34")] binds_to_node: optional one(bool),
-            capacity: optional map(k8s::resource::v1beta1::DeviceCapacity),
-            consumes_counters: optional list(k8s::resource::v1beta1::DeviceCounterConsumption),
-            #[cfg(all(since = "1.36", not(since = "1.37")))] node_allocatable_resource_mappings: optional map(k8s::resource::v1beta1::NodeAllocatableResourceMapping),
-            #[cfg(since = "1.37")] node_allocatable_resources: optional map(k8s::resource::v1beta1::NodeAllocatableResource),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            taints: optional list(k8s::resource::v1beta1::DeviceTaint),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            #[cfg(since = "1.34")] allow_multiple_allocations: optional one(bool) [maybe maybe_allow_multiple_allocations],
+            attributes: optional map(k8s::resource::v1beta1::DeviceAttribute) [maybe maybe_attributes, add add_attributes],
+            #[cfg(since = "1.34")] binding_conditions: optional list(String) [maybe maybe_binding_conditions, add add_binding_conditions],
+            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String) [maybe maybe_binding_failure_conditions, add add_binding_failure_conditions],
+            #[cfg(since = "1.34")] binds_to_node: optional one(bool) [maybe maybe_binds_to_node],
+            capacity: optional map(k8s::resource::v1beta1::DeviceCapacity) [maybe maybe_capacity, add add_capacity],
+            consumes_counters: optional list(k8s::resource::v1beta1::DeviceCounterConsumption) [maybe maybe_consumes_counters, add add_consumes_counters],
+            #[cfg(all(since = "1.36", not(since = "1.37")))] node_allocatable_resource_mappings: optional map(k8s::resource::v1beta1::NodeAllocatableResourceMapping) [maybe maybe_node_allocatable_resource_mappings, add add_node_allocatable_resource_mappings],
+            #[cfg(since = "1.37")] node_allocatable_resources: optional map(k8s::resource::v1beta1::NodeAllocatableResource) [maybe maybe_node_allocatable_resources, add add_node_allocatable_resources],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            taints: optional list(k8s::resource::v1beta1::DeviceTaint) [maybe maybe_taints, add add_taints],
         }
         ResourceV1beta1CelDeviceSelector for k8s::resource::v1beta1::CELDeviceSelector {
-            expression: required one(String),
+            expression: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1beta1CapacityRequestPolicy for k8s::resource::v1beta1::CapacityRequestPolicy {
-            default: optional one(crate::IntOrString),
-            valid_range: optional one(k8s::resource::v1beta1::CapacityRequestPolicyRange),
-            valid_values: optional list(crate::IntOrString),
+            default: optional one(crate::IntOrString) [maybe maybe_default],
+            valid_range: optional one(k8s::resource::v1beta1::CapacityRequestPolicyRange) [maybe maybe_valid_range],
+            valid_values: optional list(crate::IntOrString) [maybe maybe_valid_values, add add_valid_values],
         }
         #[cfg(since = "1.34")] ResourceV1beta1CapacityRequestPolicyRange for k8s::resource::v1beta1::CapacityRequestPolicyRange {
-            max: optional one(crate::IntOrString),
-            min: required one(crate::IntOrString),
-            step: optional one(crate::IntOrString),
+            max: optional one(crate::IntOrString) [maybe maybe_max],
+            min: required one(crate::IntOrString) [],
+            step: optional one(crate::IntOrString) [maybe maybe_step],
         }
         #[cfg(since = "1.34")] ResourceV1beta1CapacityRequirements for k8s::resource::v1beta1::CapacityRequirements {
-            requests: optional map(crate::IntOrString),
+            requests: optional map(crate::IntOrString) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta1Counter for k8s::resource::v1beta1::Counter {
-            value: required one(crate::IntOrString),
+            value: required one(crate::IntOrString) [],
         }
         ResourceV1beta1CounterSet for k8s::resource::v1beta1::CounterSet {
-            counters: required map(k8s::resource::v1beta1::Counter),
-            name: required one(String),
+            counters: required map(k8s::resource::v1beta1::Counter) [, add add_counters],
+            name: required one(String) [],
         }
         ResourceV1beta1Device for k8s::resource::v1beta1::Device {
-            basic: optional one(k8s::resource::v1beta1::BasicDevice),
-            name: required one(String),
+            basic: optional one(k8s::resource::v1beta1::BasicDevice) [maybe maybe_basic],
+            name: required one(String) [],
         }
         ResourceV1beta1DeviceAllocationConfiguration for k8s::resource::v1beta1::DeviceAllocationConfiguration {
-            opaque: optional one(k8s::resource::v1beta1::OpaqueDeviceConfiguration),
-            requests: optional list(String),
-            source: required one(String),
+            opaque: optional one(k8s::resource::v1beta1::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
+            source: required one(String) [],
         }
         ResourceV1beta1DeviceAllocationResult for k8s::resource::v1beta1::DeviceAllocationResult {
-            config: optional list(k8s::resource::v1beta1::DeviceAllocationConfiguration),
-            results: optional list(k8s::resource::v1beta1::DeviceRequestAllocationResult),
+            config: optional list(k8s::resource::v1beta1::DeviceAllocationConfiguration) [maybe maybe_config, add add_config],
+            results: optional list(k8s::resource::v1beta1::DeviceRequestAllocationResult) [maybe maybe_results, add add_results],
         }
         ResourceV1beta1DeviceAttribute for k8s::resource::v1beta1::DeviceAttribute {
-            bool: optional one(bool),
-            #[cfg(since = "1.36")] bools: optional list(bool),
-            int: optional one(i64),
-            #[cfg(since = "1.36")] ints: optional list(i64),
-            string: optional one(String),
-            #[cfg(since = "1.36")] strings: optional list(String),
-            version: optional one(String),
-            #[cfg(since = "1.36")] versions: optional list(String),
+            bool: optional one(bool) [maybe maybe_bool],
+            #[cfg(since = "1.36")] bools: optional list(bool) [maybe maybe_bools, add add_bools],
+            int: optional one(i64) [maybe maybe_int],
+            #[cfg(since = "1.36")] ints: optional list(i64) [maybe maybe_ints, add add_ints],
+            string: optional one(String) [maybe maybe_string],
+            #[cfg(since = "1.36")] strings: optional list(String) [maybe maybe_strings, add add_strings],
+            version: optional one(String) [maybe maybe_version],
+            #[cfg(since = "1.36")] versions: optional list(String) [maybe maybe_versions, add add_versions],
         }
         ResourceV1beta1DeviceCapacity for k8s::resource::v1beta1::DeviceCapacity {
-            #[cfg(since = "1.34")] request_policy: optional one(k8s::resource::v1beta1::CapacityRequestPolicy),
-            value: required one(crate::IntOrString),
+            #[cfg(since = "1.34")] request_policy: optional one(k8s::resource::v1beta1::CapacityRequestPolicy) [maybe maybe_request_policy],
+            value: required one(crate::IntOrString) [],
         }
         ResourceV1beta1DeviceClaim for k8s::resource::v1beta1::DeviceClaim {
-            config: optional list(k8s::resource::v1beta1::DeviceClaimConfiguration),
-            constraints: optional list(k8s::resource::v1beta1::DeviceConstraint),
-            requests: optional list(k8s::resource::v1beta1::DeviceRequest),
+            config: optional list(k8s::resource::v1beta1::DeviceClaimConfiguration) [maybe maybe_config, add add_config],
+            constraints: optional list(k8s::resource::v1beta1::DeviceConstraint) [maybe maybe_constraints, add add_constraints],
+            requests: optional list(k8s::resource::v1beta1::DeviceRequest) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta1DeviceClaimConfiguration for k8s::resource::v1beta1::DeviceClaimConfiguration {
-            opaque: optional one(k8s::resource::v1beta1::OpaqueDeviceConfiguration),
-            requests: optional list(String),
+            opaque: optional one(k8s::resource::v1beta1::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta1DeviceClass for k8s::resource::v1beta1::DeviceClass {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::DeviceClassSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::DeviceClassSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::DeviceClassSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::DeviceClassSpec) [],
         }
         ResourceV1beta1DeviceClassConfiguration for k8s::resource::v1beta1::DeviceClassConfiguration {
-            opaque: optional one(k8s::resource::v1beta1::OpaqueDeviceConfiguration),
+            opaque: optional one(k8s::resource::v1beta1::OpaqueDeviceConfiguration) [maybe maybe_opaque],
         }
         ResourceV1beta1DeviceClassSpec for k8s::resource::v1beta1::DeviceClassSpec {
-            config: optional list(k8s::resource::v1beta1::DeviceClassConfiguration),
-            #[cfg(since = "1.34")] extended_resource_name: optional one(String),
-            selectors: optional list(k8s::resource::v1beta1::DeviceSelector),
+            config: optional list(k8s::resource::v1beta1::DeviceClassConfiguration) [maybe maybe_config, add add_config],
+            #[cfg(since = "1.34")] extended_resource_name: optional one(String) [maybe maybe_extended_resource_name],
+            selectors: optional list(k8s::resource::v1beta1::DeviceSelector) [maybe maybe_selectors, add add_selectors],
         }
         ResourceV1beta1DeviceConstraint for k8s::resource::v1beta1::DeviceConstraint {
-            #[cfg(since = "1.34")] distinct_attribute: optional one(String),
-            match_attribute: optional one(String),
-            requests: optional list(String),
+            #[cfg(since = "1.34")] distinct_attribute: optional one(String) [maybe maybe_distinct_attribute],
+            match_attribute: optional one(String) [maybe maybe_match_attribute],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta1DeviceCounterConsumption for k8s::resource::v1beta1::DeviceCounterConsumption {
-            #[cfg(since = "1.37")] compatibility_groups: optional list(String),
-            counter_set: required one(String),
-            counters: required map(k8s::resource::v1beta1::Counter),
+            #[cfg(since = "1.37")] compatibility_groups: optional list(String) [maybe maybe_compatibility_groups, add add_compatibility_groups],
+            counter_set: required one(String) [],
+            counters: required map(k8s::resource::v1beta1::Counter) [, add add_counters],
         }
         #[cfg(since = "1.37")] ResourceV1beta1DeviceDerivedAttribute for k8s::resource::v1beta1::DeviceDerivedAttribute {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         ResourceV1beta1DeviceRequest for k8s::resource::v1beta1::DeviceRequest {
-            admin_access: optional one(bool),
-            allocation_mode: optional one(String),
-            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta1::CapacityRequirements),
-            count: optional one(i64),
-            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta1::DeviceDerivedAttribute),
-            device_class_name: optional one(String),
-            first_available: optional list(k8s::resource::v1beta1::DeviceSubRequest),
-            name: required one(String),
-            selectors: optional list(k8s::resource::v1beta1::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1beta1::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta1::CapacityRequirements) [maybe maybe_capacity],
+            count: optional one(i64) [maybe maybe_count],
+            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta1::DeviceDerivedAttribute) [maybe maybe_derived_attributes, add add_derived_attributes],
+            device_class_name: optional one(String) [maybe maybe_device_class_name],
+            first_available: optional list(k8s::resource::v1beta1::DeviceSubRequest) [maybe maybe_first_available, add add_first_available],
+            name: required one(String) [],
+            selectors: optional list(k8s::resource::v1beta1::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1beta1::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1beta1DeviceRequestAllocationResult for k8s::resource::v1beta1::DeviceRequestAllocationResult {
-            admin_access: optional one(bool),
-            #[cfg(since = "1.34")] binding_conditions: optional list(String),
-            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String),
-            #[cfg(since = "1.34")] consumed_capacity: optional map(crate::IntOrString),
-            device: required one(String),
-            driver: required one(String),
-            pool: required one(String),
-            request: required one(String),
-            #[cfg(since = "1.34")] share_id: optional one(String),
-            #[cfg(since = "1.37")] skip_node_operations: optional list(String),
-            tolerations: optional list(k8s::resource::v1beta1::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            #[cfg(since = "1.34")] binding_conditions: optional list(String) [maybe maybe_binding_conditions, add add_binding_conditions],
+            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String) [maybe maybe_binding_failure_conditions, add add_binding_failure_conditions],
+            #[cfg(since = "1.34")] consumed_capacity: optional map(crate::IntOrString) [maybe maybe_consumed_capacity, add add_consumed_capacity],
+            device: required one(String) [],
+            driver: required one(String) [],
+            pool: required one(String) [],
+            request: required one(String) [],
+            #[cfg(since = "1.34")] share_id: optional one(String) [maybe maybe_share_id],
+            #[cfg(since = "1.37")] skip_node_operations: optional list(String) [maybe maybe_skip_node_operations, add add_skip_node_operations],
+            tolerations: optional list(k8s::resource::v1beta1::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1beta1DeviceSelector for k8s::resource::v1beta1::DeviceSelector {
-            cel: optional one(k8s::resource::v1beta1::CELDeviceSelector),
+            cel: optional one(k8s::resource::v1beta1::CELDeviceSelector) [maybe maybe_cel],
         }
         ResourceV1beta1DeviceSubRequest for k8s::resource::v1beta1::DeviceSubRequest {
-            allocation_mode: optional one(String),
-            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta1::CapacityRequirements),
-            count: optional one(i64),
-            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta1::DeviceDerivedAttribute),
-            device_class_name: required one(String),
-            name: required one(String),
-            selectors: optional list(k8s::resource::v1beta1::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1beta1::DeviceToleration),
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta1::CapacityRequirements) [maybe maybe_capacity],
+            count: optional one(i64) [maybe maybe_count],
+            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta1::DeviceDerivedAttribute) [maybe maybe_derived_attributes, add add_derived_attributes],
+            device_class_name: required one(String) [],
+            name: required one(String) [],
+            selectors: optional list(k8s::resource::v1beta1::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1beta1::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1beta1DeviceTaint for k8s::resource::v1beta1::DeviceTaint {
-            effect: required one(String),
-            key: required one(String),
-            time_added: optional one(k8s::meta::v1::Time),
-            value: optional one(String),
+            effect: required one(String) [],
+            key: required one(String) [],
+            time_added: optional one(k8s::meta::v1::Time) [maybe maybe_time_added],
+            value: optional one(String) [maybe maybe_value],
         }
         ResourceV1beta1DeviceToleration for k8s::resource::v1beta1::DeviceToleration {
-            effect: optional one(String),
-            key: optional one(String),
-            operator: optional one(String),
-            toleration_seconds: optional one(i64),
-            value: optional one(String),
+            effect: optional one(String) [maybe maybe_effect],
+            key: optional one(String) [maybe maybe_key],
+            operator: optional one(String) [maybe maybe_operator],
+            toleration_seconds: optional one(i64) [maybe maybe_toleration_seconds],
+            value: optional one(String) [maybe maybe_value],
         }
         ResourceV1beta1NetworkDeviceData for k8s::resource::v1beta1::NetworkDeviceData {
-            hardware_address: optional one(String),
-            interface_name: optional one(String),
-            ips: optional list(String),
+            hardware_address: optional one(String) [maybe maybe_hardware_address],
+            interface_name: optional one(String) [maybe maybe_interface_name],
+            ips: optional list(String) [maybe maybe_ips, add add_ips],
         }
         #[cfg(since = "1.37")] ResourceV1beta1NodeAllocatableMapping for k8s::resource::v1beta1::NodeAllocatableMapping {
-            capacity_key: optional one(String),
-            capacity_multiplier: optional one(crate::IntOrString),
-            device_multiplier: optional one(crate::IntOrString),
+            capacity_key: optional one(String) [maybe maybe_capacity_key],
+            capacity_multiplier: optional one(crate::IntOrString) [maybe maybe_capacity_multiplier],
+            device_multiplier: optional one(crate::IntOrString) [maybe maybe_device_multiplier],
         }
         #[cfg(since = "1.37")] ResourceV1beta1NodeAllocatableOverhead for k8s::resource::v1beta1::NodeAllocatableOverhead {
-            per_container: optional one(crate::IntOrString),
-            per_pod: optional one(crate::IntOrString),
+            per_container: optional one(crate::IntOrString) [maybe maybe_per_container],
+            per_pod: optional one(crate::IntOrString) [maybe maybe_per_pod],
         }
         #[cfg(since = "1.37")] ResourceV1beta1NodeAllocatableResource for k8s::resource::v1beta1::NodeAllocatableResource {
-            mapping: optional one(k8s::resource::v1beta1::NodeAllocatableMapping),
-            overhead: optional one(k8s::resource::v1beta1::NodeAllocatableOverhead),
+            mapping: optional one(k8s::resource::v1beta1::NodeAllocatableMapping) [maybe maybe_mapping],
+            overhead: optional one(k8s::resource::v1beta1::NodeAllocatableOverhead) [maybe maybe_overhead],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] ResourceV1beta1NodeAllocatableResourceMapping for k8s::resource::v1beta1::NodeAllocatableResourceMapping {
-            allocation_multiplier: optional one(crate::IntOrString),
-            capacity_key: optional one(String),
+            allocation_multiplier: optional one(crate::IntOrString) [maybe maybe_allocation_multiplier],
+            capacity_key: optional one(String) [maybe maybe_capacity_key],
         }
         ResourceV1beta1OpaqueDeviceConfiguration for k8s::resource::v1beta1::OpaqueDeviceConfiguration {
-            driver: required one(String),
-            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
+            driver: required one(String) [],
+            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [],
         }
         ResourceV1beta1ResourceClaim for k8s::resource::v1beta1::ResourceClaim {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::ResourceClaimSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::ResourceClaimSpec),
-            status: optional one(k8s::resource::v1beta1::ResourceClaimStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::ResourceClaimSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::ResourceClaimSpec) [],
+            status: optional one(k8s::resource::v1beta1::ResourceClaimStatus) [maybe maybe_status],
         }
         ResourceV1beta1ResourceClaimConsumerReference for k8s::resource::v1beta1::ResourceClaimConsumerReference {
-            api_group: optional one(String),
-            name: required one(String),
-            resource: required one(String),
-            uid: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            name: required one(String) [],
+            resource: required one(String) [],
+            uid: required one(String) [],
         }
         ResourceV1beta1ResourceClaimSpec for k8s::resource::v1beta1::ResourceClaimSpec {
-            devices: optional one(k8s::resource::v1beta1::DeviceClaim),
+            devices: optional one(k8s::resource::v1beta1::DeviceClaim) [maybe maybe_devices],
         }
         ResourceV1beta1ResourceClaimStatus for k8s::resource::v1beta1::ResourceClaimStatus {
-            allocation: optional one(k8s::resource::v1beta1::AllocationResult),
-            devices: optional list(k8s::resource::v1beta1::AllocatedDeviceStatus),
-            reserved_for: optional list(k8s::resource::v1beta1::ResourceClaimConsumerReference),
+            allocation: optional one(k8s::resource::v1beta1::AllocationResult) [maybe maybe_allocation],
+            devices: optional list(k8s::resource::v1beta1::AllocatedDeviceStatus) [maybe maybe_devices, add add_devices],
+            reserved_for: optional list(k8s::resource::v1beta1::ResourceClaimConsumerReference) [maybe maybe_reserved_for, add add_reserved_for],
         }
         ResourceV1beta1ResourceClaimTemplate for k8s::resource::v1beta1::ResourceClaimTemplate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::ResourceClaimTemplateSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::ResourceClaimTemplateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::ResourceClaimTemplateSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::ResourceClaimTemplateSpec) [],
         }
         ResourceV1beta1ResourceClaimTemplateSpec for k8s::resource::v1beta1::ResourceClaimTemplateSpec {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::ResourceClaimSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::ResourceClaimSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta1::ResourceClaimSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta1::ResourceClaimSpec) [],
         }
         ResourceV1beta1ResourcePool for k8s::resource::v1beta1::ResourcePool {
-            generation: required one(i64),
-            name: required one(String),
-            resource_slice_count: required one(i64),
+            generation: required one(i64) [],
+            name: required one(String) [],
+            resource_slice_count: required one(i64) [],
         }
         ResourceV1beta1ResourceSlice for k8s::resource::v1beta1::ResourceSlice {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1beta1::ResourceSliceSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1beta1::ResourceSliceSpec) [],
         }
         ResourceV1beta1ResourceSliceSpec for k8s::resource::v1beta1::ResourceSliceSpec {
-            all_nodes: optional one(bool),
-            devices: optional list(k8s::resource::v1beta1::Device),
-            driver: required one(String),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            #[cfg(since = "1.37")] partition_type_attribute: optional one(String),
-            per_device_node_selection: optional one(bool),
-            pool: required one(k8s::resource::v1beta1::ResourcePool),
-            shared_counters: optional list(k8s::resource::v1beta1::CounterSet),
-            #[cfg(since = "1.37")] skip_node_operations: optional list(String),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            devices: optional list(k8s::resource::v1beta1::Device) [maybe maybe_devices, add add_devices],
+            driver: required one(String) [],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            #[cfg(since = "1.37")] partition_type_attribute: optional one(String) [maybe maybe_partition_type_attribute],
+            per_device_node_selection: optional one(bool) [maybe maybe_per_device_node_selection],
+            pool: required one(k8s::resource::v1beta1::ResourcePool) [],
+            shared_counters: optional list(k8s::resource::v1beta1::CounterSet) [maybe maybe_shared_counters, add add_shared_counters],
+            #[cfg(since = "1.37")] skip_node_operations: optional list(String) [maybe maybe_skip_node_operations, add add_skip_node_operations],
         }
         ResourceV1beta2AllocatedDeviceStatus for k8s::resource::v1beta2::AllocatedDeviceStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
-            device: required one(String),
-            driver: required one(String),
-            network_data: optional one(k8s::resource::v1beta2::NetworkDeviceData),
-            pool: required one(String),
-            #[cfg(since = "1.34")] share_id: optional one(String),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            data: optional one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [maybe maybe_data],
+            device: required one(String) [],
+            driver: required one(String) [],
+            network_data: optional one(k8s::resource::v1beta2::NetworkDeviceData) [maybe maybe_network_data],
+            pool: required one(String) [],
+            #[cfg(since = "1.34")] share_id: optional one(String) [maybe maybe_share_id],
         }
         ResourceV1beta2AllocationResult for k8s::resource::v1beta2::AllocationResult {
-            #[cfg(since = "1.34")] allocation_timestamp: optional one(k8s::meta::v1::Time),
-            devices: optional one(k8s::resource::v1beta2::DeviceAllocationResult),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
+            #[cfg(since = "1.34")] allocation_timestamp: optional one(k8s::meta::v1::Time) [maybe maybe_allocation_timestamp],
+            devices: optional one(k8s::resource::v1beta2::DeviceAllocationResult) [maybe maybe_devices],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
         }
         ResourceV1beta2CelDeviceSelector for k8s::resource::v1beta2::CELDeviceSelector {
-            expression: required one(String),
+            expression: required one(String) [],
         }
         #[cfg(since = "1.34")] ResourceV1beta2CapacityRequestPolicy for k8s::resource::v1beta2::CapacityRequestPolicy {
-            default: optional one(crate::IntOrString),
-            valid_range: optional one(k8s::resource::v1beta2::CapacityRequestPolicyRange),
-            valid_values: optional list(crate::IntOrString),
+            default: optional one(crate::IntOrString) [maybe maybe_default],
+            valid_range: optional one(k8s::resource::v1beta2::CapacityRequestPolicyRange) [maybe maybe_valid_range],
+            valid_values: optional list(crate::IntOrString) [maybe maybe_valid_values, add add_valid_values],
         }
         #[cfg(since = "1.34")] ResourceV1beta2CapacityRequestPolicyRange for k8s::resource::v1beta2::CapacityRequestPolicyRange {
-            max: optional one(crate::IntOrString),
-            min: required one(crate::IntOrString),
-            step: optional one(crate::IntOrString),
+            max: optional one(crate::IntOrString) [maybe maybe_max],
+            min: required one(crate::IntOrString) [],
+            step: optional one(crate::IntOrString) [maybe maybe_step],
         }
         #[cfg(since = "1.34")] ResourceV1beta2CapacityRequirements for k8s::resource::v1beta2::CapacityRequirements {
-            requests: optional map(crate::IntOrString),
+            requests: optional map(crate::IntOrString) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta2Counter for k8s::resource::v1beta2::Counter {
-            value: required one(crate::IntOrString),
+            value: required one(crate::IntOrString) [],
         }
         ResourceV1beta2CounterSet for k8s::resource::v1beta2::CounterSet {
-            counters: required map(k8s::resource::v1beta2::Counter),
-            name: required one(String),
+            counters: required map(k8s::resource::v1beta2::Counter) [, add add_counters],
+            name: required one(String) [],
         }
         ResourceV1beta2Device for k8s::resource::v1beta2::Device {
-            all_nodes: optional one(bool),
-            #[cfg(since = "1.34")] allow_multiple_allocations: optional one(bool),
-            attributes: optional map(k8s::resource::v1beta2::DeviceAttribute),
-            #[cfg(since = "1.34")] binding_conditions: optional list(String),
-            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String),
-            #[cfg(since = "1.34")] binds_to_node: optional one(bool),
-            capacity: optional map(k8s::resource::v1beta2::DeviceCapacity),
-            consumes_counters: optional list(k8s::resource::v1beta2::DeviceCounterConsumption),
-            name: required one(String),
-            #[cfg(all(since = "1.36", not(since = "1.37")))] node_allocatable_resource_mappings: optional map(k8s::resource::v1beta2::NodeAllocatableResourceMapping),
-            #[cfg(since = "1.37")] node_allocatable_resources: optional map(k8s::resource::v1beta2::NodeAllocatableResource),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            taints: optional list(k8s::resource::v1beta2::DeviceTaint),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            #[cfg(since = "1.34")] allow_multiple_allocations: optional one(bool) [maybe maybe_allow_multiple_allocations],
+            attributes: optional map(k8s::resource::v1beta2::DeviceAttribute) [maybe maybe_attributes, add add_attributes],
+            #[cfg(since = "1.34")] binding_conditions: optional list(String) [maybe maybe_binding_conditions, add add_binding_conditions],
+            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String) [maybe maybe_binding_failure_conditions, add add_binding_failure_conditions],
+            #[cfg(since = "1.34")] binds_to_node: optional one(bool) [maybe maybe_binds_to_node],
+            capacity: optional map(k8s::resource::v1beta2::DeviceCapacity) [maybe maybe_capacity, add add_capacity],
+            consumes_counters: optional list(k8s::resource::v1beta2::DeviceCounterConsumption) [maybe maybe_consumes_counters, add add_consumes_counters],
+            name: required one(String) [],
+            #[cfg(all(since = "1.36", not(since = "1.37")))] node_allocatable_resource_mappings: optional map(k8s::resource::v1beta2::NodeAllocatableResourceMapping) [maybe maybe_node_allocatable_resource_mappings, add add_node_allocatable_resource_mappings],
+            #[cfg(since = "1.37")] node_allocatable_resources: optional map(k8s::resource::v1beta2::NodeAllocatableResource) [maybe maybe_node_allocatable_resources, add add_node_allocatable_resources],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            taints: optional list(k8s::resource::v1beta2::DeviceTaint) [maybe maybe_taints, add add_taints],
         }
         ResourceV1beta2DeviceAllocationConfiguration for k8s::resource::v1beta2::DeviceAllocationConfiguration {
-            opaque: optional one(k8s::resource::v1beta2::OpaqueDeviceConfiguration),
-            requests: optional list(String),
-            source: required one(String),
+            opaque: optional one(k8s::resource::v1beta2::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
+            source: required one(String) [],
         }
         ResourceV1beta2DeviceAllocationResult for k8s::resource::v1beta2::DeviceAllocationResult {
-            config: optional list(k8s::resource::v1beta2::DeviceAllocationConfiguration),
-            results: optional list(k8s::resource::v1beta2::DeviceRequestAllocationResult),
+            config: optional list(k8s::resource::v1beta2::DeviceAllocationConfiguration) [maybe maybe_config, add add_config],
+            results: optional list(k8s::resource::v1beta2::DeviceRequestAllocationResult) [maybe maybe_results, add add_results],
         }
         ResourceV1beta2DeviceAttribute for k8s::resource::v1beta2::DeviceAttribute {
-            bool: optional one(bool),
-            #[cfg(since = "1.36")] bools: optional list(bool),
-            int: optional one(i64),
-            #[cfg(since = "1.36")] ints: optional list(i64),
-            string: optional one(String),
-            #[cfg(since = "1.36")] strings: optional list(String),
-            version: optional one(String),
-            #[cfg(since = "1.36")] versions: optional list(String),
+            bool: optional one(bool) [maybe maybe_bool],
+            #[cfg(since = "1.36")] bools: optional list(bool) [maybe maybe_bools, add add_bools],
+            int: optional one(i64) [maybe maybe_int],
+            #[cfg(since = "1.36")] ints: optional list(i64) [maybe maybe_ints, add add_ints],
+            string: optional one(String) [maybe maybe_string],
+            #[cfg(since = "1.36")] strings: optional list(String) [maybe maybe_strings, add add_strings],
+            version: optional one(String) [maybe maybe_version],
+            #[cfg(since = "1.36")] versions: optional list(String) [maybe maybe_versions, add add_versions],
         }
         ResourceV1beta2DeviceCapacity for k8s::resource::v1beta2::DeviceCapacity {
-            #[cfg(since = "1.34")] request_policy: optional one(k8s::resource::v1beta2::CapacityRequestPolicy),
-            value: required one(crate::IntOrString),
+            #[cfg(since = "1.34")] request_policy: optional one(k8s::resource::v1beta2::CapacityRequestPolicy) [maybe maybe_request_policy],
+            value: required one(crate::IntOrString) [],
         }
         ResourceV1beta2DeviceClaim for k8s::resource::v1beta2::DeviceClaim {
-            config: optional list(k8s::resource::v1beta2::DeviceClaimConfiguration),
-            constraints: optional list(k8s::resource::v1beta2::DeviceConstraint),
-            requests: optional list(k8s::resource::v1beta2::DeviceRequest),
+            config: optional list(k8s::resource::v1beta2::DeviceClaimConfiguration) [maybe maybe_config, add add_config],
+            constraints: optional list(k8s::resource::v1beta2::DeviceConstraint) [maybe maybe_constraints, add add_constraints],
+            requests: optional list(k8s::resource::v1beta2::DeviceRequest) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta2DeviceClaimConfiguration for k8s::resource::v1beta2::DeviceClaimConfiguration {
-            opaque: optional one(k8s::resource::v1beta2::OpaqueDeviceConfiguration),
-            requests: optional list(String),
+            opaque: optional one(k8s::resource::v1beta2::OpaqueDeviceConfiguration) [maybe maybe_opaque],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta2DeviceClass for k8s::resource::v1beta2::DeviceClass {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::DeviceClassSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::DeviceClassSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::DeviceClassSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::DeviceClassSpec) [],
         }
         ResourceV1beta2DeviceClassConfiguration for k8s::resource::v1beta2::DeviceClassConfiguration {
-            opaque: optional one(k8s::resource::v1beta2::OpaqueDeviceConfiguration),
+            opaque: optional one(k8s::resource::v1beta2::OpaqueDeviceConfiguration) [maybe maybe_opaque],
         }
         ResourceV1beta2DeviceClassSpec for k8s::resource::v1beta2::DeviceClassSpec {
-            config: optional list(k8s::resource::v1beta2::DeviceClassConfiguration),
-            #[cfg(since = "1.34")] extended_resource_name: optional one(String),
-            selectors: optional list(k8s::resource::v1beta2::DeviceSelector),
+            config: optional list(k8s::resource::v1beta2::DeviceClassConfiguration) [maybe maybe_config, add add_config],
+            #[cfg(since = "1.34")] extended_resource_name: optional one(String) [maybe maybe_extended_resource_name],
+            selectors: optional list(k8s::resource::v1beta2::DeviceSelector) [maybe maybe_selectors, add add_selectors],
         }
         ResourceV1beta2DeviceConstraint for k8s::resource::v1beta2::DeviceConstraint {
-            #[cfg(since = "1.34")] distinct_attribute: optional one(String),
-            match_attribute: optional one(String),
-            requests: optional list(String),
+            #[cfg(since = "1.34")] distinct_attribute: optional one(String) [maybe maybe_distinct_attribute],
+            match_attribute: optional one(String) [maybe maybe_match_attribute],
+            requests: optional list(String) [maybe maybe_requests, add add_requests],
         }
         ResourceV1beta2DeviceCounterConsumption for k8s::resource::v1beta2::DeviceCounterConsumption {
-            #[cfg(since = "1.37")] compatibility_groups: optional list(String),
-            counter_set: required one(String),
-            counters: required map(k8s::resource::v1beta2::Counter),
+            #[cfg(since = "1.37")] compatibility_groups: optional list(String) [maybe maybe_compatibility_groups, add add_compatibility_groups],
+            counter_set: required one(String) [],
+            counters: required map(k8s::resource::v1beta2::Counter) [, add add_counters],
         }
         #[cfg(since = "1.37")] ResourceV1beta2DeviceDerivedAttribute for k8s::resource::v1beta2::DeviceDerivedAttribute {
-            expression: required one(String),
-            name: required one(String),
+            expression: required one(String) [],
+            name: required one(String) [],
         }
         ResourceV1beta2DeviceRequest for k8s::resource::v1beta2::DeviceRequest {
-            exactly: optional one(k8s::resource::v1beta2::ExactDeviceRequest),
-            first_available: optional list(k8s::resource::v1beta2::DeviceSubRequest),
-            name: required one(String),
+            exactly: optional one(k8s::resource::v1beta2::ExactDeviceRequest) [maybe maybe_exactly],
+            first_available: optional list(k8s::resource::v1beta2::DeviceSubRequest) [maybe maybe_first_available, add add_first_available],
+            name: required one(String) [],
         }
         ResourceV1beta2DeviceRequestAllocationResult for k8s::resource::v1beta2::DeviceRequestAllocationResult {
-            admin_access: optional one(bool),
-            #[cfg(since = "1.34")] binding_conditions: optional list(String),
-            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String),
-            #[cfg(since = "1.34")] consumed_capacity: optional map(crate::IntOrString),
-            device: required one(String),
-            driver: required one(String),
-            pool: required one(String),
-            request: required one(String),
-            #[cfg(since = "1.34")] share_id: optional one(String),
-            #[cfg(since = "1.37")] skip_node_operations: optional list(String),
-            tolerations: optional list(k8s::resource::v1beta2::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            #[cfg(since = "1.34")] binding_conditions: optional list(String) [maybe maybe_binding_conditions, add add_binding_conditions],
+            #[cfg(since = "1.34")] binding_failure_conditions: optional list(String) [maybe maybe_binding_failure_conditions, add add_binding_failure_conditions],
+            #[cfg(since = "1.34")] consumed_capacity: optional map(crate::IntOrString) [maybe maybe_consumed_capacity, add add_consumed_capacity],
+            device: required one(String) [],
+            driver: required one(String) [],
+            pool: required one(String) [],
+            request: required one(String) [],
+            #[cfg(since = "1.34")] share_id: optional one(String) [maybe maybe_share_id],
+            #[cfg(since = "1.37")] skip_node_operations: optional list(String) [maybe maybe_skip_node_operations, add add_skip_node_operations],
+            tolerations: optional list(k8s::resource::v1beta2::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1beta2DeviceSelector for k8s::resource::v1beta2::DeviceSelector {
-            cel: optional one(k8s::resource::v1beta2::CELDeviceSelector),
+            cel: optional one(k8s::resource::v1beta2::CELDeviceSelector) [maybe maybe_cel],
         }
         ResourceV1beta2DeviceSubRequest for k8s::resource::v1beta2::DeviceSubRequest {
-            allocation_mode: optional one(String),
-            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta2::CapacityRequirements),
-            count: optional one(i64),
-            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta2::DeviceDerivedAttribute),
-            device_class_name: required one(String),
-            name: required one(String),
-            selectors: optional list(k8s::resource::v1beta2::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1beta2::DeviceToleration),
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta2::CapacityRequirements) [maybe maybe_capacity],
+            count: optional one(i64) [maybe maybe_count],
+            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta2::DeviceDerivedAttribute) [maybe maybe_derived_attributes, add add_derived_attributes],
+            device_class_name: required one(String) [],
+            name: required one(String) [],
+            selectors: optional list(k8s::resource::v1beta2::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1beta2::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1beta2DeviceTaint for k8s::resource::v1beta2::DeviceTaint {
-            effect: required one(String),
-            key: required one(String),
-            time_added: optional one(k8s::meta::v1::Time),
-            value: optional one(String),
+            effect: required one(String) [],
+            key: required one(String) [],
+            time_added: optional one(k8s::meta::v1::Time) [maybe maybe_time_added],
+            value: optional one(String) [maybe maybe_value],
         }
         #[cfg(since = "1.36")] ResourceV1beta2DeviceTaintRule for k8s::resource::v1beta2::DeviceTaintRule {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1beta2::DeviceTaintRuleSpec),
-            status: optional one(k8s::resource::v1beta2::DeviceTaintRuleStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1beta2::DeviceTaintRuleSpec) [],
+            status: optional one(k8s::resource::v1beta2::DeviceTaintRuleStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.36")] ResourceV1beta2DeviceTaintRuleSpec for k8s::resource::v1beta2::DeviceTaintRuleSpec {
-            device_selector: optional one(k8s::resource::v1beta2::DeviceTaintSelector),
-            taint: required one(k8s::resource::v1beta2::DeviceTaint),
+            device_selector: optional one(k8s::resource::v1beta2::DeviceTaintSelector) [maybe maybe_device_selector],
+            taint: required one(k8s::resource::v1beta2::DeviceTaint) [],
         }
         #[cfg(since = "1.36")] ResourceV1beta2DeviceTaintRuleStatus for k8s::resource::v1beta2::DeviceTaintRuleStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
         }
         #[cfg(since = "1.36")] ResourceV1beta2DeviceTaintSelector for k8s::resource::v1beta2::DeviceTaintSelector {
-            device: optional one(String),
-            driver: optional one(String),
-            pool: optional one(String),
+            device: optional one(String) [maybe maybe_device],
+            driver: optional one(String) [maybe maybe_driver],
+            pool: optional one(String) [maybe maybe_pool],
         }
         ResourceV1beta2DeviceToleration for k8s::resource::v1beta2::DeviceToleration {
-            effect: optional one(String),
-            key: optional one(String),
-            operator: optional one(String),
-            toleration_seconds: optional one(i64),
-            value: optional one(String),
+            effect: optional one(String) [maybe maybe_effect],
+            key: optional one(String) [maybe maybe_key],
+            operator: optional one(String) [maybe maybe_operator],
+            toleration_seconds: optional one(i64) [maybe maybe_toleration_seconds],
+            value: optional one(String) [maybe maybe_value],
         }
         ResourceV1beta2ExactDeviceRequest for k8s::resource::v1beta2::ExactDeviceRequest {
-            admin_access: optional one(bool),
-            allocation_mode: optional one(String),
-            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta2::CapacityRequirements),
-            count: optional one(i64),
-            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta2::DeviceDerivedAttribute),
-            device_class_name: required one(String),
-            selectors: optional list(k8s::resource::v1beta2::DeviceSelector),
-            tolerations: optional list(k8s::resource::v1beta2::DeviceToleration),
+            admin_access: optional one(bool) [maybe maybe_admin_access],
+            allocation_mode: optional one(String) [maybe maybe_allocation_mode],
+            #[cfg(since = "1.34")] capacity: optional one(k8s::resource::v1beta2::CapacityRequirements) [maybe maybe_capacity],
+            count: optional one(i64) [maybe maybe_count],
+            #[cfg(since = "1.37")] derived_attributes: optional list(k8s::resource::v1beta2::DeviceDerivedAttribute) [maybe maybe_derived_attributes, add add_derived_attributes],
+            device_class_name: required one(String) [],
+            selectors: optional list(k8s::resource::v1beta2::DeviceSelector) [maybe maybe_selectors, add add_selectors],
+            tolerations: optional list(k8s::resource::v1beta2::DeviceToleration) [maybe maybe_tolerations, add add_tolerations],
         }
         ResourceV1beta2NetworkDeviceData for k8s::resource::v1beta2::NetworkDeviceData {
-            hardware_address: optional one(String),
-            interface_name: optional one(String),
-            ips: optional list(String),
+            hardware_address: optional one(String) [maybe maybe_hardware_address],
+            interface_name: optional one(String) [maybe maybe_interface_name],
+            ips: optional list(String) [maybe maybe_ips, add add_ips],
         }
         #[cfg(since = "1.37")] ResourceV1beta2NodeAllocatableMapping for k8s::resource::v1beta2::NodeAllocatableMapping {
-            capacity_key: optional one(String),
-            capacity_multiplier: optional one(crate::IntOrString),
-            device_multiplier: optional one(crate::IntOrString),
+            capacity_key: optional one(String) [maybe maybe_capacity_key],
+            capacity_multiplier: optional one(crate::IntOrString) [maybe maybe_capacity_multiplier],
+            device_multiplier: optional one(crate::IntOrString) [maybe maybe_device_multiplier],
         }
         #[cfg(since = "1.37")] ResourceV1beta2NodeAllocatableOverhead for k8s::resource::v1beta2::NodeAllocatableOverhead {
-            per_container: optional one(crate::IntOrString),
-            per_pod: optional one(crate::IntOrString),
+            per_container: optional one(crate::IntOrString) [maybe maybe_per_container],
+            per_pod: optional one(crate::IntOrString) [maybe maybe_per_pod],
         }
         #[cfg(since = "1.37")] ResourceV1beta2NodeAllocatableResource for k8s::resource::v1beta2::NodeAllocatableResource {
-            mapping: optional one(k8s::resource::v1beta2::NodeAllocatableMapping),
-            overhead: optional one(k8s::resource::v1beta2::NodeAllocatableOverhead),
+            mapping: optional one(k8s::resource::v1beta2::NodeAllocatableMapping) [maybe maybe_mapping],
+            overhead: optional one(k8s::resource::v1beta2::NodeAllocatableOverhead) [maybe maybe_overhead],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] ResourceV1beta2NodeAllocatableResourceMapping for k8s::resource::v1beta2::NodeAllocatableResourceMapping {
-            allocation_multiplier: optional one(crate::IntOrString),
-            capacity_key: optional one(String),
+            allocation_multiplier: optional one(crate::IntOrString) [maybe maybe_allocation_multiplier],
+            capacity_key: optional one(String) [maybe maybe_capacity_key],
         }
         ResourceV1beta2OpaqueDeviceConfiguration for k8s::resource::v1beta2::OpaqueDeviceConfiguration {
-            driver: required one(String),
-            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension),
+            driver: required one(String) [],
+            parameters: required one(k8s_openapi::apimachinery::pkg::runtime::RawExtension) [],
         }
         ResourceV1beta2ResourceClaim for k8s::resource::v1beta2::ResourceClaim {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::ResourceClaimSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::ResourceClaimSpec),
-            status: optional one(k8s::resource::v1beta2::ResourceClaimStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::ResourceClaimSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::ResourceClaimSpec) [],
+            status: optional one(k8s::resource::v1beta2::ResourceClaimStatus) [maybe maybe_status],
         }
         ResourceV1beta2ResourceClaimConsumerReference for k8s::resource::v1beta2::ResourceClaimConsumerReference {
-            api_group: optional one(String),
-            name: required one(String),
-            resource: required one(String),
-            uid: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            name: required one(String) [],
+            resource: required one(String) [],
+            uid: required one(String) [],
         }
         ResourceV1beta2ResourceClaimSpec for k8s::resource::v1beta2::ResourceClaimSpec {
-            devices: optional one(k8s::resource::v1beta2::DeviceClaim),
+            devices: optional one(k8s::resource::v1beta2::DeviceClaim) [maybe maybe_devices],
         }
         ResourceV1beta2ResourceClaimStatus for k8s::resource::v1beta2::ResourceClaimStatus {
-            allocation: optional one(k8s::resource::v1beta2::AllocationResult),
-            devices: optional list(k8s::resource::v1beta2::AllocatedDeviceStatus),
-            reserved_for: optional list(k8s::resource::v1beta2::ResourceClaimConsumerReference),
+            allocation: optional one(k8s::resource::v1beta2::AllocationResult) [maybe maybe_allocation],
+            devices: optional list(k8s::resource::v1beta2::AllocatedDeviceStatus) [maybe maybe_devices, add add_devices],
+            reserved_for: optional list(k8s::resource::v1beta2::ResourceClaimConsumerReference) [maybe maybe_reserved_for, add add_reserved_for],
         }
         ResourceV1beta2ResourceClaimTemplate for k8s::resource::v1beta2::ResourceClaimTemplate {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::ResourceClaimTemplateSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::ResourceClaimTemplateSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::ResourceClaimTemplateSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::ResourceClaimTemplateSpec) [],
         }
         ResourceV1beta2ResourceClaimTemplateSpec for k8s::resource::v1beta2::ResourceClaimTemplateSpec {
-            metadata: optional one(k8s::meta::v1::ObjectMeta),
-            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::ResourceClaimSpec),
-            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::ResourceClaimSpec),
+            metadata: optional one(k8s::meta::v1::ObjectMeta) [maybe maybe_metadata],
+            #[cfg(since = "1.37")] spec: optional one(k8s::resource::v1beta2::ResourceClaimSpec) [maybe maybe_spec],
+            #[cfg(not(since = "1.37"))] spec: required one(k8s::resource::v1beta2::ResourceClaimSpec) [],
         }
         ResourceV1beta2ResourcePool for k8s::resource::v1beta2::ResourcePool {
-            generation: required one(i64),
-            name: required one(String),
-            resource_slice_count: required one(i64),
+            generation: required one(i64) [],
+            name: required one(String) [],
+            resource_slice_count: required one(i64) [],
         }
         ResourceV1beta2ResourceSlice for k8s::resource::v1beta2::ResourceSlice {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::resource::v1beta2::ResourceSliceSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::resource::v1beta2::ResourceSliceSpec) [],
         }
         ResourceV1beta2ResourceSliceSpec for k8s::resource::v1beta2::ResourceSliceSpec {
-            all_nodes: optional one(bool),
-            devices: optional list(k8s::resource::v1beta2::Device),
-            driver: required one(String),
-            node_name: optional one(String),
-            node_selector: optional one(k8s::core::v1::NodeSelector),
-            #[cfg(since = "1.37")] partition_type_attribute: optional one(String),
-            per_device_node_selection: optional one(bool),
-            pool: required one(k8s::resource::v1beta2::ResourcePool),
-            shared_counters: optional list(k8s::resource::v1beta2::CounterSet),
-            #[cfg(since = "1.37")] skip_node_operations: optional list(String),
+            all_nodes: optional one(bool) [maybe maybe_all_nodes],
+            devices: optional list(k8s::resource::v1beta2::Device) [maybe maybe_devices, add add_devices],
+            driver: required one(String) [],
+            node_name: optional one(String) [maybe maybe_node_name],
+            node_selector: optional one(k8s::core::v1::NodeSelector) [maybe maybe_node_selector],
+            #[cfg(since = "1.37")] partition_type_attribute: optional one(String) [maybe maybe_partition_type_attribute],
+            per_device_node_selection: optional one(bool) [maybe maybe_per_device_node_selection],
+            pool: required one(k8s::resource::v1beta2::ResourcePool) [],
+            shared_counters: optional list(k8s::resource::v1beta2::CounterSet) [maybe maybe_shared_counters, add add_shared_counters],
+            #[cfg(since = "1.37")] skip_node_operations: optional list(String) [maybe maybe_skip_node_operations, add add_skip_node_operations],
         }
         SchedulingV1PriorityClass for k8s::scheduling::v1::PriorityClass {
-            description: optional one(String),
-            global_default: optional one(bool),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            preemption_policy: optional one(String),
-            #[cfg(since = "1.36")] value: optional one(i32),
-            #[cfg(not(since = "1.36"))] value: required one(i32),
+            description: optional one(String) [maybe maybe_description],
+            global_default: optional one(bool) [maybe maybe_global_default],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            #[cfg(since = "1.36")] value: optional one(i32) [maybe maybe_value],
+            #[cfg(not(since = "1.36"))] value: required one(i32) [],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] SchedulingV1alpha1GangSchedulingPolicy for k8s::scheduling::v1alpha1::GangSchedulingPolicy {
-            min_count: required one(i32),
+            min_count: required one(i32) [],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] SchedulingV1alpha1PodGroup for k8s::scheduling::v1alpha1::PodGroup {
-            name: required one(String),
-            policy: required one(k8s::scheduling::v1alpha1::PodGroupPolicy),
+            name: required one(String) [],
+            policy: required one(k8s::scheduling::v1alpha1::PodGroupPolicy) [],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] SchedulingV1alpha1PodGroupPolicy for k8s::scheduling::v1alpha1::PodGroupPolicy {
-            basic: optional one(k8s::scheduling::v1alpha1::BasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1alpha1::GangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1alpha1::BasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1alpha1::GangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] SchedulingV1alpha1TypedLocalObjectReference for k8s::scheduling::v1alpha1::TypedLocalObjectReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] SchedulingV1alpha1Workload for k8s::scheduling::v1alpha1::Workload {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1alpha1::WorkloadSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1alpha1::WorkloadSpec) [],
         }
         #[cfg(all(since = "1.35", not(since = "1.36")))] SchedulingV1alpha1WorkloadSpec for k8s::scheduling::v1alpha1::WorkloadSpec {
-            controller_ref: optional one(k8s::scheduling::v1alpha1::TypedLocalObjectReference),
-            pod_groups: required list(k8s::scheduling::v1alpha1::PodGroup),
+            controller_ref: optional one(k8s::scheduling::v1alpha1::TypedLocalObjectReference) [maybe maybe_controller_ref],
+            pod_groups: required list(k8s::scheduling::v1alpha1::PodGroup) [, add add_pod_groups],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2GangSchedulingPolicy for k8s::scheduling::v1alpha2::GangSchedulingPolicy {
-            min_count: required one(i32),
+            min_count: required one(i32) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroup for k8s::scheduling::v1alpha2::PodGroup {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1alpha2::PodGroupSpec),
-            status: optional one(k8s::scheduling::v1alpha2::PodGroupStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1alpha2::PodGroupSpec) [],
+            status: optional one(k8s::scheduling::v1alpha2::PodGroupStatus) [maybe maybe_status],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupResourceClaim for k8s::scheduling::v1alpha2::PodGroupResourceClaim {
-            name: required one(String),
-            resource_claim_name: optional one(String),
-            resource_claim_template_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
+            resource_claim_template_name: optional one(String) [maybe maybe_resource_claim_template_name],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupResourceClaimStatus for k8s::scheduling::v1alpha2::PodGroupResourceClaimStatus {
-            name: required one(String),
-            resource_claim_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupSchedulingConstraints for k8s::scheduling::v1alpha2::PodGroupSchedulingConstraints {
-            topology: optional list(k8s::scheduling::v1alpha2::TopologyConstraint),
+            topology: optional list(k8s::scheduling::v1alpha2::TopologyConstraint) [maybe maybe_topology, add add_topology],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupSchedulingPolicy for k8s::scheduling::v1alpha2::PodGroupSchedulingPolicy {
-            basic: optional one(k8s::scheduling::v1alpha2::BasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1alpha2::GangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1alpha2::BasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1alpha2::GangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupSpec for k8s::scheduling::v1alpha2::PodGroupSpec {
-            disruption_mode: optional one(String),
-            pod_group_template_ref: optional one(k8s::scheduling::v1alpha2::PodGroupTemplateReference),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            resource_claims: optional list(k8s::scheduling::v1alpha2::PodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha2::PodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1alpha2::PodGroupSchedulingPolicy),
+            disruption_mode: optional one(String) [maybe maybe_disruption_mode],
+            pod_group_template_ref: optional one(k8s::scheduling::v1alpha2::PodGroupTemplateReference) [maybe maybe_pod_group_template_ref],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            resource_claims: optional list(k8s::scheduling::v1alpha2::PodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha2::PodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1alpha2::PodGroupSchedulingPolicy) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupStatus for k8s::scheduling::v1alpha2::PodGroupStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            resource_claim_statuses: optional list(k8s::scheduling::v1alpha2::PodGroupResourceClaimStatus),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            resource_claim_statuses: optional list(k8s::scheduling::v1alpha2::PodGroupResourceClaimStatus) [maybe maybe_resource_claim_statuses, add add_resource_claim_statuses],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupTemplate for k8s::scheduling::v1alpha2::PodGroupTemplate {
-            disruption_mode: optional one(String),
-            name: required one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            resource_claims: optional list(k8s::scheduling::v1alpha2::PodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha2::PodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1alpha2::PodGroupSchedulingPolicy),
+            disruption_mode: optional one(String) [maybe maybe_disruption_mode],
+            name: required one(String) [],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            resource_claims: optional list(k8s::scheduling::v1alpha2::PodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha2::PodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1alpha2::PodGroupSchedulingPolicy) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2PodGroupTemplateReference for k8s::scheduling::v1alpha2::PodGroupTemplateReference {
-            workload: optional one(k8s::scheduling::v1alpha2::WorkloadPodGroupTemplateReference),
+            workload: optional one(k8s::scheduling::v1alpha2::WorkloadPodGroupTemplateReference) [maybe maybe_workload],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2TopologyConstraint for k8s::scheduling::v1alpha2::TopologyConstraint {
-            key: required one(String),
+            key: required one(String) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2TypedLocalObjectReference for k8s::scheduling::v1alpha2::TypedLocalObjectReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2Workload for k8s::scheduling::v1alpha2::Workload {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1alpha2::WorkloadSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1alpha2::WorkloadSpec) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2WorkloadPodGroupTemplateReference for k8s::scheduling::v1alpha2::WorkloadPodGroupTemplateReference {
-            pod_group_template_name: required one(String),
-            workload_name: required one(String),
+            pod_group_template_name: required one(String) [],
+            workload_name: required one(String) [],
         }
         #[cfg(all(since = "1.36", not(since = "1.37")))] SchedulingV1alpha2WorkloadSpec for k8s::scheduling::v1alpha2::WorkloadSpec {
-            controller_ref: optional one(k8s::scheduling::v1alpha2::TypedLocalObjectReference),
-            pod_group_templates: required list(k8s::scheduling::v1alpha2::PodGroupTemplate),
+            controller_ref: optional one(k8s::scheduling::v1alpha2::TypedLocalObjectReference) [maybe maybe_controller_ref],
+            pod_group_templates: required list(k8s::scheduling::v1alpha2::PodGroupTemplate) [, add add_pod_group_templates],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositeDisruptionMode for k8s::scheduling::v1alpha3::CompositeDisruptionMode {
-            all: optional one(k8s::scheduling::v1alpha3::AllCompositeDisruptionMode),
-            single: optional one(k8s::scheduling::v1alpha3::SingleCompositeDisruptionMode),
+            all: optional one(k8s::scheduling::v1alpha3::AllCompositeDisruptionMode) [maybe maybe_all],
+            single: optional one(k8s::scheduling::v1alpha3::SingleCompositeDisruptionMode) [maybe maybe_single],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositeGangSchedulingPolicy for k8s::scheduling::v1alpha3::CompositeGangSchedulingPolicy {
-            min_group_count: required one(i32),
+            min_group_count: required one(i32) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositePodGroup for k8s::scheduling::v1alpha3::CompositePodGroup {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1alpha3::CompositePodGroupSpec),
-            status: optional one(k8s::scheduling::v1alpha3::CompositePodGroupStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1alpha3::CompositePodGroupSpec) [],
+            status: optional one(k8s::scheduling::v1alpha3::CompositePodGroupStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositePodGroupSchedulingConstraints for k8s::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints {
-            topology: optional list(k8s::scheduling::v1alpha3::TopologyConstraint),
+            topology: optional list(k8s::scheduling::v1alpha3::TopologyConstraint) [maybe maybe_topology, add add_topology],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositePodGroupSchedulingPolicy for k8s::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy {
-            basic: optional one(k8s::scheduling::v1alpha3::CompositeBasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1alpha3::CompositeGangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1alpha3::CompositeBasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1alpha3::CompositeGangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositePodGroupSpec for k8s::scheduling::v1alpha3::CompositePodGroupSpec {
-            disruption_mode: optional one(k8s::scheduling::v1alpha3::CompositeDisruptionMode),
-            parent_composite_pod_group_name: optional one(String),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy),
-            workload_ref: required one(k8s::scheduling::v1alpha3::WorkloadReference),
+            disruption_mode: optional one(k8s::scheduling::v1alpha3::CompositeDisruptionMode) [maybe maybe_disruption_mode],
+            parent_composite_pod_group_name: optional one(String) [maybe maybe_parent_composite_pod_group_name],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy) [],
+            workload_ref: required one(k8s::scheduling::v1alpha3::WorkloadReference) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositePodGroupStatus for k8s::scheduling::v1alpha3::CompositePodGroupStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3CompositePodGroupTemplate for k8s::scheduling::v1alpha3::CompositePodGroupTemplate {
-            composite_pod_group_templates: optional list(k8s::scheduling::v1alpha3::CompositePodGroupTemplate),
-            disruption_mode: optional one(k8s::scheduling::v1alpha3::CompositeDisruptionMode),
-            name: required one(String),
-            pod_group_templates: optional list(k8s::scheduling::v1alpha3::PodGroupTemplate),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy),
+            composite_pod_group_templates: optional list(k8s::scheduling::v1alpha3::CompositePodGroupTemplate) [maybe maybe_composite_pod_group_templates, add add_composite_pod_group_templates],
+            disruption_mode: optional one(k8s::scheduling::v1alpha3::CompositeDisruptionMode) [maybe maybe_disruption_mode],
+            name: required one(String) [],
+            pod_group_templates: optional list(k8s::scheduling::v1alpha3::PodGroupTemplate) [maybe maybe_pod_group_templates, add add_pod_group_templates],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3DisruptionMode for k8s::scheduling::v1alpha3::DisruptionMode {
-            all: optional one(k8s::scheduling::v1alpha3::AllDisruptionMode),
-            single: optional one(k8s::scheduling::v1alpha3::SingleDisruptionMode),
+            all: optional one(k8s::scheduling::v1alpha3::AllDisruptionMode) [maybe maybe_all],
+            single: optional one(k8s::scheduling::v1alpha3::SingleDisruptionMode) [maybe maybe_single],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3GangSchedulingPolicy for k8s::scheduling::v1alpha3::GangSchedulingPolicy {
-            min_count: required one(i32),
+            min_count: required one(i32) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroup for k8s::scheduling::v1alpha3::PodGroup {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1alpha3::PodGroupSpec),
-            status: optional one(k8s::scheduling::v1alpha3::PodGroupStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1alpha3::PodGroupSpec) [],
+            status: optional one(k8s::scheduling::v1alpha3::PodGroupStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupResourceClaim for k8s::scheduling::v1alpha3::PodGroupResourceClaim {
-            name: required one(String),
-            resource_claim_name: optional one(String),
-            resource_claim_template_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
+            resource_claim_template_name: optional one(String) [maybe maybe_resource_claim_template_name],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupResourceClaimStatus for k8s::scheduling::v1alpha3::PodGroupResourceClaimStatus {
-            name: required one(String),
-            resource_claim_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupSchedulingConstraints for k8s::scheduling::v1alpha3::PodGroupSchedulingConstraints {
-            topology: optional list(k8s::scheduling::v1alpha3::TopologyConstraint),
+            topology: optional list(k8s::scheduling::v1alpha3::TopologyConstraint) [maybe maybe_topology, add add_topology],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupSchedulingPolicy for k8s::scheduling::v1alpha3::PodGroupSchedulingPolicy {
-            basic: optional one(k8s::scheduling::v1alpha3::BasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1alpha3::GangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1alpha3::BasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1alpha3::GangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupSpec for k8s::scheduling::v1alpha3::PodGroupSpec {
-            disruption_mode: optional one(k8s::scheduling::v1alpha3::DisruptionMode),
-            parent_composite_pod_group_name: optional one(String),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            resource_claims: optional list(k8s::scheduling::v1alpha3::PodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::PodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1alpha3::PodGroupSchedulingPolicy),
-            workload_ref: optional one(k8s::scheduling::v1alpha3::WorkloadReference),
+            disruption_mode: optional one(k8s::scheduling::v1alpha3::DisruptionMode) [maybe maybe_disruption_mode],
+            parent_composite_pod_group_name: optional one(String) [maybe maybe_parent_composite_pod_group_name],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            resource_claims: optional list(k8s::scheduling::v1alpha3::PodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::PodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1alpha3::PodGroupSchedulingPolicy) [],
+            workload_ref: optional one(k8s::scheduling::v1alpha3::WorkloadReference) [maybe maybe_workload_ref],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupStatus for k8s::scheduling::v1alpha3::PodGroupStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            resource_claim_statuses: optional list(k8s::scheduling::v1alpha3::PodGroupResourceClaimStatus),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            resource_claim_statuses: optional list(k8s::scheduling::v1alpha3::PodGroupResourceClaimStatus) [maybe maybe_resource_claim_statuses, add add_resource_claim_statuses],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3PodGroupTemplate for k8s::scheduling::v1alpha3::PodGroupTemplate {
-            disruption_mode: optional one(k8s::scheduling::v1alpha3::DisruptionMode),
-            name: required one(String),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            resource_claims: optional list(k8s::scheduling::v1alpha3::PodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::PodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1alpha3::PodGroupSchedulingPolicy),
+            disruption_mode: optional one(k8s::scheduling::v1alpha3::DisruptionMode) [maybe maybe_disruption_mode],
+            name: required one(String) [],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            resource_claims: optional list(k8s::scheduling::v1alpha3::PodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1alpha3::PodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1alpha3::PodGroupSchedulingPolicy) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3TopologyConstraint for k8s::scheduling::v1alpha3::TopologyConstraint {
-            key: required one(String),
+            key: required one(String) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3TypedLocalObjectReference for k8s::scheduling::v1alpha3::TypedLocalObjectReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3Workload for k8s::scheduling::v1alpha3::Workload {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1alpha3::WorkloadSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1alpha3::WorkloadSpec) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadPodGroupDisruptionMode for k8s::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode {
-            all: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupAllDisruptionMode),
-            single: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupSingleDisruptionMode),
+            all: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupAllDisruptionMode) [maybe maybe_all],
+            single: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupSingleDisruptionMode) [maybe maybe_single],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadPodGroupGangSchedulingPolicy for k8s::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy {
-            min_count: optional one(i32),
+            min_count: optional one(i32) [maybe maybe_min_count],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadPodGroupResourceClaim for k8s::scheduling::v1alpha3::WorkloadPodGroupResourceClaim {
-            name: required one(String),
-            resource_claim_name: optional one(String),
-            resource_claim_template_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
+            resource_claim_template_name: optional one(String) [maybe maybe_resource_claim_template_name],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadPodGroupSchedulingConstraints for k8s::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints {
-            topology: optional list(k8s::scheduling::v1alpha3::TopologyConstraint),
+            topology: optional list(k8s::scheduling::v1alpha3::TopologyConstraint) [maybe maybe_topology, add add_topology],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadPodGroupSchedulingPolicy for k8s::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy {
-            basic: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupBasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupBasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadReference for k8s::scheduling::v1alpha3::WorkloadReference {
-            template_name: required one(String),
-            workload_name: required one(String),
+            template_name: required one(String) [],
+            workload_name: required one(String) [],
         }
         #[cfg(since = "1.37")] SchedulingV1alpha3WorkloadSpec for k8s::scheduling::v1alpha3::WorkloadSpec {
-            composite_pod_group_templates: optional list(k8s::scheduling::v1alpha3::CompositePodGroupTemplate),
-            controller_ref: optional one(k8s::scheduling::v1alpha3::TypedLocalObjectReference),
-            pod_group_templates: optional list(k8s::scheduling::v1alpha3::PodGroupTemplate),
+            composite_pod_group_templates: optional list(k8s::scheduling::v1alpha3::CompositePodGroupTemplate) [maybe maybe_composite_pod_group_templates, add add_composite_pod_group_templates],
+            controller_ref: optional one(k8s::scheduling::v1alpha3::TypedLocalObjectReference) [maybe maybe_controller_ref],
+            pod_group_templates: optional list(k8s::scheduling::v1alpha3::PodGroupTemplate) [maybe maybe_pod_group_templates, add add_pod_group_templates],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1CompositeDisruptionMode for k8s::scheduling::v1beta1::CompositeDisruptionMode {
-            all: optional one(k8s::scheduling::v1beta1::AllCompositeDisruptionMode),
-            single: optional one(k8s::scheduling::v1beta1::SingleCompositeDisruptionMode),
+            all: optional one(k8s::scheduling::v1beta1::AllCompositeDisruptionMode) [maybe maybe_all],
+            single: optional one(k8s::scheduling::v1beta1::SingleCompositeDisruptionMode) [maybe maybe_single],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1CompositeGangSchedulingPolicy for k8s::scheduling::v1beta1::CompositeGangSchedulingPolicy {
-            min_group_count: required one(i32),
+            min_group_count: required one(i32) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1CompositePodGroupSchedulingConstraints for k8s::scheduling::v1beta1::CompositePodGroupSchedulingConstraints {
-            topology: optional list(k8s::scheduling::v1beta1::TopologyConstraint),
+            topology: optional list(k8s::scheduling::v1beta1::TopologyConstraint) [maybe maybe_topology, add add_topology],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1CompositePodGroupSchedulingPolicy for k8s::scheduling::v1beta1::CompositePodGroupSchedulingPolicy {
-            basic: optional one(k8s::scheduling::v1beta1::CompositeBasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1beta1::CompositeGangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1beta1::CompositeBasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1beta1::CompositeGangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1CompositePodGroupTemplate for k8s::scheduling::v1beta1::CompositePodGroupTemplate {
-            composite_pod_group_templates: optional list(k8s::scheduling::v1beta1::CompositePodGroupTemplate),
-            disruption_mode: optional one(k8s::scheduling::v1beta1::CompositeDisruptionMode),
-            name: required one(String),
-            pod_group_templates: optional list(k8s::scheduling::v1beta1::PodGroupTemplate),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            scheduling_constraints: optional one(k8s::scheduling::v1beta1::CompositePodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1beta1::CompositePodGroupSchedulingPolicy),
+            composite_pod_group_templates: optional list(k8s::scheduling::v1beta1::CompositePodGroupTemplate) [maybe maybe_composite_pod_group_templates, add add_composite_pod_group_templates],
+            disruption_mode: optional one(k8s::scheduling::v1beta1::CompositeDisruptionMode) [maybe maybe_disruption_mode],
+            name: required one(String) [],
+            pod_group_templates: optional list(k8s::scheduling::v1beta1::PodGroupTemplate) [maybe maybe_pod_group_templates, add add_pod_group_templates],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            scheduling_constraints: optional one(k8s::scheduling::v1beta1::CompositePodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1beta1::CompositePodGroupSchedulingPolicy) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1DisruptionMode for k8s::scheduling::v1beta1::DisruptionMode {
-            all: optional one(k8s::scheduling::v1beta1::AllDisruptionMode),
-            single: optional one(k8s::scheduling::v1beta1::SingleDisruptionMode),
+            all: optional one(k8s::scheduling::v1beta1::AllDisruptionMode) [maybe maybe_all],
+            single: optional one(k8s::scheduling::v1beta1::SingleDisruptionMode) [maybe maybe_single],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1GangSchedulingPolicy for k8s::scheduling::v1beta1::GangSchedulingPolicy {
-            min_count: required one(i32),
+            min_count: required one(i32) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroup for k8s::scheduling::v1beta1::PodGroup {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1beta1::PodGroupSpec),
-            status: optional one(k8s::scheduling::v1beta1::PodGroupStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1beta1::PodGroupSpec) [],
+            status: optional one(k8s::scheduling::v1beta1::PodGroupStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupResourceClaim for k8s::scheduling::v1beta1::PodGroupResourceClaim {
-            name: required one(String),
-            resource_claim_name: optional one(String),
-            resource_claim_template_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
+            resource_claim_template_name: optional one(String) [maybe maybe_resource_claim_template_name],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupResourceClaimStatus for k8s::scheduling::v1beta1::PodGroupResourceClaimStatus {
-            name: required one(String),
-            resource_claim_name: optional one(String),
+            name: required one(String) [],
+            resource_claim_name: optional one(String) [maybe maybe_resource_claim_name],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupSchedulingConstraints for k8s::scheduling::v1beta1::PodGroupSchedulingConstraints {
-            topology: optional list(k8s::scheduling::v1beta1::TopologyConstraint),
+            topology: optional list(k8s::scheduling::v1beta1::TopologyConstraint) [maybe maybe_topology, add add_topology],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupSchedulingPolicy for k8s::scheduling::v1beta1::PodGroupSchedulingPolicy {
-            basic: optional one(k8s::scheduling::v1beta1::BasicSchedulingPolicy),
-            gang: optional one(k8s::scheduling::v1beta1::GangSchedulingPolicy),
+            basic: optional one(k8s::scheduling::v1beta1::BasicSchedulingPolicy) [maybe maybe_basic],
+            gang: optional one(k8s::scheduling::v1beta1::GangSchedulingPolicy) [maybe maybe_gang],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupSpec for k8s::scheduling::v1beta1::PodGroupSpec {
-            disruption_mode: optional one(k8s::scheduling::v1beta1::DisruptionMode),
-            parent_composite_pod_group_name: optional one(String),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            resource_claims: optional list(k8s::scheduling::v1beta1::PodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1beta1::PodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1beta1::PodGroupSchedulingPolicy),
-            workload_ref: optional one(k8s::scheduling::v1beta1::WorkloadReference),
+            disruption_mode: optional one(k8s::scheduling::v1beta1::DisruptionMode) [maybe maybe_disruption_mode],
+            parent_composite_pod_group_name: optional one(String) [maybe maybe_parent_composite_pod_group_name],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            resource_claims: optional list(k8s::scheduling::v1beta1::PodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1beta1::PodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1beta1::PodGroupSchedulingPolicy) [],
+            workload_ref: optional one(k8s::scheduling::v1beta1::WorkloadReference) [maybe maybe_workload_ref],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupStatus for k8s::scheduling::v1beta1::PodGroupStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            resource_claim_statuses: optional list(k8s::scheduling::v1beta1::PodGroupResourceClaimStatus),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            resource_claim_statuses: optional list(k8s::scheduling::v1beta1::PodGroupResourceClaimStatus) [maybe maybe_resource_claim_statuses, add add_resource_claim_statuses],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1PodGroupTemplate for k8s::scheduling::v1beta1::PodGroupTemplate {
-            disruption_mode: optional one(k8s::scheduling::v1beta1::DisruptionMode),
-            name: required one(String),
-            preemption_policy: optional one(String),
-            priority: optional one(i32),
-            priority_class_name: optional one(String),
-            resource_claims: optional list(k8s::scheduling::v1beta1::PodGroupResourceClaim),
-            scheduling_constraints: optional one(k8s::scheduling::v1beta1::PodGroupSchedulingConstraints),
-            scheduling_policy: required one(k8s::scheduling::v1beta1::PodGroupSchedulingPolicy),
+            disruption_mode: optional one(k8s::scheduling::v1beta1::DisruptionMode) [maybe maybe_disruption_mode],
+            name: required one(String) [],
+            preemption_policy: optional one(String) [maybe maybe_preemption_policy],
+            priority: optional one(i32) [maybe maybe_priority],
+            priority_class_name: optional one(String) [maybe maybe_priority_class_name],
+            resource_claims: optional list(k8s::scheduling::v1beta1::PodGroupResourceClaim) [maybe maybe_resource_claims, add add_resource_claims],
+            scheduling_constraints: optional one(k8s::scheduling::v1beta1::PodGroupSchedulingConstraints) [maybe maybe_scheduling_constraints],
+            scheduling_policy: required one(k8s::scheduling::v1beta1::PodGroupSchedulingPolicy) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1TopologyConstraint for k8s::scheduling::v1beta1::TopologyConstraint {
-            key: required one(String),
+            key: required one(String) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1TypedLocalObjectReference for k8s::scheduling::v1beta1::TypedLocalObjectReference {
-            api_group: optional one(String),
-            kind: required one(String),
-            name: required one(String),
+            api_group: optional one(String) [maybe maybe_api_group],
+            kind: required one(String) [],
+            name: required one(String) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1Workload for k8s::scheduling::v1beta1::Workload {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::scheduling::v1beta1::WorkloadSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::scheduling::v1beta1::WorkloadSpec) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1WorkloadReference for k8s::scheduling::v1beta1::WorkloadReference {
-            template_name: required one(String),
-            workload_name: required one(String),
+            template_name: required one(String) [],
+            workload_name: required one(String) [],
         }
         #[cfg(since = "1.37")] SchedulingV1beta1WorkloadSpec for k8s::scheduling::v1beta1::WorkloadSpec {
-            composite_pod_group_templates: optional list(k8s::scheduling::v1beta1::CompositePodGroupTemplate),
-            controller_ref: optional one(k8s::scheduling::v1beta1::TypedLocalObjectReference),
-            pod_group_templates: optional list(k8s::scheduling::v1beta1::PodGroupTemplate),
+            composite_pod_group_templates: optional list(k8s::scheduling::v1beta1::CompositePodGroupTemplate) [maybe maybe_composite_pod_group_templates, add add_composite_pod_group_templates],
+            controller_ref: optional one(k8s::scheduling::v1beta1::TypedLocalObjectReference) [maybe maybe_controller_ref],
+            pod_group_templates: optional list(k8s::scheduling::v1beta1::PodGroupTemplate) [maybe maybe_pod_group_templates, add add_pod_group_templates],
         }
         StorageV1CsiDriver for k8s::storage::v1::CSIDriver {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::storage::v1::CSIDriverSpec),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::storage::v1::CSIDriverSpec) [],
         }
         StorageV1CsiDriverSpec for k8s::storage::v1::CSIDriverSpec {
-            attach_required: optional one(bool),
-            fs_group_policy: optional one(String),
-            node_allocatable_update_period_seconds: optional one(i64),
-            pod_info_on_mount: optional one(bool),
-            #[cfg(since = "1.36")] prevent_pod_scheduling_if_missing: optional one(bool),
-            requires_republish: optional one(bool),
-            se_linux_mount: optional one(bool),
-            #[cfg(since = "1.35")] service_account_token_in_secrets: optional one(bool),
-            storage_capacity: optional one(bool),
-            token_requests: optional list(k8s::storage::v1::TokenRequest),
-            volume_lifecycle_modes: optional list(String),
+            attach_required: optional one(bool) [maybe maybe_attach_required],
+            fs_group_policy: optional one(String) [maybe maybe_fs_group_policy],
+            node_allocatable_update_period_seconds: optional one(i64) [maybe maybe_node_allocatable_update_period_seconds],
+            pod_info_on_mount: optional one(bool) [maybe maybe_pod_info_on_mount],
+            #[cfg(since = "1.36")] prevent_pod_scheduling_if_missing: optional one(bool) [maybe maybe_prevent_pod_scheduling_if_missing],
+            requires_republish: optional one(bool) [maybe maybe_requires_republish],
+            se_linux_mount: optional one(bool) [maybe maybe_se_linux_mount],
+            #[cfg(since = "1.35")] service_account_token_in_secrets: optional one(bool) [maybe maybe_service_account_token_in_secrets],
+            storage_capacity: optional one(bool) [maybe maybe_storage_capacity],
+            token_requests: optional list(k8s::storage::v1::TokenRequest) [maybe maybe_token_requests, add add_token_requests],
+            volume_lifecycle_modes: optional list(String) [maybe maybe_volume_lifecycle_modes, add add_volume_lifecycle_modes],
         }
         StorageV1CsiNode for k8s::storage::v1::CSINode {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::storage::v1::CSINodeSpec),
-            #[cfg(since = "1.37")] status: optional one(k8s::storage::v1::CSINodeStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::storage::v1::CSINodeSpec) [],
+            #[cfg(since = "1.37")] status: optional one(k8s::storage::v1::CSINodeStatus) [maybe maybe_status],
         }
         StorageV1CsiNodeDriver for k8s::storage::v1::CSINodeDriver {
-            allocatable: optional one(k8s::storage::v1::VolumeNodeResources),
-            name: required one(String),
-            node_id: required one(String),
-            topology_keys: optional list(String),
+            allocatable: optional one(k8s::storage::v1::VolumeNodeResources) [maybe maybe_allocatable],
+            name: required one(String) [],
+            node_id: required one(String) [],
+            topology_keys: optional list(String) [maybe maybe_topology_keys, add add_topology_keys],
         }
         StorageV1CsiNodeSpec for k8s::storage::v1::CSINodeSpec {
-            drivers: required list(k8s::storage::v1::CSINodeDriver),
+            drivers: required list(k8s::storage::v1::CSINodeDriver) [, add add_drivers],
         }
         #[cfg(since = "1.37")] StorageV1CsiNodeStatus for k8s::storage::v1::CSINodeStatus {
-            storage_health: optional list(k8s::storage::v1::StorageHealth),
+            storage_health: optional list(k8s::storage::v1::StorageHealth) [maybe maybe_storage_health, add add_storage_health],
         }
         StorageV1CsiStorageCapacity for k8s::storage::v1::CSIStorageCapacity {
-            capacity: optional one(crate::IntOrString),
-            maximum_volume_size: optional one(crate::IntOrString),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            node_topology: optional one(k8s::meta::v1::LabelSelector),
-            storage_class_name: required one(String),
+            capacity: optional one(crate::IntOrString) [maybe maybe_capacity],
+            maximum_volume_size: optional one(crate::IntOrString) [maybe maybe_maximum_volume_size],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            node_topology: optional one(k8s::meta::v1::LabelSelector) [maybe maybe_node_topology],
+            storage_class_name: required one(String) [],
         }
         StorageV1StorageClass for k8s::storage::v1::StorageClass {
-            allow_volume_expansion: optional one(bool),
-            allowed_topologies: optional list(k8s::core::v1::TopologySelectorTerm),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            mount_options: optional list(String),
-            parameters: optional map(String),
-            provisioner: required one(String),
-            reclaim_policy: optional one(String),
-            volume_binding_mode: optional one(String),
+            allow_volume_expansion: optional one(bool) [maybe maybe_allow_volume_expansion],
+            allowed_topologies: optional list(k8s::core::v1::TopologySelectorTerm) [maybe maybe_allowed_topologies, add add_allowed_topologies],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            mount_options: optional list(String) [maybe maybe_mount_options, add add_mount_options],
+            parameters: optional map(String) [maybe maybe_parameters, add add_parameters],
+            provisioner: required one(String) [],
+            reclaim_policy: optional one(String) [maybe maybe_reclaim_policy],
+            volume_binding_mode: optional one(String) [maybe maybe_volume_binding_mode],
         }
         #[cfg(since = "1.37")] StorageV1StorageHealth for k8s::storage::v1::StorageHealth {
-            health_conditions: optional list(k8s::storage::v1::StorageHealthCondition),
-            name: required one(String),
+            health_conditions: optional list(k8s::storage::v1::StorageHealthCondition) [maybe maybe_health_conditions, add add_health_conditions],
+            name: required one(String) [],
         }
         #[cfg(since = "1.37")] StorageV1StorageHealthCondition for k8s::storage::v1::StorageHealthCondition {
-            access_mode: optional one(String),
-            last_transition_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: required one(String),
-            status: required one(String),
-            volume_mode: optional one(String),
+            access_mode: optional one(String) [maybe maybe_access_mode],
+            last_transition_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_transition_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: required one(String) [],
+            status: required one(String) [],
+            volume_mode: optional one(String) [maybe maybe_volume_mode],
         }
         StorageV1TokenRequest for k8s::storage::v1::TokenRequest {
-            audience: required one(String),
-            expiration_seconds: optional one(i64),
+            audience: required one(String) [],
+            expiration_seconds: optional one(i64) [maybe maybe_expiration_seconds],
         }
         StorageV1VolumeAttachment for k8s::storage::v1::VolumeAttachment {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: required one(k8s::storage::v1::VolumeAttachmentSpec),
-            status: optional one(k8s::storage::v1::VolumeAttachmentStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: required one(k8s::storage::v1::VolumeAttachmentSpec) [],
+            status: optional one(k8s::storage::v1::VolumeAttachmentStatus) [maybe maybe_status],
         }
         StorageV1VolumeAttachmentSource for k8s::storage::v1::VolumeAttachmentSource {
-            inline_volume_spec: optional one(k8s::core::v1::PersistentVolumeSpec),
-            persistent_volume_name: optional one(String),
+            inline_volume_spec: optional one(k8s::core::v1::PersistentVolumeSpec) [maybe maybe_inline_volume_spec],
+            persistent_volume_name: optional one(String) [maybe maybe_persistent_volume_name],
         }
         StorageV1VolumeAttachmentSpec for k8s::storage::v1::VolumeAttachmentSpec {
-            attacher: required one(String),
-            node_name: required one(String),
-            source: required one(k8s::storage::v1::VolumeAttachmentSource),
+            attacher: required one(String) [],
+            node_name: required one(String) [],
+            source: required one(k8s::storage::v1::VolumeAttachmentSource) [],
         }
         StorageV1VolumeAttachmentStatus for k8s::storage::v1::VolumeAttachmentStatus {
-            attach_error: optional one(k8s::storage::v1::VolumeError),
-            attached: required one(bool),
-            attachment_metadata: optional map(String),
-            detach_error: optional one(k8s::storage::v1::VolumeError),
+            attach_error: optional one(k8s::storage::v1::VolumeError) [maybe maybe_attach_error],
+            attached: required one(bool) [],
+            attachment_metadata: optional map(String) [maybe maybe_attachment_metadata, add add_attachment_metadata],
+            detach_error: optional one(k8s::storage::v1::VolumeError) [maybe maybe_detach_error],
         }
         #[cfg(since = "1.34")] StorageV1VolumeAttributesClass for k8s::storage::v1::VolumeAttributesClass {
-            driver_name: required one(String),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            parameters: optional map(String),
+            driver_name: required one(String) [],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            parameters: optional map(String) [maybe maybe_parameters, add add_parameters],
         }
         StorageV1VolumeError for k8s::storage::v1::VolumeError {
-            error_code: optional one(i32),
-            message: optional one(String),
-            time: optional one(k8s::meta::v1::Time),
+            error_code: optional one(i32) [maybe maybe_error_code],
+            message: optional one(String) [maybe maybe_message],
+            time: optional one(k8s::meta::v1::Time) [maybe maybe_time],
         }
         StorageV1VolumeNodeResources for k8s::storage::v1::VolumeNodeResources {
-            count: optional one(i32),
+            count: optional one(i32) [maybe maybe_count],
         }
         #[cfg(not(since = "1.35"))] StorageV1alpha1VolumeAttributesClass for k8s::storage::v1alpha1::VolumeAttributesClass {
-            driver_name: required one(String),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            parameters: optional map(String),
+            driver_name: required one(String) [],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            parameters: optional map(String) [maybe maybe_parameters, add add_parameters],
         }
         #[cfg(not(since = "1.37"))] StorageV1beta1VolumeAttributesClass for k8s::storage::v1beta1::VolumeAttributesClass {
-            driver_name: required one(String),
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            parameters: optional map(String),
+            driver_name: required one(String) [],
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            parameters: optional map(String) [maybe maybe_parameters, add add_parameters],
         }
         #[cfg(since = "1.37")] StoragemigrationV1StorageVersionMigration for k8s::storagemigration::v1::StorageVersionMigration {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::storagemigration::v1::StorageVersionMigrationSpec),
-            status: optional one(k8s::storagemigration::v1::StorageVersionMigrationStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::storagemigration::v1::StorageVersionMigrationSpec) [maybe maybe_spec],
+            status: optional one(k8s::storagemigration::v1::StorageVersionMigrationStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.37")] StoragemigrationV1StorageVersionMigrationSpec for k8s::storagemigration::v1::StorageVersionMigrationSpec {
-            resource: required one(k8s::meta::v1::GroupResource),
+            resource: required one(k8s::meta::v1::GroupResource) [],
         }
         #[cfg(since = "1.37")] StoragemigrationV1StorageVersionMigrationStatus for k8s::storagemigration::v1::StorageVersionMigrationStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            resource_version: optional one(String),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            resource_version: optional one(String) [maybe maybe_resource_version],
         }
         #[cfg(not(since = "1.35"))] StoragemigrationV1alpha1GroupVersionResource for k8s::storagemigration::v1alpha1::GroupVersionResource {
-            group: optional one(String),
-            resource: optional one(String),
-            version: optional one(String),
+            group: optional one(String) [maybe maybe_group],
+            resource: optional one(String) [maybe maybe_resource],
+            version: optional one(String) [maybe maybe_version],
         }
         #[cfg(not(since = "1.35"))] StoragemigrationV1alpha1MigrationCondition for k8s::storagemigration::v1alpha1::MigrationCondition {
-            last_update_time: optional one(k8s::meta::v1::Time),
-            message: optional one(String),
-            reason: optional one(String),
-            status: required one(String),
-            type_: required one(String),
+            last_update_time: optional one(k8s::meta::v1::Time) [maybe maybe_last_update_time],
+            message: optional one(String) [maybe maybe_message],
+            reason: optional one(String) [maybe maybe_reason],
+            status: required one(String) [],
+            type_: required one(String) [],
         }
         #[cfg(not(since = "1.35"))] StoragemigrationV1alpha1StorageVersionMigration for k8s::storagemigration::v1alpha1::StorageVersionMigration {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::storagemigration::v1alpha1::StorageVersionMigrationSpec),
-            status: optional one(k8s::storagemigration::v1alpha1::StorageVersionMigrationStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::storagemigration::v1alpha1::StorageVersionMigrationSpec) [maybe maybe_spec],
+            status: optional one(k8s::storagemigration::v1alpha1::StorageVersionMigrationStatus) [maybe maybe_status],
         }
         #[cfg(not(since = "1.35"))] StoragemigrationV1alpha1StorageVersionMigrationSpec for k8s::storagemigration::v1alpha1::StorageVersionMigrationSpec {
-            continue_token: optional one(String),
-            resource: required one(k8s::storagemigration::v1alpha1::GroupVersionResource),
+            continue_token: optional one(String) [maybe maybe_continue_token],
+            resource: required one(k8s::storagemigration::v1alpha1::GroupVersionResource) [],
         }
         #[cfg(not(since = "1.35"))] StoragemigrationV1alpha1StorageVersionMigrationStatus for k8s::storagemigration::v1alpha1::StorageVersionMigrationStatus {
-            conditions: optional list(k8s::storagemigration::v1alpha1::MigrationCondition),
-            resource_version: optional one(String),
+            conditions: optional list(k8s::storagemigration::v1alpha1::MigrationCondition) [maybe maybe_conditions, add add_conditions],
+            resource_version: optional one(String) [maybe maybe_resource_version],
         }
         #[cfg(since = "1.35")] StoragemigrationV1beta1StorageVersionMigration for k8s::storagemigration::v1beta1::StorageVersionMigration {
-            metadata: required one(k8s::meta::v1::ObjectMeta),
-            spec: optional one(k8s::storagemigration::v1beta1::StorageVersionMigrationSpec),
-            status: optional one(k8s::storagemigration::v1beta1::StorageVersionMigrationStatus),
+            metadata: required one(k8s::meta::v1::ObjectMeta) [],
+            spec: optional one(k8s::storagemigration::v1beta1::StorageVersionMigrationSpec) [maybe maybe_spec],
+            status: optional one(k8s::storagemigration::v1beta1::StorageVersionMigrationStatus) [maybe maybe_status],
         }
         #[cfg(since = "1.35")] StoragemigrationV1beta1StorageVersionMigrationSpec for k8s::storagemigration::v1beta1::StorageVersionMigrationSpec {
-            resource: required one(k8s::meta::v1::GroupResource),
+            resource: required one(k8s::meta::v1::GroupResource) [],
         }
         #[cfg(since = "1.35")] StoragemigrationV1beta1StorageVersionMigrationStatus for k8s::storagemigration::v1beta1::StorageVersionMigrationStatus {
-            conditions: optional list(k8s::meta::v1::Condition),
-            resource_version: optional one(String),
+            conditions: optional list(k8s::meta::v1::Condition) [maybe maybe_conditions, add add_conditions],
+            resource_version: optional one(String) [maybe maybe_resource_version],
         }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Generated code is checked in, and must compile against every later release. So the macros must
 //! go on accepting what they accept now, and the schemas that they embed must stay readable. What
-//! they expand to is free to change. New needs go into a `__v2`.
+//! they expand to is free to change. They must never gain an impl or a method, which could collide
+//! with the user's own: those are in `__v2`.
 
 mod any_object;
 mod macros;
@@ -22,7 +23,10 @@ pub use crate::{
     __v1_values as values,
 };
 pub use any_object::{Decoder, decode_any, deserialize_any};
-pub use k8s_openapi::{ClusterResourceScope as Cluster, NamespaceResourceScope as Namespaced};
+pub use k8s_openapi::{
+    ClusterResourceScope as Cluster, NamespaceResourceScope as Namespaced,
+    SubResourceScope as Subresource,
+};
 pub use setters::{FromInput, list, map};
 pub use structs::{Fields, Found, Writer, deserialize, serialize};
 pub use subject::{Schemas, Subject};

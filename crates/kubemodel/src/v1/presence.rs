@@ -1,6 +1,7 @@
 //! The ways in which a field may be absent or null: a module for each word that `object!` takes.
 //!
-//! Each has `IS_REQUIRED`, `read`, `write`, and `given`, which makes the field from a value.
+//! Each has `IS_REQUIRED`, `read`, `write`, and `given`, which makes the field from a value. Those
+//! that can hold a list or a map have `or_default`, to append to it.
 
 use serde::de::MapAccess;
 use serde::ser::{Serialize, SerializeMap};
@@ -36,6 +37,10 @@ pub mod optional {
     pub fn given<T>(value: T) -> Option<T> {
         Some(value)
     }
+
+    pub fn or_default<T: Default>(field: &mut Option<T>) -> &mut T {
+        field.get_or_insert_default()
+    }
 }
 
 /// A plain value, which must be there.
@@ -68,6 +73,10 @@ pub mod required {
     pub fn given<T>(value: T) -> T {
         value
     }
+
+    pub fn or_default<T>(field: &mut T) -> &mut T {
+        field
+    }
 }
 
 /// A plain value that is its default when absent: `metadata`.
@@ -90,13 +99,13 @@ pub mod implied {
 
 /// An `Option` that must be there, and is null when it is `None`.
 pub mod nullable {
-    pub use super::optional::{given, read};
+    pub use super::optional::{given, or_default, read};
     pub use super::required::{IS_REQUIRED, write};
 }
 
 /// An `Option` for which null and absent differ: the server defaults only what is absent.
 pub mod defaulted {
-    pub use super::optional::{IS_REQUIRED, given, write};
+    pub use super::optional::{IS_REQUIRED, given, or_default, write};
     use super::*;
 
     pub fn read<'de, T: Wire, A: MapAccess<'de>>(
@@ -109,5 +118,19 @@ pub mod defaulted {
         } else {
             Found::Null
         })
+    }
+}
+
+/// An `Option` of a type of the user's, which is read by its own `Deserialize`.
+pub mod custom {
+    pub use super::optional::{IS_REQUIRED, given, or_default, write};
+    use super::*;
+
+    pub fn read<'de, T: serde::de::DeserializeOwned, A: MapAccess<'de>>(
+        field: &mut Option<T>,
+        map: &mut A,
+    ) -> Result<Found, A::Error> {
+        *field = map.next_value()?;
+        Ok(Found::Declared)
     }
 }

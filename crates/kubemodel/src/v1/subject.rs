@@ -7,6 +7,8 @@ pub enum Subject<'a> {
     Known(&'a str, &'a str),
     /// Whatever the value's own `apiVersion` and `kind` say, as for a manifest.
     Declared,
+    /// A nested built-in type, by its short id.
+    BuiltInPart(&'static str),
     /// What these keys lead to. Among definitions, the first is an id.
     Within(&'static Schemas, &'static [&'static str]),
 }
@@ -16,7 +18,7 @@ pub struct Schemas {
     #[cfg_attr(not(feature = "validate"), expect(dead_code))]
     pub(crate) source: SchemaSource,
     #[cfg(feature = "validate")]
-    pub(crate) loaded: std::sync::OnceLock<Result<crate::verdict::Loaded, crate::Error>>,
+    pub(crate) loaded: std::sync::OnceLock<Result<crate::schemas::Loaded, crate::Error>>,
 }
 
 #[cfg_attr(not(feature = "validate"), expect(dead_code))]

@@ -3,10 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use k8s_openapi::ByteString;
+use k8s_openapi::apimachinery::pkg::runtime::RawExtension;
+use k8s_openapi::apimachinery::pkg::util::intstr;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::k8s::Quantity;
+use crate::k8s::apiextensions::v1 as crd;
+use crate::k8s::meta::v1::{FieldsV1, MicroTime, Time};
 use crate::{DateTime, IntOrString, Value};
 
 /// The type of a field, or of an item.
@@ -45,6 +50,23 @@ macro_rules! __v1_wire {
 }
 
 __v1_wire!(bool, f64, String, DateTime, IntOrString, Quantity);
+__v1_wire!(
+    Time,
+    MicroTime,
+    FieldsV1,
+    ByteString,
+    RawExtension,
+    intstr::IntOrString
+);
+__v1_wire!(
+    crd::JSON,
+    crd::CustomResourceSubresourceStatus,
+    crd::JSONSchemaPropsOrArray
+);
+__v1_wire!(
+    crd::JSONSchemaPropsOrBool,
+    crd::JSONSchemaPropsOrStringArray
+);
 
 impl Wire for Value {
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -2,13 +2,19 @@
 
 mod autoscalers;
 mod built_in;
+mod bundles;
+mod edition_2;
 mod generated;
 mod go_names;
+mod own_crds;
+mod partial;
 mod plan;
 mod released;
 mod server;
 mod snapshot;
+mod snapshot_2;
 mod streams;
+mod values;
 
 use kubemodel::Model;
 

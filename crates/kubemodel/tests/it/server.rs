@@ -17,7 +17,7 @@ use kubemodel_testbed::ApiServer;
 use crate::generated::backup;
 use crate::snapshot::example_com::v1::backup::prelude::*;
 
-async fn client(server: &ApiServer) -> Client {
+pub async fn client(server: &ApiServer) -> Client {
     let kubeconfig = Kubeconfig::read_from(server.kubeconfig()).unwrap();
     let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default())
         .await

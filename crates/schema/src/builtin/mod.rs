@@ -13,7 +13,7 @@ pub use kinds::{is_off_by_default, kind, kinds};
 pub(crate) use release::is_deprecated_after;
 pub(crate) use special::special;
 
-use crate::{KubernetesVersion, SchemaRef, SchemaSet};
+use crate::{KubernetesVersion, SchemaRef, SchemaSet, VersionRange};
 
 /// The definition with a full id, such as `io.k8s.api.core.v1.PodSpec`, if any release has it.
 pub fn definition(id: &str) -> Option<SchemaRef> {
@@ -22,7 +22,12 @@ pub fn definition(id: &str) -> Option<SchemaRef> {
 
 /// Whether only earlier releases have the definition with a full id.
 pub fn is_removed(id: &str) -> bool {
-    definitions::versions(short_id(id)).is_some_and(|versions| versions.removed.is_some())
+    definition_versions(id).is_some_and(|versions| versions.removed.is_some())
+}
+
+/// The releases that have the definition with a full id.
+pub fn definition_versions(id: &str) -> Option<VersionRange> {
+    definitions::versions(short_id(id)).filter(|_| owns(id))
 }
 
 /// The kinds and definitions of one release, with the fields of that release alone.

@@ -79,11 +79,7 @@ impl SchemaValidator {
             self.count_matches(field, &limits.any_of, old);
         }
         if !limits.one_of.is_empty() && self.count_matches(field, &limits.one_of, old) > 1 {
-            old.ratchet(field)
-                .invalid(match required_names(&limits.one_of) {
-                    Some(names) => format!("may have only one of {}", Choices(&names)),
-                    None => "fits more than one of the forms that its schema offers".to_owned(),
-                });
+            old.ratchet(field).invalid(too_many_choices(&limits.one_of));
         }
         if let Some(banned) = &limits.not
             && self.errors_against(field, banned, old).is_empty()
@@ -172,6 +168,17 @@ fn declared_fields(field: Field<'_>, form: &Schema) -> usize {
     entries
         .filter(|entry| !entry.value.is_null() && form.property(&entry.key).is_some())
         .count()
+}
+
+/// A `oneOf` may also have a form that requires nothing, so that choosing none is allowed.
+fn too_many_choices(forms: &[SchemaRef]) -> String {
+    let choices = forms.iter().filter(|form| !form.required.is_empty());
+    let choices: Vec<String> = choices.map(|form| form.required.join("` with `")).collect();
+    if choices.len() < 2 {
+        return "fits more than one of the forms that its schema offers".to_owned();
+    }
+    let choices: Vec<&str> = choices.iter().map(String::as_str).collect();
+    format!("may have only one of {}", Choices(&choices))
 }
 
 /// The field that each form requires, if that is all that the forms are.

@@ -1,5 +1,6 @@
 //! Writes an application's manifests, checked, for `kubectl apply -f -`.
 
+use kubemodel::Bundle;
 use kubemodel::argo_rollouts::v1alpha1::{
     CanaryStep, CanaryStrategy, Rollout, RolloutPause, RolloutSpec, RolloutStrategy,
 };
@@ -9,26 +10,18 @@ use kubemodel::k8s::core::v1::{
 };
 use kubemodel::k8s::meta::v1::{LabelSelector, ObjectMeta};
 use kubemodel::prelude::*;
-use kubemodel::{Untyped, write_stream};
 use models::example_com::v1::backup::prelude::*;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const LABELS: [(&str, &str); 1] = [("app", "shop")];
 
-fn main() -> Result<()> {
-    let objects = [
-        checked(&service())?,
-        checked(&rollout())?,
-        checked(&backup())?,
-    ];
-    print!("{}", write_stream(objects)?);
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let bundle = Bundle::new()
+        .with(&service())?
+        .with(&rollout())?
+        .with(&backup())?;
+    bundle.validate()?;
+    print!("{}", bundle.to_yaml()?);
     Ok(())
-}
-
-fn checked(object: &impl Model) -> Result<Untyped> {
-    object.validate()?;
-    Ok(Untyped::new(object)?)
 }
 
 fn service() -> Service {

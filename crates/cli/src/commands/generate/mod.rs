@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use kubemodel_catalog::Output;
-use kubemodel_codegen::Language;
+use kubemodel_catalog::{Output, Project};
+use kubemodel_codegen::{Generator, Language};
 use kubemodel_schema::KubernetesVersion;
 use kubemodel_workspace::{SchemaOptions, Workspace};
 
@@ -108,16 +108,7 @@ fn project_outputs(workspace: &Workspace, only: Option<Language>) -> Result<Vec<
     let is_wanted = |output: &&Output| only.is_none_or(|only| only.name() == output.lang.name());
     let mut jobs = Vec::new();
     for output in project.manifest().outputs.iter().filter(is_wanted) {
-        let uses = |name: &str| {
-            output
-                .sources
-                .as_ref()
-                .is_none_or(|names| names.iter().any(|it| it == name))
-        };
-        let schemas = workspace.read_project(uses)?;
-        let packages = workspace.project_package_names(uses);
-        let folder = project.locate(&output.out);
-        jobs.push(Options::of(output, project)?.job(schemas, &packages, folder)?);
+        jobs.push(job_of(workspace, project, output)?);
     }
     let which = only.map(|only| format!(" with lang = \"{}\"", only.name()));
     ensure!(
@@ -127,4 +118,22 @@ fn project_outputs(workspace: &Workspace, only: Option<Language>) -> Result<Vec<
         which.unwrap_or_default()
     );
     Ok(jobs)
+}
+
+fn job_of(workspace: &Workspace, project: &Project, output: &Output) -> Result<Job> {
+    let uses = |name: &str| {
+        (output.sources.as_ref()).is_none_or(|names| names.iter().any(|it| it == name))
+    };
+    let schemas = workspace.read_project(uses)?;
+    let packages = workspace.project_package_names(uses);
+    Options::of(output, project)?.job(schemas, &packages, project.locate(&output.out))
+}
+
+/// The generator of one of the project's outputs.
+pub fn generator_of(
+    workspace: &Workspace,
+    project: &Project,
+    output: &Output,
+) -> Result<Generator> {
+    Ok(job_of(workspace, project, output)?.generator)
 }

@@ -87,7 +87,7 @@ fn an_output_says_what_the_flags_say() {
     sandbox.replace("kubemodel.toml", "lang = \"rust\"", keys);
     sandbox.expect("generate", 0, "written");
     let flags = "generate a --out src/models --check --kind Widget --group example.com \
-        --rename Widget.spec=Size --no-reuse";
+        --rename Widget.spec=Size --no-reuse --edition 2";
     sandbox.expect(flags, 1, "out of date");
     sandbox.expect(&format!("{flags} --go-src go"), 0, "up to date");
     sandbox.expect("add b --as a", 2, "remove that first");

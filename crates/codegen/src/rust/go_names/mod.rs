@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use kubemodel_schema::SchemaSet;
 
 use self::placer::Placer;
-use super::item::{Item, ItemPath};
+use super::item::{Definition, Item, ItemPath};
 use crate::Error;
 use crate::plan::words::snake;
 use crate::plan::{Choices, Filter, NamedType, PlaceId, Plan, Role, Shape, Ty, Use};
@@ -63,7 +63,9 @@ impl<'p> GoNames<'p> {
             .any(is_go);
         let go_module = if go_is_taken { "go_" } else { "go" };
         let is_free = |export: &Export| !reserved.contains(export[3].as_str());
-        if choices.filter.kinds.is_empty() || plan.named_types.is_empty() {
+        let has_whole_groups =
+            choices.filter.kinds.is_empty() && choices.filter.versions.is_empty();
+        if has_whole_groups || plan.named_types.is_empty() {
             return Ok(Self::place(plan, go_module, &is_free));
         }
         // `--kind` changes no name, so a clash with a kind that is left out counts too.
@@ -106,6 +108,49 @@ impl<'p> GoNames<'p> {
     /// Where the type at a place is declared, if it has a Go name.
     pub fn declaration(&self, plan: &Plan, id: PlaceId) -> Option<&ItemPath> {
         self.declarations.get(&owner(plan, id))
+    }
+
+    /// For each place that has a Go name of its own, the shortest path to its type under that name.
+    pub fn paths_at_places(&self, plan: &'p Plan) -> HashMap<PlaceId, ItemPath> {
+        let mut by_name = HashMap::<_, ItemPath>::new();
+        let mut reexports = Vec::new();
+        for ((package, module), items) in &self.items {
+            for item in items {
+                let path = ItemPath {
+                    package: *package,
+                    module: module.clone(),
+                    name: item.name.to_owned(),
+                };
+                match &item.definition {
+                    Definition::GoType(_, id) | Definition::ReexportOf(id) => {
+                        by_name.entry((owner(plan, *id), item.name)).or_insert(path);
+                    }
+                    Definition::Reexport(target) if module.is_empty() => {
+                        reexports.push((target, path))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let shorter: HashMap<_, _> = reexports.into_iter().collect();
+        let places: HashMap<_, _> = plan
+            .iter()
+            .map(|(id, it)| ((it.root, &it.keys[..]), id))
+            .collect();
+        let mut paths = HashMap::new();
+        for named in &plan.named_types {
+            let at_places = named
+                .uses
+                .iter()
+                .filter_map(|at| places.get(&(at.root, &at.keys[..])));
+            for &id in at_places {
+                if let Some(path) = by_name.get(&(owner(plan, id), named.name.as_str())) {
+                    let path = shorter.get(path).unwrap_or(path);
+                    paths.entry(id).or_insert_with(|| path.clone());
+                }
+            }
+        }
+        paths
     }
 
     /// The modules of a package that gain items, each with its path below the package.

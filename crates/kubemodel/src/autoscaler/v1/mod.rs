@@ -33,16 +33,26 @@ pub struct ContainerResourcePolicy {
     /// The most to recommend, by resource.
     pub max_allowed: Option<BTreeMap<String, kubemodel::k8s::Quantity>>,
     /// How many such spans are remembered. It needs the PerVPAConfig gate.
+    ///
+    /// It is at least 1.
     pub memory_aggregation_interval_count: Option<i64>,
     /// The span of time that gives one memory peak. It needs the PerVPAConfig gate.
+    ///
+    /// It is at least 1.
     pub memory_aggregation_interval_seconds: Option<i32>,
     /// The least to recommend, by resource.
     pub min_allowed: Option<BTreeMap<String, kubemodel::k8s::Quantity>>,
     /// Whether the container is scaled; it is if absent.
     pub mode: Option<ContainerScalingMode>,
     /// The factor by which memory is raised after it runs out. It needs the PerVPAConfig gate.
+    ///
+    /// It matches
+    /// `^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$`.
     pub oom_bump_up_ratio: Option<kubemodel::k8s::Quantity>,
     /// The least by which memory is raised after it runs out. It needs the PerVPAConfig gate.
+    ///
+    /// It matches
+    /// `^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$`.
     pub oom_min_bump_up: Option<kubemodel::k8s::Quantity>,
     /// Extra resources while the container starts, instead of the pod's setting.
     pub startup_boost: Option<StartupBoost>,
@@ -128,6 +138,9 @@ pub struct GenericStartupBoost {
     /// What the request is multiplied by.
     pub factor: Option<i32>,
     /// The size as an amount of the resource.
+    ///
+    /// It matches
+    /// `^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$`.
     pub quantity: Option<kubemodel::k8s::Quantity>,
     /// Which of `factor` and `quantity` gives the size.
     pub type_: StartupBoostType,
@@ -185,6 +198,8 @@ kubemodel::__v1::object! {
 pub struct PodUpdatePolicy {
     /// A pod that runs out of memory this soon after starting may be evicted. It needs the
     /// PerVPAConfig gate.
+    ///
+    /// It is at least 1.
     pub evict_after_oom_seconds: Option<i32>,
     /// Conditions that must all hold for an eviction.
     pub eviction_requirements: Option<Vec<EvictionRequirement>>,
@@ -439,6 +454,8 @@ pub struct VerticalPodAutoscalerCondition {
     /// The cause, for people.
     pub message: Option<String>,
     /// The generation of the autoscaler that it describes.
+    ///
+    /// It is at least 0.
     pub observed_generation: Option<i64>,
     /// The cause, as one word for programs.
     pub reason: Option<String>,
@@ -563,6 +580,8 @@ pub struct VerticalPodAutoscalerStatus {
     /// Whether there is a recommendation, and what stands in its way.
     pub conditions: Option<Vec<VerticalPodAutoscalerCondition>>,
     /// The generation of the autoscaler that this status describes.
+    ///
+    /// It is at least 0.
     pub observed_generation: Option<i64>,
     /// The latest recommendation.
     pub recommendation: Option<RecommendedPodResources>,

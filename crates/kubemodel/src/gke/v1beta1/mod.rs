@@ -62,10 +62,12 @@ kubemodel::__v1::values! {
 #[non_exhaustive]
 pub struct GlobalConstraints {
     /// The most pods; any number if absent.
+    ///
+    /// It is at least 0.
     pub max_replicas: Option<i64>,
     /// The fewest pods.
     ///
-    /// The server's default is `1`.
+    /// It is at least 0. The server's default is `1`.
     pub min_replicas: Option<i64>,
     /// Limits on the sum of all the pods' requests.
     pub requests: Option<RequestConstraints>,
@@ -148,6 +150,8 @@ kubemodel::__v1::object! {
 #[non_exhaustive]
 pub struct MetricTarget {
     /// The use as a percentage of the pods' requests.
+    ///
+    /// It is at least 0 and at most 100.
     pub average_utilization: Option<i64>,
     /// The use of the average pod, as a quantity.
     pub average_value: Option<kubemodel::IntOrString>,

@@ -17,7 +17,7 @@ pub mod backups_v1 {
         pub max: Option<i32>,
         /// This many are kept, however old.
         ///
-        /// The server's default is `3`.
+        /// It is at least 1. The server's default is `3`.
         pub min: Option<i32>,
         /// Fields that the schema does not declare.
         pub unknown_fields: kubemodel::UnknownFields,

@@ -62,8 +62,12 @@ pub struct BackupSpec {
     /// What the pod that copies may use.
     pub resources: Option<kubemodel::k8s::core::v1::ResourceRequirements>,
     /// How many copies to keep.
+    ///
+    /// The server's default is `{"min":3,"max":30}`.
     pub retention: Option<go::backups_v1::BackupDestination>,
     /// When to run, as the five fields of cron.
+    ///
+    /// It matches `^\S+( \S+){4}$`.
     pub schedule: String,
     /// The claims to copy; all in the namespace if absent.
     pub selector: Option<kubemodel::k8s::meta::v1::LabelSelector>,
@@ -89,6 +93,8 @@ kubemodel::__v1::object! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bucket {
     /// The bucket's name. It cannot change.
+    ///
+    /// It has at least 3 and at most 63 characters.
     pub bucket: String,
     /// The folder within the bucket.
     pub prefix: Option<String>,

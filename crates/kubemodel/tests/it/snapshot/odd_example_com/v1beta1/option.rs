@@ -34,6 +34,8 @@ pub mod spec {
             /// The field `labels`.
             pub labels: Option<BTreeMap<String, String>>,
             /// The field `url`.
+            ///
+            /// It has at most 20 characters.
             pub url: Option<String>,
             /// Fields that the schema does not declare.
             pub unknown_fields: kubemodel::UnknownFields,

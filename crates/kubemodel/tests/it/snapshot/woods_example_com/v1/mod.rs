@@ -50,6 +50,8 @@ pub struct Tree {
     /// Contains itself.
     pub graft: Option<Box<Tree>>,
     /// The field `height`.
+    ///
+    /// It is at least 0.
     pub height: Option<i64>,
     /// The field `rings`.
     pub rings: Option<Rings>,

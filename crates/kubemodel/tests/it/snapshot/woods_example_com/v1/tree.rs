@@ -4,6 +4,8 @@
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TreeBark {
     /// The field `depth`.
+    ///
+    /// It is at most 9.
     pub depth: Option<i64>,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
