@@ -144,6 +144,10 @@ impl<'a> Scope<'a> {
     fn built_in(&self, built_in: &BuiltIn) -> String {
         match self.form.partial.is_some() && &*built_in.id != OBJECT_META {
             true => format!("kubemodel::k8s::partial::{}", below_k8s(&built_in.id)),
+            // A bundled family has the version feature's own types, as programs rely on.
+            false if self.form.family.is_some() => {
+                format!("kubemodel::k8s::{}", below_k8s(&built_in.id))
+            }
             false => built_in_path(built_in),
         }
     }

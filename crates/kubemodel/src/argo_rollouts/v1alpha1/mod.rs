@@ -1402,7 +1402,7 @@ pub struct JobMetric {
     /// Labels and annotations for the Job.
     pub metadata: Option<kubemodel::k8s::meta::v1::ObjectMeta>,
     /// The Job to run.
-    pub spec: kubemodel::k8s::v1_34::batch::v1::JobSpec,
+    pub spec: kubemodel::k8s::batch::v1::JobSpec,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
 }
@@ -1410,7 +1410,7 @@ pub struct JobMetric {
 kubemodel::__v1::object! {
     JobMetric;
     "metadata" => metadata: optional one(kubemodel::k8s::meta::v1::ObjectMeta),
-    "spec" => spec: required one(kubemodel::k8s::v1_34::batch::v1::JobSpec),
+    "spec" => spec: required one(kubemodel::k8s::batch::v1::JobSpec),
 }
 
 /// A score from Kayenta, which compares a canary with a baseline.
@@ -2432,7 +2432,7 @@ pub struct RolloutSpec {
     /// How new pods replace the old.
     pub strategy: Option<RolloutStrategy>,
     /// The pods to run. Changing it starts a release.
-    pub template: Option<kubemodel::k8s::v1_34::core::v1::PodTemplateSpec>,
+    pub template: Option<kubemodel::k8s::core::v1::PodTemplateSpec>,
     /// A workload whose pod template is used, instead of `template`.
     pub workload_ref: Option<ObjectRef>,
     /// Fields that the schema does not declare.
@@ -2452,7 +2452,7 @@ kubemodel::__v1::object! {
     "rollbackWindow" => rollback_window: optional one(RollbackWindowSpec),
     "selector" => selector: optional one(kubemodel::k8s::meta::v1::LabelSelector),
     "strategy" => strategy: optional one(RolloutStrategy),
-    "template" => template: optional one(kubemodel::k8s::v1_34::core::v1::PodTemplateSpec),
+    "template" => template: optional one(kubemodel::k8s::core::v1::PodTemplateSpec),
     "workloadRef" => workload_ref: optional one(ObjectRef),
 }
 
@@ -3059,7 +3059,7 @@ pub struct TemplateSpec {
     /// Asks for a Service in front of the pods.
     pub service: Option<TemplateService>,
     /// The pods to run.
-    pub template: kubemodel::k8s::v1_34::core::v1::PodTemplateSpec,
+    pub template: kubemodel::k8s::core::v1::PodTemplateSpec,
     /// Fields that the schema does not declare.
     pub unknown_fields: kubemodel::UnknownFields,
 }
@@ -3071,7 +3071,7 @@ kubemodel::__v1::object! {
     "replicas" => replicas: optional one(i32),
     "selector" => selector: required one(kubemodel::k8s::meta::v1::LabelSelector),
     "service" => service: optional one(TemplateService),
-    "template" => template: required one(kubemodel::k8s::v1_34::core::v1::PodTemplateSpec),
+    "template" => template: required one(kubemodel::k8s::core::v1::PodTemplateSpec),
 }
 
 /// The state of one set of pods in an Experiment.
