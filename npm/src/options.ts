@@ -2,15 +2,35 @@
 export interface Settings {
   /** The release of the server to answer for, such as `"1.33"`. */
   kubernetesVersion?: string | undefined;
+  /** That server's `--feature-gates`, such as `"HPAScaleToZero=true"`. */
+  featureGates?: string | undefined;
+  /** That server's `--runtime-config`, such as `"storage.k8s.io/v1beta1=true"`. */
+  runtimeConfig?: string | undefined;
+  /** How objects reach the server: by `kubectl apply`, by server-side apply, or by default as they are. */
+  apply?: "client" | "server" | "replace" | undefined;
+  /** Who applies on the server's side, to find conflicts with the `managedFields` of `old`. */
+  fieldManager?: string | undefined;
   /** Whether to add what the controllers of the bundled families would say. True by default. */
   controllerRules?: boolean | undefined;
 }
 
 /** How to judge one value. What is left out is as {@link configure} set it. */
 export interface ValidateOptions extends Settings {
-  /** The value as it is stored now, to judge an update from it rather than a create. */
+  /** The value as it is stored now or was applied before, to judge an update rather than a create. */
   old?: object | undefined;
 }
+
+/** The type of each setting, and what an error asks for. */
+const TYPES: Record<keyof Settings, [type: string, wanted: string]> = {
+  // As a number, 1.40 would be 1.4.
+  kubernetesVersion: ["string", 'a string, such as "1.34"'],
+  featureGates: ["string", 'a string, such as "HPAScaleToZero=true"'],
+  runtimeConfig: ["string", 'a string, such as "api/beta=true"'],
+  apply: ["string", '"client", "server" or "replace"'],
+  fieldManager: ["string", "a string"],
+  controllerRules: ["boolean", "true or false"],
+};
+const NAMES = Object.keys(TYPES) as (keyof Settings)[];
 
 let configured: Settings = {};
 
@@ -22,30 +42,27 @@ let configured: Settings = {};
  * configure({ kubernetesVersion: "1.33" });
  */
 export function configure(settings: Settings): void {
-  const { kubernetesVersion, controllerRules, ...rest } = { ...configured, ...settings };
-  const [unknown] = Object.keys(rest);
+  const unknown = Object.keys({ ...settings }).find((name) => !Object.hasOwn(TYPES, name));
   if (unknown !== undefined) {
-    const known = "the settings are kubernetesVersion and controllerRules";
+    const known = `the settings are ${NAMES.join(", ")}`;
     throw new TypeError(`there is no setting named ${unknown}: ${known}`);
   }
-  configured = checked({ kubernetesVersion, controllerRules });
+  configured = checked({ ...configured, ...settings });
 }
 
 /** The settings of one call, completed with the program's. */
-export function withDefaults({ kubernetesVersion, controllerRules }: Settings): Settings {
-  return checked({
-    kubernetesVersion: kubernetesVersion ?? configured.kubernetesVersion,
-    controllerRules: controllerRules ?? configured.controllerRules,
-  });
+export function withDefaults(settings: Settings): Settings {
+  const completed = NAMES.map((name) => [name, settings[name] ?? configured[name]]);
+  return checked(Object.fromEntries(completed) as Settings);
 }
 
 function checked(settings: Settings): Settings {
-  // As a number, 1.40 would be 1.4.
-  if (typeof (settings.kubernetesVersion ?? "") !== "string") {
-    throw new TypeError('kubernetesVersion must be a string, such as "1.34"');
-  }
-  if (typeof (settings.controllerRules ?? true) !== "boolean") {
-    throw new TypeError("controllerRules must be true or false");
+  for (const name of NAMES) {
+    const [type, wanted] = TYPES[name];
+    const value = settings[name] ?? undefined;
+    if (value !== undefined && typeof value !== type) {
+      throw new TypeError(`${name} must be ${wanted}`);
+    }
   }
   return settings;
 }

@@ -109,6 +109,21 @@ test("options choose the release and the old object", () => {
   );
 });
 
+test("options choose how an object is applied, and the server's flags", () => {
+  const secret = (stringData) =>
+    new Secret({ metadata: { name: "a" }, immutable: true, stringData });
+  const old = secret({ a: "1", b: "2" });
+  assert.throws(() => secret({ a: "1" }).validate({ old }), /immutable/);
+  secret({ a: "1" }).validate({ old, apply: "server", fieldManager: "deploy" });
+  assert.throws(() => old.validate({ apply: "merge" }), /client, server or replace/);
+  const spec = { ports: [{ port: 80 }] };
+  const service = { apiVersion: "v1", kind: "Service", metadata: { name: "2048" }, spec };
+  assert.throws(() => validate(service), /metadata.name/);
+  validate(service, { featureGates: "RelaxedServiceNameValidation=true" });
+  assert.throws(() => old.validate({ featureGates: "ImageVolumes=true" }), /ImageVolume`/);
+  assert.throws(() => old.validate({ runtimeConfig: "v1/secrets=false" }), /turned off/);
+});
+
 test("a plain object is judged by the kind that it names", () => {
   assert.throws(() => validate({ apiVersion: "v1", kind: "Servise" }), /Service/);
   assert.throws(() => validate({ apiVersion: "example.com/v1", kind: "Lamp" }), /generated/);

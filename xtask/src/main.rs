@@ -3,6 +3,7 @@
 mod bench;
 mod corpus;
 mod generated;
+mod go_fields;
 mod install_server;
 mod k8s_types;
 mod npm;
@@ -28,6 +29,7 @@ enum Command {
     Families,
     /// Regenerate the Rust that the kubemodel crate's tests compile
     Snapshot,
+    GoFields(go_fields::Args),
     InstallServer(install_server::Args),
     K8sTypes(k8s_types::Args),
     Npm(npm::Args),
@@ -45,6 +47,7 @@ fn main() -> anyhow::Result<()> {
         Command::Corpus(args) => args.run(),
         Command::Families => generated::write(generated::families()),
         Command::Snapshot => generated::write(generated::snapshot()?),
+        Command::GoFields(args) => args.run(),
         Command::InstallServer(args) => args.run(),
         Command::K8sTypes(args) => args.run(),
         Command::Npm(args) => args.run(),

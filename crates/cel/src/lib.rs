@@ -26,5 +26,5 @@ pub use budget::Budget;
 pub use check::{Checked, Environment, Type};
 pub use error::{CompileError, EvalError};
 pub use estimate::most_occurrences;
-pub use library::is_semantic_version;
+pub use library::{compare_semantic_versions, is_semantic_version};
 pub use program::{Program, Subject, check_syntax};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Arg;
 use kubemodel_files::STDIN;
-use kubemodel_schema::KubernetesVersion;
+use kubemodel_schema::{FeatureGates, KubernetesVersion, RuntimeConfig};
 use kubemodel_workspace::{Check, CheckOptions, SchemaOptions, Workspace};
 
 use crate::loader::{ProjectFlags, SourceFlags};
@@ -41,6 +41,14 @@ pub struct InputFlags {
     #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
     kubernetes_version: Option<KubernetesVersion>,
 
+    /// The server's feature gates, as in HPAScaleToZero=true,AllBeta=false
+    #[arg(long, value_name = "GATES", help_heading = "Schemas")]
+    feature_gates: Vec<FeatureGates>,
+
+    /// The APIs that the server has on or off, as in storage.k8s.io/v1beta1=true
+    #[arg(long, value_name = "APIS", help_heading = "Schemas")]
+    runtime_config: Vec<RuntimeConfig>,
+
     #[command(flatten, next_help_heading = "Schemas")]
     sources: SourceFlags,
 
@@ -74,13 +82,15 @@ impl InputFlags {
     }
 
     /// Reads the input with these flags, and the command's `own` options.
-    pub fn check(&self, workspace: &Workspace, own: CheckOptions) -> Result<Check> {
+    pub fn check(&self, workspace: &Workspace, mut own: CheckOptions) -> Result<Check> {
         let paths = own.paths.iter().chain(&own.old).chain(&self.crd);
         let readers = paths.filter(|path| path.as_os_str() == STDIN).count();
         ensure!(
             readers <= 1,
             "standard input can be read only once, and `-` is given {readers} times"
         );
+        (self.feature_gates.iter()).for_each(|gates| own.feature_gates.extend(gates));
+        (self.runtime_config.iter()).for_each(|apis| own.runtime_config.extend(apis));
         let check = workspace.check(CheckOptions {
             exclude: self.exclude.clone(),
             gitignore: self.no_gitignore.map(|off| !off),

@@ -230,7 +230,8 @@ impl Node {
         self.span = next(end, self.as_str().unwrap_or_default());
     }
 
-    fn detach(&mut self) {
+    /// Forgets where this was written.
+    pub fn detach(&mut self) {
         self.span = Span::NONE;
         match &mut self.value {
             Value::List(items) => items.iter_mut().for_each(Node::detach),

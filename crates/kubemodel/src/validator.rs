@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use kubemodel_document::Node;
@@ -37,6 +38,19 @@ pub struct Validator {
     pub(crate) registry: Shared<Registry>,
 }
 
+/// How an object reaches the server, for [`Validator::apply`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Apply {
+    /// As it is, by a create or a replacement.
+    #[default]
+    Replace,
+    /// By `kubectl apply`, with its three-way merge.
+    Client,
+    /// By [server-side apply](https://kubernetes.io/docs/reference/using-api/server-side-apply/).
+    Server,
+}
+
 /// Schemas change only by compiling their rules once, which a panic cannot leave half done.
 pub(crate) struct Shared<T: ?Sized>(AssertUnwindSafe<Arc<T>>);
 
@@ -66,9 +80,61 @@ impl Validator {
 
     /// Answers for this release, written as `1.34` or as a server gives it: `v1.34.3-gke.1`.
     pub fn kubernetes_version(mut self, version: &str) -> Result<Self, Error> {
-        let invalid = |error| Error::of(ErrorKind::InvalidValue, error);
-        self.options.version = version.parse().map_err(invalid)?;
+        self.options.version = parse(version)?;
         Ok(Self::with(self.options, self.kinds.to_vec()))
+    }
+
+    /// Answers for a server with these `--feature-gates`, which add to any given earlier.
+    ///
+    /// ```
+    /// use kubemodel::k8s::core::v1::{Service, ServicePort, ServiceSpec};
+    /// use kubemodel::{Validator, prelude::*};
+    ///
+    /// let ports = [ServicePort::default().port(80)];
+    /// let service = Service::named("2048").spec(ServiceSpec::default().ports(ports));
+    /// let validator = Validator::new().kubernetes_version("1.34")?;
+    /// assert!(validator.feature_gates("RelaxedServiceNameValidation=true")?.validate(&service).is_ok());
+    /// # Ok::<(), kubemodel::Error>(())
+    /// ```
+    pub fn feature_gates(mut self, gates: &str) -> Result<Self, Error> {
+        self.options.feature_gates.extend(&parse(gates)?);
+        Ok(self)
+    }
+
+    /// Answers for a server with this `--runtime-config`, such as `storage.k8s.io/v1beta1=true`.
+    pub fn runtime_config(mut self, apis: &str) -> Result<Self, Error> {
+        self.options.runtime_config.extend(&parse(apis)?);
+        Ok(self)
+    }
+
+    /// Judges objects as they are applied. The old object of an update is then the one that was
+    /// applied before, or the live one.
+    ///
+    /// ```
+    /// use kubemodel::{Apply, Validator, json};
+    ///
+    /// let secret = |data| json!({
+    ///     "apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "immutable": true, "stringData": data,
+    /// });
+    /// let (old, new) = (secret(json!({"a": "1", "b": "2"})), secret(json!({"a": "1"})));
+    /// assert!(Validator::new().validate_object_update(&new, &old).is_err());
+    /// // The server has moved `b` to `data`, where an apply leaves it.
+    /// assert!(Validator::new().apply(Apply::Server).validate_object_update(&new, &old).is_ok());
+    /// ```
+    pub fn apply(mut self, how: Apply) -> Self {
+        self.options.apply = match how {
+            Apply::Client => kubemodel_validate::Apply::Client,
+            Apply::Server => kubemodel_validate::Apply::Server,
+            Apply::Replace => kubemodel_validate::Apply::Replace,
+        };
+        self
+    }
+
+    /// Under [`Apply::Server`], refuses a change to a field that the old object's `managedFields`
+    /// give to a manager other than `name`.
+    pub fn field_manager(mut self, name: impl Into<String>) -> Self {
+        self.options.field_manager = Some(name.into());
+        self
     }
 
     /// Whether to add what the controllers of the bundled families would say.
@@ -218,6 +284,13 @@ impl Default for Validator {
     fn default() -> Self {
         Self::new()
     }
+}
+
+fn parse<T>(text: &str) -> Result<T, Error>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync + 'static>,
+{
+    (text.parse()).map_err(|error| Error::of(ErrorKind::InvalidValue, error))
 }
 
 /// The kind and the name, as in `Deployment shop/web`, if `model` is a whole object.

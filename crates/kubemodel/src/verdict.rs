@@ -38,7 +38,8 @@ impl Validator {
         };
         let prepared: Vec<Result<Positions, Error>> =
             candidates.into_iter().map(&mut prepare).collect();
-        let mut found = check_values_with(values, others, &self.registry, self.options).into_iter();
+        let mut found =
+            check_values_with(values, others, &self.registry, self.options.clone()).into_iter();
         let issues = |prepared: Result<Positions, Error>| match prepared {
             Ok(positions) => (found.next().into_iter().flatten())
                 .map(|issue| {

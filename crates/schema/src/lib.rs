@@ -10,6 +10,7 @@ pub mod bundled;
 pub mod compact;
 pub mod diff;
 mod error;
+mod flags;
 mod kind;
 pub mod limits;
 mod missing;
@@ -24,6 +25,7 @@ mod walk;
 mod write;
 
 pub use error::{NodeError, SchemaError};
+pub use flags::{FeatureGates, FlagError, RuntimeConfig};
 pub use kind::{Kind, Provenance, ScalePaths, SchemaSet, Scope, split_api_version};
 pub use missing::{Missing, WhenIgnored, nearest};
 pub use model::{Additional, Bound, Constraints, ListType, Property, Scalar, Schema, Type};

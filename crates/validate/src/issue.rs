@@ -2,6 +2,7 @@
 
 use kubemodel_document::Span;
 
+use crate::rules::Warning;
 use crate::{Fix, ObjectKey, Path, Rule};
 
 /// One thing that is wrong, and where.
@@ -96,6 +97,13 @@ impl Issue {
             fix: None,
             span,
             related: Vec::new(),
+        }
+    }
+
+    /// Makes an error a warning under `rule`. A warning keeps its own rule.
+    pub(crate) fn downgrade(&mut self, rule: Warning) {
+        if self.is_error() {
+            (self.severity, self.rule) = (Severity::Warning, rule.into());
         }
     }
 

@@ -6,7 +6,7 @@
 use kubemodel_document::{Node, Path, Step, parse_all};
 use kubemodel_schema::{Kind, builtin};
 
-use crate::{Issue, Options, Reason, apply_defaults, validate};
+use crate::{Apply, Issue, Options, Reason, apply_defaults, validate};
 
 /// Stands for the part in the text of a host.
 const PART: &str = "PART";
@@ -153,7 +153,12 @@ impl Host {
 
     fn issues(&self, value: &Node, old: Option<&Node>, options: &Options) -> Vec<Issue> {
         let old = old.map(|old| self.around(old));
-        let mut issues = validate(&self.kind, &mut self.around(value), old, options);
+        // Only a whole object can be applied.
+        let options = Options {
+            apply: Apply::Replace,
+            ..options.clone()
+        };
+        let mut issues = validate(&self.kind, &mut self.around(value), old, &options);
         // A container names volumes and claims that only its pod has.
         let is_in_list = self.place.0.iter().any(|it| matches!(it, Step::Index(_)));
         issues.retain_mut(|issue| {

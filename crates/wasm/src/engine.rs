@@ -3,6 +3,8 @@
 //! A request is a [`Request`] as one line of JSON, and then a body. The reply is JSON:
 //! `{"Ok": …}` or `{"Err": "why"}`.
 
+use std::str::FromStr;
+
 use kubemodel_check::{Subject, Value, check_values};
 use kubemodel_document::{Node, parse_all, parse_objects, to_yaml};
 use kubemodel_validate::Options;
@@ -24,6 +26,10 @@ enum Request {
         values: Vec<Entry>,
         kubernetes_version: Option<String>,
         controller_rules: Option<bool>,
+        apply: Option<String>,
+        field_manager: Option<String>,
+        feature_gates: Option<String>,
+        runtime_config: Option<String>,
     },
     /// The body is YAML or JSON. The reply is its objects.
     ReadYaml,
@@ -59,10 +65,17 @@ impl Engine {
                 values,
                 kubernetes_version,
                 controller_rules,
+                apply,
+                field_manager,
+                feature_gates,
+                runtime_config,
             } => {
-                let version = kubernetes_version.as_deref().map(str::parse).transpose()?;
                 let options = Options {
-                    version: version.unwrap_or_default(),
+                    version: parse_or_default(kubernetes_version)?,
+                    feature_gates: parse_or_default(feature_gates)?,
+                    runtime_config: parse_or_default(runtime_config)?,
+                    apply: parse_or_default(apply)?,
+                    field_manager,
                     controller_rules: controller_rules.unwrap_or(true),
                 };
                 self.validate(&values, body, options)
@@ -106,6 +119,10 @@ impl Engine {
         });
         described.collect::<Outcome<Json>>()
     }
+}
+
+fn parse_or_default<T: FromStr + Default>(text: Option<String>) -> Result<T, T::Err> {
+    text.map_or(Ok(T::default()), |text| text.parse())
 }
 
 fn parse_value(json: &str) -> Outcome<Node> {

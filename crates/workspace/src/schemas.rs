@@ -27,6 +27,8 @@ pub struct SchemaOptions {
     pub cluster: bool,
     /// The kubeconfig context of that cluster, if not the current one.
     pub context: Option<String>,
+    /// Whether to read that cluster's feature gates and APIs too, as a verdict needs.
+    pub server_flags: bool,
     /// Packages of the catalog, each as `NAME` or `NAME@REF`.
     pub packages: Vec<String>,
     /// SOURCE arguments, as [`Workspace::read`] takes them.
@@ -70,7 +72,11 @@ impl SchemaOptions {
         let mut ranked: Vec<Box<dyn Source>> = Vec::new();
         if self.cluster {
             let context = self.context.clone();
-            ranked.push(Box::new(Cluster { context }));
+            let with_flags = self.server_flags;
+            ranked.push(Box::new(Cluster {
+                context,
+                with_flags,
+            }));
         }
         ranked.push(Box::new(Remotes::packages(&self.packages)?));
         for argument in &self.sources {

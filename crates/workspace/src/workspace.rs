@@ -53,6 +53,7 @@ pub struct Workspace {
     pub(crate) observer: Arc<dyn Observer>,
     /// The release of the cluster, once that has been read.
     pub(crate) cluster_version: OnceLock<KubernetesVersion>,
+    pub(crate) cluster_flags: OnceLock<kubemodel_catalog::ServerFlags>,
     project: Option<Arc<Project>>,
     /// The project after its lock file had to be completed.
     completed: OnceLock<Arc<Project>>,
@@ -72,6 +73,7 @@ impl Workspace {
             options,
             observer: Arc::new(observer),
             cluster_version: OnceLock::new(),
+            cluster_flags: OnceLock::new(),
             project: project.map(Arc::new),
             completed: OnceLock::new(),
             store: OnceLock::new(),

@@ -50,6 +50,14 @@ pub fn run(bench: &Bench, workload: &Path) -> Result<()> {
     let whole = || with_crds(&manifests);
     beside_kubeconform(&format!("{} files", texts.len()), &whole, &manifests)?;
 
+    let as_update = || {
+        let mut command = whole()?;
+        command.arg("--old").arg(&manifests);
+        Ok(command)
+    };
+    let work = "The same files, each with an old object";
+    bench.compare(work, &as_update, "the first row", Some(&whole))?;
+
     let deployment = bench.scratch.join("deployment.yaml");
     let text = texts
         .iter()

@@ -1,6 +1,7 @@
 //! The schemas of a running cluster. Only GET requests are made.
 
 mod config;
+mod flags;
 mod oidc;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use serde::de::DeserializeOwned;
 use ureq::http::Request;
 
 use self::config::configure;
+pub use self::flags::ServerFlags;
 use crate::download::timeout_from_env;
 use crate::{Error, net};
 
@@ -27,6 +29,8 @@ pub struct Cluster {
     pub version: KubernetesVersion,
     /// Its custom and aggregated kinds.
     pub schemas: SchemaSet,
+    /// Its flags, if they were asked for.
+    pub flags: ServerFlags,
     /// What could not be read exactly, in sentences for the user.
     pub warnings: Vec<String>,
 }
@@ -34,7 +38,7 @@ pub struct Cluster {
 impl Cluster {
     /// Reads the cluster that `context`, or else the current context, names in the kubeconfig.
     /// In a pod that has no kubeconfig, it reads the pod's own cluster.
-    pub fn read(context: Option<&str>) -> Result<Self, Error> {
+    pub fn read(context: Option<&str>, with_flags: bool) -> Result<Self, Error> {
         let timeout = timeout_from_env()?;
         let mut cluster = "the cluster".to_owned();
         let mut read = || -> Result<Self, AnyError> {
@@ -46,7 +50,14 @@ impl Cluster {
                 "the cluster at {}",
                 net::redacted(&config.cluster_url.to_string())
             );
-            runtime.block_on(async { Self::read_with(&Api(Client::try_from(config)?)).await })
+            runtime.block_on(async {
+                let api = Api(Client::try_from(config)?);
+                let mut cluster = Self::read_with(&api).await?;
+                if with_flags {
+                    cluster.flags = ServerFlags::read(&api, cluster.version).await;
+                }
+                Ok(cluster)
+            })
         };
         let outcome = read();
         outcome.map_err(|error| Error::Cluster {
@@ -61,6 +72,7 @@ impl Cluster {
         let mut cluster = Self {
             version,
             schemas: SchemaSet::default(),
+            flags: ServerFlags::default(),
             warnings: Vec::new(),
         };
         if release.parse::<KubernetesVersion>().is_err() {
@@ -69,7 +81,7 @@ impl Cluster {
         }
         match api.crds().await {
             Ok(schemas) => cluster.schemas = schemas,
-            Err(error) if is_forbidden(&error) => cluster.warnings.push(
+            Err(error) if has_status(&error, 403) => cluster.warnings.push(
                 "you may not list the cluster's CRDs, so its schemas come from its OpenAPI \
                  documents, which leave out short names and some constraints"
                     .to_owned(),
@@ -168,8 +180,8 @@ impl Api {
     }
 }
 
-fn is_forbidden(error: &AnyError) -> bool {
-    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == 403)
+fn has_status(error: &AnyError, code: u16) -> bool {
+    matches!(error.downcast_ref(), Some(kube::Error::Api(status)) if status.code == code)
 }
 
 /// The error and its causes, each said once.

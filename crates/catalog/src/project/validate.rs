@@ -1,9 +1,12 @@
 //! The `[validate]` table of `kubemodel.toml`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use kubemodel_document::Position;
-use serde::Deserialize;
+use kubemodel_schema::{FeatureGates, RuntimeConfig};
+use serde::{Deserialize, Deserializer};
 use toml_edit::{Item, TableLike};
 
 use crate::toml_text::TomlText;
@@ -35,10 +38,50 @@ pub struct ValidateTable {
     pub literal: Option<bool>,
     /// Whether to add the rules of controllers and webhooks.
     pub controller_rules: Option<bool>,
+    /// How the objects are applied.
+    pub apply: Option<Apply>,
+    /// Who applies them on the server's side.
+    pub field_manager: Option<String>,
+    /// The server's `--feature-gates`.
+    #[serde(deserialize_with = "server_flag")]
+    pub feature_gates: FeatureGates,
+    /// The server's `--runtime-config`.
+    #[serde(deserialize_with = "server_flag")]
+    pub runtime_config: RuntimeConfig,
     /// Whether a warning fails the check.
     pub deny_warnings: Option<bool>,
     /// The findings to ignore.
     pub ignore: Vec<IgnoreTable>,
+}
+
+/// The values of `apply`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "these are the values of `--apply`")]
+pub enum Apply {
+    Client,
+    Server,
+    Replace,
+}
+
+/// Reads a flag of the server from one string, or from a list of its settings.
+fn server_flag<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    value: D,
+) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(
+        untagged,
+        expecting = "expected a string such as \"NAME=true,OTHER=false\", or a list of such"
+    )]
+    enum Written {
+        One(String),
+        Several(Vec<String>),
+    }
+    let text = match Written::deserialize(value)? {
+        Written::One(text) => text,
+        Written::Several(settings) => settings.join(","),
+    };
+    text.parse().map_err(serde::de::Error::custom)
 }
 
 /// One `[[validate.ignore]]`.

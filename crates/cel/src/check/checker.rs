@@ -3,14 +3,27 @@
 use std::collections::HashMap;
 use std::ptr;
 
+use kubemodel_schema::KubernetesVersion;
+
 use super::{Environment, Type, literals, overload};
 use crate::error::SourceError;
-use crate::library::Declaration;
+use crate::library::{Declaration, releases};
 use crate::syntax::{Access, Expr, Form, Item, Kind, Literal, Loop};
 use crate::value::type_name;
 
 /// Macros can double a type at each step; no schema comes near this.
 const LARGEST_TYPE: usize = 250;
+
+const ORDERED: [&str; 8] = [
+    "int",
+    "uint",
+    "double",
+    "bool",
+    "duration",
+    "timestamp",
+    "string",
+    "bytes",
+];
 
 type Result<T> = std::result::Result<T, SourceError>;
 type Types<'s> = HashMap<*const Expr, Type<'s>>;
@@ -114,9 +127,14 @@ impl<'e, 's> Checker<'e, 's> {
             Type::Of("map", parts) => parts[1].clone(),
             // The server declares this as a variable with a dot in its name.
             Type::Named("Authorizer") if field == "requestResource" => Type::Named("ResourceCheck"),
-            Type::Object(object) => object
-                .field(field)
-                .map_err(|message| SourceError::new(offset, message))?,
+            Type::Object(object) => {
+                if object.is_unescaped_keyword(field) {
+                    let what =
+                        format!("`{field}` as the name of a field, instead of `__{field}__`,");
+                    self.require(offset, &what, Some(releases::KEYWORDS_AS_FIELDS))?;
+                }
+                (object.field(field)).map_err(|message| SourceError::new(offset, message))?
+            }
             other => {
                 return Err(SourceError::new(
                     offset,
@@ -138,6 +156,11 @@ impl<'e, 's> Checker<'e, 's> {
         args: &'e [Expr],
         has_receiver: bool,
     ) -> Result<Type<'s>> {
+        self.require(
+            call.offset,
+            function.name,
+            releases::first_release(function.name),
+        )?;
         let may_mix = self.may_mix;
         self.may_mix |= function.name == "format";
         let types: Vec<_> = args
@@ -229,6 +252,12 @@ impl<'e, 's> Checker<'e, 's> {
     }
 
     fn check_loop(&mut self, it: &'e Loop) -> Result<Type<'s>> {
+        if it.key.is_some() {
+            let what = "a macro with two variables";
+            self.require(it.body.offset, what, Some(releases::TWO_VARIABLES))?;
+        } else if it.form == Form::SortBy {
+            self.require(it.body.offset, "sortBy", releases::first_release("sortBy"))?;
+        }
         let range = self.check(&it.range)?;
         let (key, variable) = variable_types(it, &range)?;
         let outer = self.locals.len();
@@ -240,7 +269,19 @@ impl<'e, 's> Checker<'e, 's> {
             .try_for_each(|filter| self.condition(filter))?;
         let body = self.check(&it.body)?;
         self.locals.truncate(outer);
-        loop_type(it, key, body)
+        loop_type(it, range, key, body)
+    }
+
+    /// Fails if `what` came with a release later than the environment's.
+    fn require(&self, offset: usize, what: &str, since: Option<KubernetesVersion>) -> Result<()> {
+        let version = self.environment.version;
+        match since.filter(|&since| version < since) {
+            Some(since) => Err(SourceError::new(
+                offset,
+                format!("{what} is not in Kubernetes {version}: it comes with {since}"),
+            )),
+            None => Ok(()),
+        }
     }
 }
 
@@ -261,7 +302,7 @@ fn variable_types<'s>(it: &Loop, range: &Type<'s>) -> Result<(Type<'s>, Type<'s>
     })
 }
 
-fn loop_type<'s>(it: &Loop, key: Type<'s>, body: Type<'s>) -> Result<Type<'s>> {
+fn loop_type<'s>(it: &Loop, range: Type<'s>, key: Type<'s>, body: Type<'s>) -> Result<Type<'s>> {
     let part = |name, index| part_of(&it.body, &body, name, index);
     Ok(match it.form {
         Form::All | Form::Exists | Form::ExistsOne if body.may_be("bool") => Type::BOOL,
@@ -271,6 +312,9 @@ fn loop_type<'s>(it: &Loop, key: Type<'s>, body: Type<'s>) -> Result<Type<'s>> {
         Form::ToList => Type::list(body),
         Form::ToMap => Type::map(key, body),
         Form::ToMapEntries => Type::map(part("map", 0)?, part("map", 1)?),
+        Form::SortBy if !range.may_be("list") => return Err(expected(&it.range, "a list", &range)),
+        Form::SortBy if ORDERED.iter().any(|name| body.may_be(name)) => range,
+        Form::SortBy => return Err(expected(&it.body, "a value that has an order", &body)),
         Form::Bind => body,
         Form::OptMap => Type::optional(body),
         Form::OptFlatMap => Type::optional(part("optional", 0)?),

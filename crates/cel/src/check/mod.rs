@@ -7,7 +7,7 @@ mod types;
 
 use std::collections::HashMap;
 
-use kubemodel_schema::Schema;
+use kubemodel_schema::{KubernetesVersion, Schema};
 
 use crate::estimate::Place;
 use crate::syntax::{self, Expr};
@@ -19,6 +19,8 @@ pub use types::Type;
 /// The variables that an expression may use, with their types.
 #[derive(Clone, Debug, Default)]
 pub struct Environment<'s> {
+    /// The release of the server that is given the expression.
+    version: KubernetesVersion,
     variables: Vec<(&'static str, Type<'s>)>,
     /// The schemas that bound the sizes of some of them.
     schemas: Vec<(&'static str, Place<'s>)>,
@@ -35,6 +37,7 @@ pub struct Checked<'s> {
     types: HashMap<*const Expr, Type<'s>>,
     used: Vec<&'static str>,
     pub(crate) schemas: Vec<(&'static str, Place<'s>)>,
+    pub(crate) version: KubernetesVersion,
 }
 
 impl<'s> Environment<'s> {
@@ -66,11 +69,17 @@ impl<'s> Environment<'s> {
     pub(crate) fn for_any_rule() -> Self {
         let approximate = Self {
             is_approximate: true,
+            version: KubernetesVersion::NEWEST,
             ..Self::new()
         };
         approximate
             .variable("self", Type::Dyn)
             .variable("oldSelf", Type::Dyn)
+    }
+
+    /// Has the functions, macros and costs that a server of this release gives a new expression.
+    pub fn of_release(self, version: KubernetesVersion) -> Self {
+        Self { version, ..self }
     }
 
     /// Allows `cel.bind(name, value, expression)`.
@@ -109,6 +118,7 @@ impl<'s> Environment<'s> {
                 types,
                 used,
                 schemas: self.schemas.clone(),
+                version: self.version,
             })
         });
         compiled.map_err(|error| error.in_source(source))

@@ -185,6 +185,11 @@ impl<'s> Object<'s> {
         field_schema(schema, is_root, &name).filter(|_| is_canonical)
     }
 
+    /// Whether `identifier` names a schema's field by a reserved word.
+    pub(crate) fn is_unescaped_keyword(&self, identifier: &str) -> bool {
+        matches!(self.fields, Fields::Declared { .. }) && RESERVED.contains(&identifier)
+    }
+
     pub(crate) fn field(&self, identifier: &str) -> Result<Type<'s>, String> {
         let place = &self.place;
         let missing = || format!("{place} has no field {identifier}");

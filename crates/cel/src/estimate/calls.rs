@@ -1,8 +1,10 @@
 //! The most that a call could cost, and how large its result could be.
 
-use super::{Estimate, Estimator, Place, Size, Step, total};
+use kubemodel_schema::KubernetesVersion;
+
+use super::{Estimate, Estimator, Size, Step, total};
 use crate::Type;
-use crate::library::{Cost, Declaration, matching, pass};
+use crate::library::{Cost, Declaration, matching, new_list, pass};
 use crate::syntax::{Expr, Kind, Literal};
 
 /// The length of pattern that the server assumes for any named format.
@@ -11,6 +13,7 @@ const FORMAT_PATTERN: u64 = 128;
 /// A call, with what is known of its arguments.
 struct Call<'a, 's> {
     name: &'static str,
+    version: KubernetesVersion,
     exprs: &'a [Expr],
     args: &'a [Estimate<'s>],
     types: Vec<&'a Type<'s>>,
@@ -27,6 +30,7 @@ impl<'c, 's> Estimator<'c, 's> {
         let types = exprs.iter().map(|arg| self.checked.type_of(arg)).collect();
         let call = Call {
             name: function.name,
+            version: self.checked.version,
             exprs,
             args: &args,
             types,
@@ -37,7 +41,7 @@ impl<'c, 's> Estimator<'c, 's> {
                 place: self.step(args[0].place, Step::Item),
                 ..Estimate::costing(1)
             },
-            ("dyn", _) => Estimate {
+            ("dyn", _) if self.follows_values() => Estimate {
                 cost: 1,
                 place: None,
                 ..args[0]
@@ -64,7 +68,8 @@ impl<'s> Call<'_, 's> {
     /// The largest item of the receiver, which the server knows only from the schema.
     fn largest_item(&self) -> u64 {
         let item = self.args[0].place.map(|place| place.step(Step::Item));
-        item.and_then(Place::size).unwrap_or(Size::UNKNOWN).most
+        let size = item.and_then(|item| item.size(self.version));
+        size.unwrap_or(Size::UNKNOWN).most
     }
 
     fn estimate(&self, cost: Cost) -> Estimate<'s> {
@@ -75,6 +80,7 @@ impl<'s> Call<'_, 's> {
             Cost::Concatenate => return self.concatenate(),
             Cost::Join => return self.join(),
             Cost::Match => return self.search(),
+            Cost::NewList | Cost::Sort => return self.transform(),
             Cost::Traverse => self.traverse(),
             Cost::Compare => self.compare(),
             Cost::Membership if self.types[1].may_be("list") => self.most(1),
@@ -99,6 +105,7 @@ impl<'s> Call<'_, 's> {
         let scan = Estimate::costing(pass(text.most.saturating_mul(passes)));
         match (self.name, self.exprs.get(2).map(|limit| &limit.kind)) {
             ("startsWith" | "endsWith", _) => Estimate::costing(pass(self.most(1))),
+            ("url", _) if self.version.minor() < 32 => scan,
             ("lowerAscii" | "upperAscii" | "substring" | "trim" | "url", _) => scan.sized(text),
             ("split", Some(Kind::Literal(Literal::Int(limit)))) => {
                 scan.sized(Size::up_to(*limit as u64))
@@ -108,6 +115,28 @@ impl<'s> Call<'_, 's> {
             ("strings.quote", _) => scan.sized(text.plus(text).plus(Size::exactly(2))),
             _ => scan,
         }
+    }
+
+    fn transform(&self) -> Estimate<'s> {
+        let number = |index: usize| match self.exprs.get(index).map(|expr| &expr.kind) {
+            Some(Kind::Literal(Literal::Int(number))) => Some((*number).max(0) as u64),
+            _ => None,
+        };
+        let length = self.most(0);
+        // The server takes the count of comparisons for the length of a sorted list.
+        let (size, each) = match self.name {
+            "lists.range" => (number(0).unwrap_or(u64::MAX), 1),
+            "slice" => (
+                number(2)
+                    .unwrap_or(length)
+                    .saturating_sub(number(1).unwrap_or(0)),
+                1,
+            ),
+            "flatten" if self.exprs.len() == 2 => (length, number(1).unwrap_or(u64::MAX)),
+            "flatten" | "reverse" => (length, 1),
+            _ => (length.saturating_mul(length), 2),
+        };
+        Estimate::costing(new_list(size.saturating_mul(each))).sized(Size::up_to(size))
     }
 
     fn longest_replaced(&self) -> u64 {
@@ -182,6 +211,7 @@ impl<'s> Call<'_, 's> {
     fn compare(&self) -> u64 {
         let by_size = pass(self.most(0).min(self.most(1)));
         match (self.name, self.types[0]) {
+            ("==", _) if self.version.minor() < 32 => by_size,
             ("==", Type::Named("IP" | "CIDR" | "Quantity" | "Semver")) => 1,
             ("==", Type::Named("Format")) => 7,
             ("==", Type::Named("URL")) => self.args[1].size.map_or(1, |size| pass(size.most)),

@@ -4,6 +4,7 @@ mod calls;
 mod sizes;
 
 use crate::eval::{LIST_COST, MAP_COST, literal_value};
+use crate::library::new_list;
 use crate::syntax::{Access, Expr, Form, Item, Kind, Literal, Loop};
 use crate::{Checked, Type};
 
@@ -105,21 +106,30 @@ impl<'c, 's> Estimator<'c, 's> {
             ),
             Kind::Loop(it) => self.estimate_loop(it),
         };
+        if !self.follows_values() {
+            estimate.entries = None;
+        }
         estimate.size = estimate
             .size
             .or_else(|| self.size_from(estimate.place, expr));
         estimate
     }
 
+    /// From 1.33 the server follows sizes through `dyn()` and optionals, and into the lists that a rule makes.
+    fn follows_values(&self) -> bool {
+        self.checked.version.minor() >= 33
+    }
+
     fn size_from(&self, place: Option<Place<'s>>, expr: &Expr) -> Option<Size> {
         let ty = self.checked.type_of(expr);
-        let ty = ty.parts("optional").map_or(ty, |parts| &parts[0]);
+        let inner = ty.parts("optional").filter(|_| self.follows_values());
+        let ty = inner.map_or(ty, |parts| &parts[0]);
         let is_scalar = matches!(
             ty,
             Type::Named("bool" | "double" | "duration" | "int" | "timestamp" | "uint")
         );
         place
-            .and_then(Place::size)
+            .and_then(|place| place.size(self.checked.version))
             .or(is_scalar.then_some(Size::exactly(1)))
     }
 
@@ -207,6 +217,13 @@ impl<'c, 's> Estimator<'c, 's> {
             Form::Exists => (1, 4),
             Form::ExistsOne => (2, 2),
             Form::ToList => (LIST_COST + 1, LIST_COST + 2),
+            Form::SortBy => {
+                let comparisons = range.most().saturating_mul(range.most()).saturating_mul(2);
+                (
+                    total([2 * LIST_COST + 3, new_list(comparisons)]),
+                    LIST_COST + 2,
+                )
+            }
             Form::ToMap => (MAP_COST + 1, 3),
             Form::ToMapEntries => (MAP_COST + 1, 2),
             Form::OptMap | Form::OptFlatMap | Form::Bind => {
@@ -223,7 +240,8 @@ impl<'c, 's> Estimator<'c, 's> {
                 let entries = Some([Size::exactly(1), Size::up_to(body.most())]);
                 Estimate { entries, ..whole }.sized(range.size())
             }
-            Form::ToMap | Form::ToMapEntries => whole.sized(range.size()),
+            Form::ToMap | Form::ToMapEntries | Form::SortBy => whole.sized(range.size()),
+            _ if !self.follows_values() => whole.sized(range.size()),
             _ => whole,
         }
     }

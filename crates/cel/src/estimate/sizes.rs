@@ -1,6 +1,6 @@
 //! How large a value can be: by its schema's limits, or else by the size of a request.
 
-use kubemodel_schema::{Constraints, Schema};
+use kubemodel_schema::{Constraints, KubernetesVersion, Schema, Type};
 
 use crate::escape::{escape, unescape};
 use crate::value::{Shape, field_schema};
@@ -81,8 +81,12 @@ impl<'s> Place<'s> {
         next.map_or(Self::Nowhere, |schema| Self::Declared(schema, false))
     }
 
-    pub(super) fn size(self) -> Option<Size> {
+    pub(super) fn size(self, version: KubernetesVersion) -> Option<Size> {
         match self {
+            // Until 1.34 the server overlooks the `maxLength` of such a value.
+            Self::Declared(schema, _) if schema.ty == Type::IntOrString && version.minor() < 34 => {
+                Some(Size::up_to(CONTENT_BYTES))
+            }
             Self::Declared(schema, _) => most_elements(schema).map(Size::up_to),
             Self::Key => Some(Size::exactly(0)),
             Self::Nowhere => None,

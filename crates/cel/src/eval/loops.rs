@@ -3,7 +3,7 @@
 
 use super::{Evaluator, LIST_COST, ShortCircuit};
 use crate::EvalError;
-use crate::library::describe;
+use crate::library::{Cost, describe, sort_by_keys};
 use crate::syntax::{Form, Loop};
 use crate::value::{Map, Outcome, PairsBuilder, Value};
 
@@ -20,8 +20,22 @@ impl<'a> Evaluator<'a> {
         };
         match it.form {
             Form::All | Form::Exists => self.quantify(it, range, length),
+            Form::SortBy => self.sort(it, range),
             _ => self.collect(it, range, length),
         }
+    }
+
+    fn sort(&mut self, it: &'a Loop, range: Value<'a>) -> Outcome<'a> {
+        let Value::List(list) = range else {
+            return Err(range.is_not("a list"));
+        };
+        (self.run).charge(Cost::Sort.of_arguments(self.run, &[range])?)?;
+        let mut pairs = Vec::new();
+        for item in list.to_vec(self.run)? {
+            self.run.charge(LIST_COST + 2)?;
+            pairs.push((self.body_with(it, item)?, item));
+        }
+        sort_by_keys(self.run, pairs)
     }
 
     fn map_optional(&mut self, it: &'a Loop, range: Value<'a>) -> Outcome<'a> {

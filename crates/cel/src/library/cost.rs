@@ -2,6 +2,7 @@
 
 use crate::EvalError;
 use crate::budget::Run;
+use crate::eval::LIST_COST;
 use crate::value::Value;
 
 /// How the cost of a function grows with its arguments.
@@ -29,6 +30,10 @@ pub(crate) enum Cost {
     Join,
     /// So many comparisons for each pair of items.
     Pairs(u64),
+    /// A new list, by its length.
+    NewList,
+    /// A new list, for which each item is compared with every other.
+    Sort,
     Validate,
     /// A comparison with a CIDR range, at this price.
     Range(u64),
@@ -37,6 +42,11 @@ pub(crate) enum Cost {
 /// The cost of reading so many characters.
 pub(crate) fn pass(characters: u64) -> u64 {
     (characters as f64 * 0.1).ceil() as u64
+}
+
+/// The cost of a call that takes so many steps to make a list.
+pub(crate) fn new_list(steps: u64) -> u64 {
+    steps.saturating_add(LIST_COST + 1)
 }
 
 /// The cost of running a pattern of one length on a text of another.
@@ -63,6 +73,15 @@ impl Cost {
             (Self::Contains, [text, part]) => pass(size(text)) * pass(size(part)),
             (Self::Match, [text, pattern, ..]) => matching(size(text), size(pattern)),
             (Self::Pairs(each), [left, right]) => 1 + each * size(left) * size(right),
+            (Self::NewList, [Value::Int(count)]) => new_list((*count).max(0) as u64),
+            (Self::NewList, [_, Value::Int(start), Value::Int(end)]) => {
+                new_list(end.saturating_sub(*start).max(0) as u64)
+            }
+            (Self::NewList, [list, Value::Int(depth)]) => {
+                new_list(size(list).saturating_mul((*depth).max(0) as u64))
+            }
+            (Self::NewList, [list]) => new_list(size(list)),
+            (Self::Sort, [list]) => new_list(2 * size(list) * size(list)),
             (Self::Validate, [Value::Format(format), text]) => {
                 matching(size(text), format.pattern_length)
             }

@@ -19,18 +19,20 @@ mod authorizer;
 mod conversions;
 mod cost;
 mod formats;
+mod list_transforms;
 mod lists;
 mod network;
 mod operators;
 mod optionals;
 mod printf;
 mod quantities;
+pub(crate) mod releases;
 mod semver;
 mod signature;
 mod strings;
 mod times;
 
-pub use semver::is_semantic_version;
+pub use semver::{compare_semantic_versions, is_semantic_version};
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
@@ -41,20 +43,22 @@ use crate::EvalError;
 use crate::budget::Run;
 use crate::value::{Outcome, Value};
 
-pub(crate) use cost::{Cost, matching, pass};
+pub(crate) use cost::{Cost, matching, new_list, pass};
 pub(crate) use formats::NamedFormat;
+pub(crate) use list_transforms::sort_by_keys;
 pub(crate) use operators::{index, look_up};
 pub(crate) use printf::{Clause, clauses};
 pub(crate) use semver::Semver;
 pub(crate) use signature::{Signature, Term};
 pub(crate) use strings::bad_pattern;
 
-const TABLES: [&[Function]; 11] = [
+const TABLES: [&[Function]; 12] = [
     operators::FUNCTIONS,
     conversions::FUNCTIONS,
     optionals::FUNCTIONS,
     strings::FUNCTIONS,
     lists::FUNCTIONS,
+    list_transforms::FUNCTIONS,
     times::FUNCTIONS,
     network::FUNCTIONS,
     quantities::FUNCTIONS,

@@ -64,6 +64,11 @@ pub fn is_semantic_version(text: &str) -> bool {
     Semver::parse(text).is_some()
 }
 
+/// The order of two semantic versions, or `None` if either is not one.
+pub fn compare_semantic_versions(left: &str, right: &str) -> Option<Ordering> {
+    Some(Semver::parse(left)?.precedence(&Semver::parse(right)?))
+}
+
 fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }

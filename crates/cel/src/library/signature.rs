@@ -17,7 +17,7 @@ pub(crate) struct Signature {
     pub result: Term,
 }
 
-const NAMESPACES: [&str; 5] = ["format", "ip", "optional", "sets", "strings"];
+const NAMESPACES: [&str; 6] = ["format", "ip", "lists", "optional", "sets", "strings"];
 
 /// The receiver's type, if any, and the function's name.
 fn split_head(notation: &'static str) -> (Option<&'static str>, &'static str) {

@@ -92,6 +92,7 @@ fn macro_form(name: &str, count: usize) -> Option<(Form, bool)> {
         ("transformList", 3 | 4) => (Form::ToList, true),
         ("transformMap", 3 | 4) => (Form::ToMap, true),
         ("transformMapEntry", 3 | 4) => (Form::ToMapEntries, true),
+        ("sortBy", 2) => (Form::SortBy, false),
         ("optMap", 2) => (Form::OptMap, false),
         ("optFlatMap", 2) => (Form::OptFlatMap, false),
         _ => return None,

@@ -97,6 +97,7 @@ pub(crate) enum Form {
     ToList,
     ToMap,
     ToMapEntries,
+    SortBy,
     OptMap,
     OptFlatMap,
     /// `cel.bind(variable, range, body)`, which only device selectors have. It is never run.

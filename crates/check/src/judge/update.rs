@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use kubemodel_document::Node;
 use kubemodel_schema::{Kind, Provenance};
-use kubemodel_validate::{Issue, Origin, Path, Reason, Rule, validate};
+use kubemodel_validate::{Issue, Origin, Path, Reason, Rule, is_recreated, validate};
 
 use super::Judge;
 use super::manifests::Verdict;
 use crate::placeholders::Placeholders;
 use crate::{Finding, Manifest, Place, RelatedPlace, input_issues};
-
-const FLUX_FORCE: &str = "kustomize.toolkit.fluxcd.io/force";
-const ARGO_OPTIONS: &str = "argocd.argoproj.io/sync-options";
-const HOOKS: [&str; 2] = ["argocd.argoproj.io/hook", "helm.sh/hook"];
 
 /// What an object was before the change.
 #[derive(Default)]
@@ -104,18 +100,4 @@ impl RefusedUpdate {
             }
         }
     }
-}
-
-/// Whether the tool that applies `object` is told to delete the old one and create it again.
-fn is_recreated(object: &Node) -> bool {
-    let value = |part, key| object.str_at(&["metadata", part, key]).unwrap_or_default();
-    let is_forced = |part| value(part, FLUX_FORCE).eq_ignore_ascii_case("enabled");
-    let has_option = |wanted| {
-        let mut options = value("annotations", ARGO_OPTIONS).split(',');
-        options.any(|option| option.trim() == wanted)
-    };
-    is_forced("labels")
-        || is_forced("annotations")
-        || (has_option("Force=true") && has_option("Replace=true"))
-        || (HOOKS.iter()).any(|hook| !value("annotations", hook).is_empty())
 }

@@ -49,7 +49,8 @@ pub enum Subject {
 /// The issues of each value, as one set: objects are each other's neighbours, and a CRD among them
 /// gives the schema of its kinds. The issues of a list's item have paths that start `items[N]`.
 pub fn check_values(values: Vec<Value>, options: Options) -> Vec<Vec<Issue>> {
-    check_values_with(values, Vec::new(), &Registry::new(options.version), options)
+    let registry = Registry::new(options.version);
+    check_values_with(values, Vec::new(), &registry, options)
 }
 
 /// A value that is not a list, or one item of a list.
@@ -110,7 +111,7 @@ pub fn check_values_with(
         let Value { subject, root, old } = &mut object.value;
         let repeat = is_repeated.then(|| input_issues::duplicate_object(root, "in this set"));
         let found = match subject {
-            Subject::BuiltInPart(part) => part.validate(root, old.as_ref(), &options),
+            Subject::BuiltInPart(part) => part.validate(root, old.as_ref(), &settings.options),
             _ => {
                 let treatment = treatment(subject, root, &registry);
                 judge.issues(treatment.as_ref(), root, old.take())

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use kubemodel_check::Summary;
 use kubemodel_report::{Format, Options, Verbosity};
+use kubemodel_validate::Apply;
 use kubemodel_workspace::{Check, CheckOptions, RepositoryPaths};
 
 use crate::input_flags::{InputFlags, Switch};
@@ -26,6 +27,14 @@ pub struct Args {
     /// Check the input as an update of the objects in this file or folder
     #[arg(long, value_name = "PATH")]
     old: Vec<PathBuf>,
+
+    /// How objects are sent: by kubectl apply, by server-side apply, or as they are [default: by either apply]
+    #[arg(long, value_enum, value_name = "HOW")]
+    apply: Option<How>,
+
+    /// Who applies on the server's side, to find conflicts with the old object's managedFields
+    #[arg(long, value_name = "NAME")]
+    field_manager: Option<String>,
 
     /// How many threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
@@ -70,6 +79,13 @@ struct ReportFlags {
     verbose: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum How {
+    Client,
+    Server,
+    Replace,
+}
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Output {
     #[default]
@@ -87,6 +103,12 @@ impl Args {
         let options = CheckOptions {
             paths: self.paths,
             old: self.old,
+            apply: self.apply.map(|how| match how {
+                How::Client => Apply::Client,
+                How::Server => Apply::Server,
+                How::Replace => Apply::Replace,
+            }),
+            field_manager: self.field_manager,
             jobs: self.jobs,
             skip: self.skip,
             ignore_missing_schemas: self.ignore_missing_schemas,

@@ -97,8 +97,9 @@ fn every_command_does_what_its_page_says() {
     {
         let folder = Folder::with(&[]);
         folder.0.copy(&repository("examples"), "examples");
+        let names_more = arguments.split(' ').any(|word| NEEDS_MORE.contains(&word));
         let needs_more =
-            arguments == "generate" || arguments.split(' ').any(|word| NEEDS_MORE.contains(&word));
+            arguments == "generate" || (names_more && !arguments.contains("--old examples/"));
         // The flags before `--help` are still parsed.
         let outcome = folder.run(&format!(
             "{arguments}{}",

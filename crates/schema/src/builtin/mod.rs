@@ -1,12 +1,16 @@
 //! The kinds and types that are compiled into the server, from the text under `table/`.
 
 pub(crate) mod definitions;
+mod gates;
+mod go_fields;
 mod ids;
 mod kinds;
 mod release;
 mod row;
 mod special;
 
+pub use gates::{Gate, GateDefault, Stage, gate, gates};
+pub use go_fields::{GoField, PatchStrategy, go_field};
 pub use ids::{owns, short_id};
 pub(crate) use kinds::Lifecycle;
 pub use kinds::{is_off_by_default, kind, kinds};

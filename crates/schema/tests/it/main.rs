@@ -6,6 +6,7 @@ mod compact;
 mod corpus;
 mod crossplane;
 mod diff;
+mod flags;
 mod limits;
 mod models;
 mod read;

@@ -4,6 +4,7 @@
 //! Kubernetes' `pkg/apis/autoscaling/validation`, and `SetDefaults_HorizontalPodAutoscaler` in
 //! `pkg/apis/autoscaling/v2`.
 
+use crate::features::Feature;
 use crate::field::{Field, FieldMut, Names};
 use kubemodel_document::{Entry, Map, Node};
 use kubemodel_formats::names::{dns_label, path_segment};
@@ -24,8 +25,7 @@ const METRIC_SOURCES: &[(&str, &str)] = &[
 ];
 
 const TOLERANCE: Gate = gate(
-    "HPAConfigurableTolerance",
-    35,
+    Feature::HPAConfigurableTolerance,
     &[
         "spec.behavior.scaleUp.tolerance",
         "spec.behavior.scaleDown.tolerance",
@@ -129,8 +129,8 @@ fn check(autoscaler: Field<'_>) {
 
 /// The rules that an object may keep breaking if it broke them `before`.
 fn check_ratcheted(spec: Field<'_>, before: Option<Field<'_>>) {
-    let from_zero =
-        spec.since(37) || before.is_some_and(|before| before.get("minReplicas").int() == 0);
+    let from_zero = spec.is_on(Feature::HPAScaleToZero)
+        || before.is_some_and(|before| before.get("minReplicas").int() == 0);
     spec.get("minReplicas")
         .at_least(if from_zero { 0 } else { 1 });
     if !spec.since(34) {

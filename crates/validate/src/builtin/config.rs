@@ -13,6 +13,7 @@ use serde::de::IgnoredAny;
 use super::KindRules;
 use crate::Reason;
 use crate::field::{Field, FieldMut, Names};
+use crate::rules::Warning;
 
 const MOST_BYTES: usize = 1024 * 1024;
 
@@ -24,8 +25,21 @@ pub(super) const KINDS: &[KindRules] = &[
         .defaults(default_secret)
         .check(check_secret)
         .on_update(check_secret_update),
-    KindRules::new("v1", "ServiceAccount"),
+    KindRules::new("v1", "ServiceAccount").check(check_service_account),
 ];
+
+fn check_service_account(account: Field<'_>) {
+    let annotations = account.at("metadata.annotations");
+    let annotation = annotations.key("kubernetes.io/enforce-mountable-secrets");
+    annotation
+        .if_present()
+        .as_key()
+        .when(account.since(32))
+        .warn(
+            Warning::DEPRECATED_FIELD,
+            "is deprecated: keep Secrets apart by namespace",
+        );
+}
 
 fn check_config_map(map: Field<'_>) {
     let (text, binary) = (map.get("data"), map.get("binaryData"));
@@ -102,7 +116,10 @@ fn check_secret(secret: Field<'_>) {
             .unless(data.has(key), Reason::Required, needed)
     };
     match kind {
-        "kubernetes.io/tls" => _ = ["tls.crt", "tls.key"].map(entry),
+        "kubernetes.io/tls" => ["tls.crt", "tls.key"]
+            .map(entry)
+            .into_iter()
+            .for_each(warn_unless_pem),
         "kubernetes.io/dockercfg" => check_json_object(entry(".dockercfg")),
         "kubernetes.io/dockerconfigjson" => check_json_object(entry(".dockerconfigjson")),
         "kubernetes.io/ssh-auth" => _ = entry("ssh-privatekey").required(),
@@ -118,6 +135,15 @@ fn check_secret(secret: Field<'_>) {
         }
         _ => {}
     }
+}
+
+/// An empty value is a placeholder, which cert-manager and others fill in.
+fn warn_unless_pem(value: Field<'_>) {
+    let is_pem = String::from_utf8_lossy(&decoded(value)).contains("-----BEGIN ");
+    value
+        .if_set()
+        .when(!is_pem)
+        .warn(Warning::TLS_SECRET_NOT_PEM, "has no PEM block");
 }
 
 fn check_json_object(value: Field<'_>) {
@@ -145,6 +171,7 @@ fn check_immutable_data<'a>(object: Field<'a>, old: Field<'_>, maps: &[&'a str])
     );
     for name in maps {
         let (map, before) = (object.get(name), old.get(name));
+        map.not_emptied(before);
         let is_encoded = *name == "binaryData" || object.has("type");
         let held: BTreeMap<_, _> = before.entries().collect();
         let differs = |(key, value): &(&str, Field<'_>)| match held.get(key).copied() {

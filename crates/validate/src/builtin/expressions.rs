@@ -4,9 +4,11 @@
 //! `k8s.io/apiserver/pkg/admission/plugin/cel`, and `compiler.CompileCELExpression` in
 //! `k8s.io/dynamic-resource-allocation/cel`.
 
+use crate::features::Feature;
 use std::collections::BTreeMap;
 
 use kubemodel_cel as cel;
+use kubemodel_schema::KubernetesVersion;
 
 use crate::field::Field;
 
@@ -28,6 +30,8 @@ pub(super) enum Outcome {
 /// The names that an expression can use.
 pub(super) struct Environment {
     fixed: cel::Environment<'static>,
+    /// The release whose functions it has even on an older server.
+    least_release: KubernetesVersion,
     /// The fields of `variables` so far.
     variables: BTreeMap<String, Type>,
 }
@@ -55,19 +59,21 @@ impl Environment {
             ("capacity", by_domain(Type::Named("Quantity"))),
         ];
         let sharing = selector
-            .since(36)
+            .is_on(Feature::DRAConsumableCapacity)
             .then_some(("allowMultipleAllocations", Type::BOOL));
         let fields = fields.into_iter().chain(sharing);
-        Self::of(
-            cel::Environment::new()
-                .with_bind_macro()
-                .variable("device", Type::object("device", fields)),
-        )
+        let fixed = cel::Environment::new().with_bind_macro();
+        Self {
+            // Selectors have always had semantic versions.
+            least_release: KubernetesVersion::v1(34),
+            ..Self::of(fixed.variable("device", Type::object("device", fields)))
+        }
     }
 
     fn of(fixed: cel::Environment<'static>) -> Self {
         Self {
             fixed,
+            least_release: KubernetesVersion::OLDEST,
             variables: BTreeMap::new(),
         }
     }
@@ -112,7 +118,8 @@ impl Environment {
             return None;
         }
         let source = expression.str();
-        let mut environment = self.fixed.clone();
+        let version = expression.version().max(self.least_release);
+        let mut environment = self.fixed.clone().of_release(version);
         if !self.variables.is_empty() {
             // Only those that are mentioned, so that a long chain of variables costs linear time.
             let words =

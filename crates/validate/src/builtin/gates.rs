@@ -1,7 +1,8 @@
-//! Fields that the server drops silently while their feature gate is off, as it is by default.
+//! Fields that the server drops silently while their feature gate is off.
 //!
 //! It keeps them in an object that has them already, which shows that the gate was once on.
 
+use crate::features::Feature;
 use crate::rules::Warning;
 use kubemodel_document::Node;
 
@@ -10,25 +11,14 @@ use crate::Reason;
 use crate::field::{Field, FieldMut, cut_at, dotted};
 
 pub(crate) struct Gate {
-    pub name: &'static str,
-    /// The first release that has it on by default.
-    pub on_since: u16,
-    /// Its fields. `[]` goes through a list, and `*` is any of a pod's lists of containers.
+    pub feature: Feature,
+    /// Its fields. `[]` goes through a list and a last `{}` through a map, and `*` is any of a
+    /// pod's lists of containers.
     pub paths: &'static [&'static str],
 }
 
-pub(super) const NOT_YET: u16 = u16::MAX;
-
-pub(super) const fn gate(
-    name: &'static str,
-    on_since: u16,
-    paths: &'static [&'static str],
-) -> Gate {
-    Gate {
-        name,
-        on_since,
-        paths,
-    }
+pub(super) const fn gate(feature: Feature, paths: &'static [&'static str]) -> Gate {
+    Gate { feature, paths }
 }
 
 impl Gate {
@@ -38,16 +28,16 @@ impl Gate {
 
     /// Warns of what [`Gate::apply`] will take from `object`.
     pub fn warn(&self, object: Field<'_>, old: Option<&Node>) {
-        if !object.since(self.on_since) && !self.is_used_by(old) {
+        if object.server().is_off(self.feature) && !self.is_used_by(old) {
             for field in self.paths.iter().flat_map(|path| fields_at(object, path)) {
-                warn_of_gate(field, self.name);
+                warn_of_gate(field, self.feature);
             }
         }
     }
 
     /// Drops this gate's fields, if it is off.
     pub fn apply(&self, mut object: FieldMut<'_>, old: Option<&Node>) {
-        if !object.since(self.on_since) && !self.is_used_by(old) {
+        if object.server().is_off(self.feature) && !self.is_used_by(old) {
             for path in self.paths {
                 remove_at(object.reborrow(), path);
             }
@@ -58,6 +48,8 @@ impl Gate {
 fn remove_at(mut field: FieldMut<'_>, path: &str) {
     if let Some((list, rest)) = split_at_list(path) {
         field.items(list).for_each(|item| remove_at(item, rest));
+    } else if let Some((map, rest)) = path.split_once("{}.") {
+        field.values(map).for_each(|value| remove_at(value, rest));
     } else if let Some((holder, name)) = path.rsplit_once('.') {
         field.at(holder).remove(name);
     } else {
@@ -84,7 +76,11 @@ pub(super) fn any_at(node: &Node, path: &str, test: &dyn Fn(&Node) -> bool) -> b
             .filter_map(at)
             .flat_map(Node::items)
             .any(|item| any_at(item, rest, test)),
-        None => at(path).is_some_and(test),
+        None => match path.split_once("{}.") {
+            Some((map, rest)) => (at(map).into_iter().flat_map(Node::entries))
+                .any(|entry| any_at(&entry.value, rest, test)),
+            None => at(path).is_some_and(test),
+        },
     }
 }
 
@@ -94,12 +90,17 @@ pub(super) fn fields_at<'a>(field: Field<'a>, path: &'a str) -> Vec<Field<'a>> {
             .flat_map(|list| field.at(list).each())
             .flat_map(|item| fields_at(item, rest))
             .collect(),
-        None => vec![field.at(path)],
+        None => match path.split_once("{}.") {
+            Some((map, rest)) => (field.at(map).entries())
+                .flat_map(|(_, value)| fields_at(value, rest))
+                .collect(),
+            None => vec![field.at(path)],
+        },
     }
 }
 
-pub(super) fn warn_of_gate(field: Field<'_>, gate: &str) {
-    let version = field.version();
+pub(super) fn warn_of_gate(field: Field<'_>, feature: Feature) {
+    let (version, gate) = (field.version(), feature.name());
     let message = format_args!(
         "is dropped by Kubernetes {version}, unless its feature gate {gate} is turned on"
     );

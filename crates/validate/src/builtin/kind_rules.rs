@@ -8,11 +8,30 @@ use super::gates::Gate;
 use crate::field::{Field, FieldMut};
 use crate::meta::{BareFinalizers, NameRule};
 
+/// The alpha and beta versions whose kinds have the rules of their latest versions.
+const EARLIER_VERSIONS: &[(&str, &str)] = &[
+    ("admissionregistration.k8s.io", "v1alpha1"),
+    ("admissionregistration.k8s.io", "v1beta1"),
+    ("authentication.k8s.io", "v1alpha1"),
+    ("authentication.k8s.io", "v1beta1"),
+    ("certificates.k8s.io", "v1alpha1"),
+    ("certificates.k8s.io", "v1beta1"),
+    ("coordination.k8s.io", "v1alpha2"),
+    ("flowcontrol.apiserver.k8s.io", "v1beta3"),
+    ("networking.k8s.io", "v1beta1"),
+    ("resource.k8s.io", "v1alpha3"),
+    ("resource.k8s.io", "v1beta1"),
+    ("resource.k8s.io", "v1beta2"),
+    ("storage.k8s.io", "v1alpha1"),
+    ("storage.k8s.io", "v1beta1"),
+];
+
 /// One row of an area's `KINDS`.
 pub(crate) struct KindRules {
     api_version: &'static str,
     kind: &'static str,
-    pub name: NameRule,
+    /// `None` if the kind has no rule of its own.
+    pub name: Option<NameRule>,
     pub finalizers: BareFinalizers,
     pub keeps_status: bool,
     pub is_stored: bool,
@@ -21,6 +40,7 @@ pub(crate) struct KindRules {
     pub warn_of_dropped: fn(Field<'_>, Option<&Node>),
     pub gates: &'static [Gate],
     pub prepare: fn(FieldMut<'_>, Option<&Node>),
+    pub generate: fn(FieldMut<'_>),
     pub check: fn(Field<'_>),
     pub on_create: fn(Field<'_>),
     pub on_update: fn(Field<'_>, Field<'_>),
@@ -32,7 +52,7 @@ impl KindRules {
         Self {
             api_version,
             kind,
-            name: names::dns_subdomain,
+            name: Some(names::dns_subdomain),
             finalizers: BareFinalizers::Refused,
             keeps_status: false,
             is_stored: true,
@@ -41,6 +61,7 @@ impl KindRules {
             warn_of_dropped: |_, _| {},
             gates: &[],
             prepare: |_, _| {},
+            generate: |_| {},
             check: |_| {},
             on_create: |_| {},
             on_update: |_, _| {},
@@ -49,7 +70,15 @@ impl KindRules {
 
     /// The rule for `metadata.name` and `metadata.generateName`.
     pub const fn name(self, name: NameRule) -> Self {
-        Self { name, ..self }
+        Self {
+            name: Some(name),
+            ..self
+        }
+    }
+
+    /// Takes any name that can be part of a URL.
+    pub const fn any_name(self) -> Self {
+        Self { name: None, ..self }
     }
 
     /// Lets finalizers go without a domain.
@@ -107,6 +136,11 @@ impl KindRules {
         Self { prepare, ..self }
     }
 
+    /// Adds what only the stored form of a new object has, such as labels made of its uid.
+    pub const fn generate(self, generate: fn(FieldMut<'_>)) -> Self {
+        Self { generate, ..self }
+    }
+
     /// The rules for any object.
     pub const fn check(self, check: fn(Field<'_>)) -> Self {
         Self { check, ..self }
@@ -122,8 +156,11 @@ impl KindRules {
         Self { on_update, ..self }
     }
 
+    /// Whether these are the rules of `kind`, or of the later version that it became.
     pub(super) fn are_for(&self, kind: &Kind) -> bool {
+        let (group, version) = split_api_version(self.api_version);
         kind.name == self.kind
-            && split_api_version(self.api_version) == (&kind.group, &kind.version)
+            && kind.group == group
+            && (kind.version == version || EARLIER_VERSIONS.contains(&(group, &kind.version)))
     }
 }

@@ -11,6 +11,7 @@ mod expressions;
 mod flow_control;
 mod gates;
 mod kind_rules;
+mod metadata;
 mod network;
 pub(crate) mod pod;
 mod quota;
@@ -23,6 +24,7 @@ pub(crate) mod workloads;
 use kubemodel_schema::Kind;
 
 pub(crate) use self::kind_rules::KindRules;
+pub(crate) use self::metadata::{checks_names_on_update, sets_generation, warn_of_host_name};
 
 /// The kinds of each area.
 const AREAS: &[&[KindRules]] = &[
@@ -45,7 +47,7 @@ const AREAS: &[&[KindRules]] = &[
 
 /// The rules for `kind`. One that has none, such as an alpha version, is checked only against its schema.
 pub(crate) fn rules_for(kind: &Kind) -> &'static KindRules {
-    const NONE: KindRules = KindRules::new("", "").name(kubemodel_formats::names::path_segment);
+    const NONE: KindRules = KindRules::new("", "").any_name();
     let mut all = AREAS.iter().copied().flatten();
     all.find(|rules| rules.are_for(kind)).unwrap_or(&NONE)
 }

@@ -73,7 +73,8 @@ impl SchemaValidator {
 
     fn try_alternatives(&mut self, field: Field<'_>, limits: &Constraints, old: OldValue<'_>) {
         for part in &limits.all_of {
-            self.visit(field, part, old, false);
+            // Inside an alternative, the server ratchets only the value as a whole.
+            self.visit(field, part, old.ratcheting_if(old.is_unchanged()), false);
         }
         if !limits.any_of.is_empty() {
             self.count_matches(field, &limits.any_of, old);
@@ -133,12 +134,7 @@ impl SchemaValidator {
         form: &Schema,
         old: OldValue<'_>,
     ) -> Vec<PendingIssue> {
-        // With ratcheting, an unchanged value would fit every form.
-        let old = if old.is_unchanged() {
-            OldValue::NONE
-        } else {
-            old
-        };
+        let old = old.ratcheting_if(false);
         let mut issues = field.collect_issues(|| self.visit(field, form, old, false));
         issues.retain(|issue| issue.is_error());
         issues

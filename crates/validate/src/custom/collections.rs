@@ -112,7 +112,7 @@ pub(super) fn identity(list: &Schema, item: &Node) -> String {
 }
 
 /// Text that two values share exactly when they are equal.
-pub(super) fn canonical(node: &Node) -> String {
+pub(crate) fn canonical(node: &Node) -> String {
     let mut text = String::new();
     write_canonical(&mut text, node);
     text

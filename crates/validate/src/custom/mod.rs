@@ -13,16 +13,19 @@ mod rules;
 mod scalars;
 mod scale;
 
+use crate::features::Feature;
 use crate::rules::Warning;
 use kubemodel_cel::Budget;
 use kubemodel_document::{Node, Value};
 use kubemodel_schema::Schema;
 
 use self::alternatives::Alternatives;
+pub(crate) use self::collections::canonical;
 pub(crate) use self::defaults::apply_defaults;
 use self::enums::Enums;
 pub(crate) use self::field_path::field_path;
 use self::ratcheting::OldValue;
+pub(crate) use self::scalars::overflows;
 pub(crate) use self::scale::check_scale;
 use crate::field::Field;
 use crate::{Reason, meta};
@@ -40,6 +43,7 @@ pub(crate) fn check(field: Field<'_>, schema: &Schema, old: Option<Field<'_>>, i
         (_, Some(old)) => OldValue::of_resource(schema, old),
         (_, None) => OldValue::NONE,
     };
+    let old = old.ratcheting_if(field.is_on(Feature::CRDValidationRatcheting));
     validator.visit(field, schema, old, is_resource);
     validator.alternatives.check_depth(field);
 }
@@ -66,6 +70,10 @@ impl SchemaValidator {
         let start = field.issue_count();
         let ratcheted = old.ratchet(field);
         if !scalars::check_type(ratcheted, node, schema) {
+            // Ratcheting spares the type, but not a rule that then fails to run.
+            if old.is_unchanged() && !node.is_null() {
+                self.run_rules(field, node, schema, old, is_resource);
+            }
             return;
         }
         if schema.embedded_resource && !is_resource && node.as_map().is_some() {

@@ -24,19 +24,22 @@ pub(super) struct OldValue<'a> {
     paired: Option<(&'a Schema, &'a Node)>,
     /// Whether the value, or the nearest paired value around it, is as it was.
     unchanged: bool,
+    /// Whether a value below can count as unchanged when this one does not.
+    ratchets: bool,
 }
 
 impl<'a> OldValue<'a> {
     pub const NONE: Self = Self {
         paired: None,
         unchanged: false,
+        ratchets: true,
     };
 
     /// A whole object never counts as unchanged, since no schema covers its metadata.
     pub fn of_resource(schema: &'a Schema, old: &'a Node) -> Self {
         Self {
             paired: Some((schema, old)),
-            unchanged: false,
+            ..Self::NONE
         }
     }
 
@@ -44,6 +47,16 @@ impl<'a> OldValue<'a> {
         Self {
             paired: Some((schema, old)),
             unchanged: is_unchanged(schema, new, old),
+            ratchets: true,
+        }
+    }
+
+    /// The same pairing, under which nothing counts as unchanged unless `condition` holds.
+    pub fn ratcheting_if(self, condition: bool) -> Self {
+        Self {
+            unchanged: self.unchanged && condition,
+            ratchets: self.ratchets && condition,
+            ..self
         }
     }
 
@@ -98,7 +111,8 @@ impl<'a> OldValue<'a> {
         let same = |(schema, old)| is_unchanged(schema, new, old);
         Self {
             paired,
-            unchanged: self.unchanged || paired.is_some_and(same),
+            unchanged: self.unchanged || (self.ratchets && paired.is_some_and(same)),
+            ..self
         }
     }
 }

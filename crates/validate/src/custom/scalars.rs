@@ -103,6 +103,12 @@ fn check_number(field: Field<'_>, node: &Node, limits: &Constraints) {
         );
     }
     if let Some(Bound { limit, exclusive }) = limits.maximum {
+        let field = field.ensure(
+            node.as_int().is_none() || !overflows(limit),
+            format_args!(
+                "is refused, as any integer is: the schema's maximum of {limit} overflows 64 bits"
+            ),
+        );
         let holds = compare(limit).is_some_and(|o| o.is_lt() || (o.is_eq() && !exclusive));
         let relation = if exclusive { "below" } else { "at most" };
         field.ensure(
@@ -121,6 +127,11 @@ fn check_number(field: Field<'_>, node: &Node, limits: &Constraints) {
         let message = format_args!("must be a multiple of {factor}, not {node}");
         field.ensure(factor > 0.0 && holds, message);
     }
+}
+
+/// Whether a limit is past the integers. A server on x86 then takes it for the least of them.
+pub(crate) fn overflows(limit: f64) -> bool {
+    limit >= i64::MAX as f64
 }
 
 /// Whole as the server has it: exactly representable, or just above a positive whole number.

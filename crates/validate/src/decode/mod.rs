@@ -7,7 +7,7 @@ use kubemodel_document::{Map, Node, Span, Text, Value};
 use kubemodel_schema::{Schema, Type, nearest};
 
 pub(crate) use self::go::{Decoded, decode, fits_32_bits};
-pub(crate) use self::prune::prune;
+pub(crate) use self::prune::{object_meta, prune};
 use crate::field::Field;
 use crate::{Fix, Reason};
 

@@ -28,8 +28,12 @@ pub(crate) fn prune(place: Field<'_>, node: &mut Node, schema: &Schema, is_resou
     pruner.prune(place, node);
 }
 
+pub(crate) fn object_meta() -> Option<&'static Schema> {
+    OBJECT_META.as_deref()
+}
+
 fn decode_metadata(place: Field<'_>, metadata: &mut Node) -> Decoded {
-    (OBJECT_META.as_ref()).map_or(Decoded::Usable, |meta| decode(place, metadata, meta))
+    object_meta().map_or(Decoded::Usable, |meta| decode(place, metadata, meta))
 }
 
 #[derive(Clone, Copy)]

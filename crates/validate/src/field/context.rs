@@ -3,7 +3,7 @@
 use kubemodel_document::{Node, Span};
 
 use super::{Field, Findings, ReadOnly, first_key};
-use crate::rules::{ControllerError, Warning};
+use crate::rules::{ControllerError, ServerError, Warning};
 use crate::{ObjectKey, Related};
 
 /// Kept apart from [`Field`], which is copied at every step.
@@ -22,6 +22,7 @@ pub(super) enum ReportAs {
     /// An error under the rule for the server's reason.
     Refusal,
     Warning(Warning),
+    ServerError(ServerError),
     ControllerError(ControllerError),
 }
 
@@ -106,6 +107,11 @@ impl<'a> ReadOnly<'a> {
 }
 
 impl Field<'_> {
+    /// The same field, with errors under `rule` instead of the rule for their reason.
+    pub fn under_rule(self, rule: ServerError) -> Self {
+        self.with_context(|context| context.report_as = ReportAs::ServerError(rule))
+    }
+
     /// The same field, with issues as warnings under `rule` unless the server `refuses` them.
     pub fn warning_unless(self, refuses: bool, rule: Warning) -> Self {
         if refuses { self } else { self.as_warning(rule) }

@@ -1,21 +1,21 @@
 //! The vocabulary that defaults are written in.
 
 use kubemodel_document::{Entry, Map, Node};
-use kubemodel_schema::KubernetesVersion;
 
 use super::dotted;
+use crate::features::{Feature, Server};
 
 /// A place in an object that is being changed. Where it is empty, changes do nothing.
 pub(crate) struct FieldMut<'a> {
     node: Option<&'a mut Node>,
-    version: KubernetesVersion,
+    server: Server,
 }
 
 impl<'a> FieldMut<'a> {
-    pub fn new(node: &'a mut Node, version: KubernetesVersion) -> Self {
+    pub fn new(node: &'a mut Node, server: Server) -> Self {
         Self {
             node: Some(node),
-            version,
+            server,
         }
     }
 
@@ -23,7 +23,7 @@ impl<'a> FieldMut<'a> {
     pub fn reborrow(&mut self) -> FieldMut<'_> {
         FieldMut {
             node: self.node.as_deref_mut(),
-            version: self.version,
+            server: self.server,
         }
     }
 
@@ -32,7 +32,7 @@ impl<'a> FieldMut<'a> {
         let start = self.node.as_deref_mut();
         FieldMut {
             node: start.and_then(|node| dotted(names).try_fold(node, Node::get_mut)),
-            version: self.version,
+            server: self.server,
         }
     }
 
@@ -48,17 +48,27 @@ impl<'a> FieldMut<'a> {
         });
         FieldMut {
             node,
-            version: self.version,
+            server: self.server,
         }
     }
 
     /// The items of the list at `names`.
     pub fn items(&mut self, names: &str) -> impl Iterator<Item = FieldMut<'_>> + use<'_> {
-        let FieldMut { node, version } = self.at(names);
+        let FieldMut { node, server } = self.at(names);
         let items = node.map(Node::items_mut).unwrap_or_default();
         items
             .iter_mut()
-            .map(move |item| FieldMut::new(item, version))
+            .map(move |item| FieldMut::new(item, server))
+    }
+
+    /// The values of the map at `names`.
+    pub fn values(&mut self, names: &str) -> impl Iterator<Item = FieldMut<'_>> + use<'_> {
+        let FieldMut { node, server } = self.at(names);
+        let entries = node
+            .and_then(Node::as_map_mut)
+            .into_iter()
+            .flat_map(Map::iter_mut);
+        entries.map(move |(_, value)| FieldMut::new(value, server))
     }
 
     /// Sets `name` if it is absent, as for a nil pointer.
@@ -115,9 +125,14 @@ impl<'a> FieldMut<'a> {
         self.node.as_deref_mut()
     }
 
-    /// Whether the server to answer for is release `1.minor` or later.
-    pub fn since(&self, minor: u16) -> bool {
-        self.version >= KubernetesVersion::v1(minor)
+    /// The server to answer for.
+    pub fn server(&self) -> Server {
+        self.server
+    }
+
+    /// Whether that server has this feature gate on.
+    pub fn is_on(&self, feature: Feature) -> bool {
+        self.server.is_on(feature)
     }
 
     fn map(&mut self) -> Option<&mut Map> {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use bumpalo::Bump;
 use kubemodel_document::{Node, Span};
-use kubemodel_schema::KubernetesVersion;
+use kubemodel_schema::{KubernetesVersion, SchemaRef};
 
 use super::{Context, Field, ReadOnly, first_key};
+use crate::features::Server;
 use crate::{Issue, Origin, Path, Step};
 
 /// Room for the paths of an ordinary object.
@@ -19,7 +20,9 @@ const SUGGESTION_BUDGET: usize = 100_000;
 
 /// The issues found so far, and the memory that [`Field`]s keep their paths in.
 pub(crate) struct Findings {
-    pub(super) version: KubernetesVersion,
+    pub(super) server: Server,
+    /// The schema of the whole object, where it is compared with an old one.
+    pub(super) schema: Option<SchemaRef>,
     pub(super) origin: Origin,
     pub(super) issues: RefCell<Vec<Issue>>,
     /// The keys that were dropped for being null.
@@ -52,23 +55,32 @@ pub(crate) fn run_as_controller(
 ) -> Vec<Issue> {
     let findings = Findings {
         origin: Origin::Controller,
-        ..Findings::new(version)
+        ..Findings::new(Server::by_default(version))
     };
     checks(findings.root(value).read_only());
     findings.into_issues(0)
 }
 
 impl Findings {
-    /// No issues yet, from a server of this release.
-    pub fn new(version: KubernetesVersion) -> Self {
+    /// No issues yet, from this server.
+    pub fn new(server: Server) -> Self {
         Self {
-            version,
+            server,
+            schema: None,
             origin: Origin::Server,
             issues: RefCell::default(),
             nulls: RefCell::default(),
             suggestion_budget: Cell::new(SUGGESTION_BUDGET),
             arena: Bump::with_capacity(ARENA_BYTES),
             keys: typed_arena::Arena::with_capacity(1),
+        }
+    }
+
+    /// The same, for the update of a built-in object with this schema.
+    pub fn for_update(server: Server, schema: &SchemaRef) -> Self {
+        Self {
+            schema: Some(schema.clone()),
+            ..Self::new(server)
         }
     }
 

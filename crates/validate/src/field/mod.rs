@@ -50,6 +50,7 @@ use self::findings::{LinkedPath, Segment};
 pub(crate) use self::pending::PendingIssue;
 pub(crate) use self::unique::Seen;
 use crate::Origin;
+use crate::features::{Feature, Server};
 
 /// A place in an object, with the value there if there is one.
 #[derive(Clone, Copy)]
@@ -177,13 +178,28 @@ impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
 
     /// The release of the server to answer for.
     pub fn version(self) -> KubernetesVersion {
-        self.findings().version
+        self.server().version
+    }
+
+    /// The server to answer for.
+    pub fn server(self) -> Server {
+        self.findings().server
+    }
+
+    /// Whether that server has this feature gate on.
+    pub fn is_on(self, feature: Feature) -> bool {
+        self.server().is_on(feature)
     }
 
     /// Whether a pod rule that the server relaxed in `1.minor` is relaxed here. It takes an option
     /// of Kubernetes' validation, which a controller that calls that code leaves off.
     pub fn is_relaxed_since(self, minor: u16) -> bool {
         self.since(minor) && self.findings().origin == Origin::Server
+    }
+
+    /// The same, for a rule that a feature gate relaxes.
+    pub fn is_relaxed_by(self, feature: Feature) -> bool {
+        self.is_on(feature) && self.findings().origin == Origin::Server
     }
 
     fn findings(self) -> &'a Findings {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::Field;
 use crate::rules::Warning;
-use crate::{Fix, Issue, Path, Reason, Rule, Severity};
+use crate::{Fix, Issue, Path, Reason, Rule};
 
 /// An issue that is not reported yet. Its severity can change only together with its rule.
 #[derive(Clone)]
@@ -49,8 +49,8 @@ impl<const CAN_REPORT: bool> Field<'_, CAN_REPORT> {
 impl PendingIssue {
     /// Makes an error a warning under `rule`, if `condition` holds. A warning keeps its own rule.
     pub fn downgrade_if(&mut self, condition: bool, rule: Warning) {
-        if condition && self.is_error() {
-            (self.0.severity, self.0.rule) = (Severity::Warning, rule.into());
+        if condition {
+            self.0.downgrade(rule);
         }
     }
 

@@ -61,6 +61,7 @@ impl Field<'_> {
         let (severity, rule) = match self.context.report_as {
             ReportAs::Refusal => (Severity::Error, Rule::refusal(reason)),
             ReportAs::Warning(rule) => (Severity::Warning, rule.into()),
+            ReportAs::ServerError(rule) => (Severity::Error, rule.into()),
             ReportAs::ControllerError(rule) => (Severity::Error, rule.into()),
         };
         let path = self.path();

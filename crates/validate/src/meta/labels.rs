@@ -11,7 +11,7 @@ use crate::Reason;
 use crate::field::{Field, MapIndex};
 use crate::messages::Quoted;
 
-const ANNOTATION_BYTES: usize = 256 * 1024;
+pub(crate) const ANNOTATION_BYTES: usize = 256 * 1024;
 
 /// The server reports a bad key or value at the path of the whole map.
 pub(crate) fn check_labels(labels: Field<'_>) {
@@ -41,24 +41,32 @@ pub(crate) fn check_selector(selector: Field<'_>) -> bool {
     for expression in selector.items("matchExpressions") {
         let (operator, values) = (expression.get("operator"), expression.get("values"));
         expression.get("key").format(qualified_name);
-        match operator.str() {
-            name @ ("In" | "NotIn") => {
-                let message = format_args!("is required with operator `{name}`");
-                values.unless(values.is_set(), Reason::Required, message)
-            }
-            name @ ("Exists" | "DoesNotExist") => values
-                .if_set()
-                .forbidden(format_args!("must be empty with operator `{name}`")),
-            other => operator.invalid(format_args!(
-                "must be `In`, `NotIn`, `Exists` or `DoesNotExist`, not {}",
-                Quoted(other)
-            )),
-        };
+        let message = format_args!(
+            "must be `In`, `NotIn`, `Exists` or `DoesNotExist`, not {}",
+            Quoted(operator.str())
+        );
+        operator.ensure(check_operands(expression), message);
         for value in values.each() {
             value.format(label_value);
         }
     }
     !selector.has_error_since(start)
+}
+
+/// Checks that a requirement has the values that its operator takes, and says whether that is known.
+pub(crate) fn check_operands(requirement: Field<'_>) -> bool {
+    let values = requirement.get("values");
+    match requirement.get("operator").str() {
+        name @ ("In" | "NotIn") => {
+            let message = format_args!("is required with operator `{name}`");
+            values.unless(values.is_set(), Reason::Required, message)
+        }
+        name @ ("Exists" | "DoesNotExist") => values
+            .if_set()
+            .forbidden(format_args!("must be empty with operator `{name}`")),
+        _ => return false,
+    };
+    true
 }
 
 pub(crate) fn selector_is_empty<const R: bool>(selector: Field<'_, R>) -> bool {

@@ -12,10 +12,12 @@ use crate::rules::Warning;
 use kubemodel_formats::names::{self, Fault};
 
 pub(crate) use self::labels::{
-    check_annotations, check_labels, check_selector, selector_is_empty, selector_matches,
+    ANNOTATION_BYTES, check_annotations, check_labels, check_operands, check_selector,
+    selector_is_empty, selector_matches,
 };
-pub(crate) use self::name::with_generated_name;
+pub(crate) use self::name::{is_generated, with_generated_name};
 use self::owners::check_owners;
+pub(crate) use self::owners::{drop_repeated_owners, warn_of_repeated_owners};
 use crate::field::Field;
 use crate::messages::Quoted;
 use crate::{Fix, Reason};
@@ -40,8 +42,12 @@ pub(crate) fn require_name(metadata: Field<'_>) {
     );
 }
 
-/// The metadata of an object to store.
-pub(crate) fn check_metadata(metadata: Field<'_>, rule: NameRule, finalizers: BareFinalizers) {
+/// The metadata of an object to store. Without a `rule`, a name need only fit in a URL.
+pub(crate) fn check_metadata(
+    metadata: Field<'_>,
+    rule: Option<NameRule>,
+    finalizers: BareFinalizers,
+) {
     check_optional_metadata(metadata, rule);
     for finalizer in metadata.items("finalizers") {
         let text = finalizer.str();
@@ -76,10 +82,10 @@ pub(crate) fn check_embedded(object: Field<'_>) {
     kind.format(|kind| names::dns1035_label(&kind.to_lowercase()));
     let metadata = object.get("metadata");
     metadata.get("generation").non_negative();
-    check_optional_metadata(metadata, names::path_segment);
+    check_optional_metadata(metadata, None);
 }
 
-fn check_optional_metadata(metadata: Field<'_>, rule: NameRule) {
+fn check_optional_metadata(metadata: Field<'_>, rule: Option<NameRule>) {
     name::check_names(metadata, rule);
     metadata.get("namespace").if_set().format(names::dns_label);
     check_labels(metadata.get("labels"));

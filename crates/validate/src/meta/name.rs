@@ -4,7 +4,7 @@
 //! `simpleNameGenerator.GenerateName` in `k8s.io/apiserver/pkg/storage/names`.
 
 use kubemodel_document::Node;
-use kubemodel_formats::names::prefix_of;
+use kubemodel_formats::names::{path_segment, prefix_of};
 
 use super::NameRule;
 use crate::field::Field;
@@ -44,14 +44,19 @@ fn generated_name(metadata: &Node) -> Option<Node> {
     })
 }
 
-pub(super) fn check_names(metadata: Field<'_>, rule: NameRule) {
+/// Whether the name is the one that [`with_generated_name`] made up.
+pub(crate) fn is_generated(metadata: Field<'_>) -> bool {
+    metadata.get("generateName").is_set() && metadata.get("name").str().ends_with(RANDOM_SUFFIX)
+}
+
+pub(super) fn check_names(metadata: Field<'_>, rule: Option<NameRule>) {
     let (name, prefix) = (metadata.get("name"), metadata.get("generateName"));
-    // `.` and `..` are no names anywhere, but may begin one where the rule allows dots at all.
-    let is_checked = !matches!(prefix.str(), "" | "." | "..");
+    // `.` and `..` are no names anywhere, but may begin one where the kind has no rule.
+    let is_checked = prefix.is_set() && (rule.is_some() || !matches!(prefix.str(), "." | ".."));
+    let rule = rule.unwrap_or(path_segment);
     let checked = prefix
         .when(is_checked)
         .format(|prefix| prefix_of(prefix, rule));
-    let is_generated = prefix.is_set() && name.str().ends_with(RANDOM_SUFFIX);
-    let is_reported = is_generated && is_checked && !checked.passed();
+    let is_reported = is_generated(metadata) && is_checked && !checked.passed();
     name.if_set().when(!is_reported).format(rule);
 }

@@ -1,6 +1,7 @@
 //! The stable id of each check, and the page that `kubemodel rules` shows for it.
 
 mod analysis;
+mod apply;
 mod autoscalers;
 mod input;
 mod network;
@@ -26,8 +27,12 @@ pub(crate) struct Warning(Rule);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ControllerError(Rule);
 
+/// The rule of a refusal that has none of the server's reasons.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ServerError(Rule);
+
 /// Declares rules. The doc comment of each is its page: a summary, a blank line, and then why it
-/// matters, with an example. Inside `impl Warning` or `impl ControllerError`, they have that type.
+/// matters, with an example. Inside an `impl`, they have that type.
 macro_rules! rules {
     ($(impl $type:ident { $($(#[doc = $line:literal])+ $name:ident = $id:literal;)+ })+) => {
         $(impl super::$type {
@@ -51,6 +56,7 @@ fn pages() -> impl Iterator<Item = &'static (Rule, &'static [&'static str])> {
     [
         refusals::PAGES,
         objects::PAGES,
+        apply::PAGES,
         pods::PAGES,
         network::PAGES,
         storage::PAGES,
@@ -107,6 +113,12 @@ impl From<Warning> for Rule {
 
 impl From<ControllerError> for Rule {
     fn from(error: ControllerError) -> Self {
+        error.0
+    }
+}
+
+impl From<ServerError> for Rule {
+    fn from(error: ServerError) -> Self {
         error.0
     }
 }

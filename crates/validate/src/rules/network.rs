@@ -78,5 +78,24 @@ rules! {
         ///   kubernetes.io/ingress.class: nginx
         /// ```
         INGRESS_CLASS_ANNOTATION = "ingress-class-annotation";
+
+        /// An IPv6 address or range is not in its shortest, lower-case form.
+        ///
+        /// Programs that compare addresses as text will not recognise it.
+        ///
+        /// ```yaml
+        /// externalIPs: ["2001:DB8:0::1"] # write 2001:db8::1
+        /// ```
+        NON_CANONICAL_IP = "non-canonical-ip";
+
+        /// A headless Service has a field that needs a cluster IP.
+        ///
+        /// kube-proxy does not handle such a Service, so the field has no effect.
+        ///
+        /// ```yaml
+        /// clusterIP: None
+        /// sessionAffinity: ClientIP
+        /// ```
+        HEADLESS_FIELD_IGNORED = "headless-field-ignored";
     }
 }

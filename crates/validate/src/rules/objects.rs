@@ -15,11 +15,21 @@ rules! {
         /// ```
         DEPRECATED_API = "deprecated-api";
 
-        /// A field is behind a feature gate that is off by default in this release.
+        /// The object's alpha or beta `apiVersion` is off by default.
         ///
-        /// The server stores the object without the field, and says nothing. Ignore this rule if
-        /// your cluster turns the gate on, or choose the cluster's release with
-        /// `--kubernetes-version`.
+        /// The server answers "not found" unless its `--runtime-config` turns the API on. Give
+        /// kubemodel the same flag if yours does.
+        ///
+        /// ```yaml
+        /// apiVersion: storage.k8s.io/v1beta1 # use storage.k8s.io/v1
+        /// kind: VolumeAttributesClass
+        /// ```
+        DISABLED_API = "disabled-api";
+
+        /// A field is behind a feature gate that is off.
+        ///
+        /// The server stores the object without the field, and says nothing. If your cluster has the
+        /// gate on, say so with `--feature-gates` or `--kubernetes-version`.
         ///
         /// ```yaml
         /// spec:
@@ -100,6 +110,17 @@ rules! {
         /// ```
         CRD_UNKNOWN_KEYWORD = "crd-unknown-keyword";
 
+        /// No value can meet part of a CRD's schema.
+        ///
+        /// The server stores the CRD, and then refuses every object that has the field. It holds a
+        /// `maximum` as a float, so the largest 64-bit integer overflows.
+        ///
+        /// ```yaml
+        /// type: integer
+        /// maximum: 9223372036854775807
+        /// ```
+        CRD_UNSATISFIABLE = "crd-unsatisfiable";
+
         /// A CRD's schema could not be read, so its rules and defaults were not checked.
         ///
         /// The schema is past one of kubemodel's limits, such as 128 levels of nesting. The server
@@ -124,5 +145,48 @@ rules! {
         ///   adminAccess: true
         /// ```
         DEVICE_ADMIN_ACCESS = "device-admin-access";
+
+        /// An object has a deprecated field or annotation.
+        ///
+        /// Kubernetes ignores it, or will. The message says what to use instead.
+        ///
+        /// ```yaml
+        /// kind: Node
+        /// spec:
+        ///   externalID: i-0123456789
+        /// ```
+        DEPRECATED_FIELD = "deprecated-field";
+
+        /// An object lists the same owner twice.
+        ///
+        /// The server drops the repeat, and a later release may refuse it.
+        ///
+        /// ```yaml
+        /// ownerReferences:
+        ///   - &owner {apiVersion: v1, kind: ConfigMap, name: web, uid: 3f1c}
+        ///   - *owner
+        /// ```
+        DUPLICATE_OWNER = "duplicate-owner";
+
+        /// A CRD's schema has a `format` that the server does not know.
+        ///
+        /// The server ignores it, so any value passes. Use a known format, a `pattern` or a CEL rule.
+        ///
+        /// ```yaml
+        /// type: string
+        /// format: url # should be `uri`
+        /// ```
+        CRD_UNKNOWN_FORMAT = "crd-unknown-format";
+
+        /// A Secret of type `kubernetes.io/tls` does not hold PEM text.
+        ///
+        /// The server stores it, and whatever serves TLS with it then fails. The key is not compared
+        /// with the certificate.
+        ///
+        /// ```yaml
+        /// type: kubernetes.io/tls
+        /// stringData: {tls.crt: changeme, tls.key: changeme}
+        /// ```
+        TLS_SECRET_NOT_PEM = "tls-secret-not-pem";
     }
 }

@@ -154,5 +154,72 @@ rules! {
         ///         - name: db # has no `image`
         /// ```
         STATEFULSET_POD_TEMPLATE = "statefulset-pod-template";
+
+        /// A pod lists the same port twice, or two ports that differ only in `hostIP` or `hostPort`.
+        ///
+        /// Server-side apply refuses the repeat within one container, and `kubectl apply` may drop both
+        /// entries when you remove one.
+        ///
+        /// ```yaml
+        /// ports:
+        ///   - {name: web, containerPort: 8080}
+        ///   - {name: metrics, containerPort: 8080}
+        /// ```
+        DUPLICATE_PORT = "duplicate-port";
+
+        /// An address is in `hostAliases` twice.
+        ///
+        /// The list is merged by address, so patches may drop an entry. Give one entry all the names.
+        ///
+        /// ```yaml
+        /// hostAliases:
+        ///   - {ip: 192.0.2.1, hostnames: [a.example.com]}
+        ///   - {ip: 192.0.2.1, hostnames: [b.example.com]}
+        /// ```
+        DUPLICATE_HOST_ALIAS = "duplicate-host-alias";
+
+        /// Two items of a volume are written to the same path, or one inside the other.
+        ///
+        /// One of them is lost, or the kubelet cannot mount the volume.
+        ///
+        /// ```yaml
+        /// configMap:
+        ///   name: settings
+        ///   items:
+        ///     - {key: a, path: conf}
+        ///     - {key: b, path: conf/b}
+        /// ```
+        OVERLAPPING_PATHS = "overlapping-paths";
+
+        /// An entry of a projected volume's `sources` is empty.
+        ///
+        /// It adds no file. Its source has often slipped out of it by wrong indentation.
+        ///
+        /// ```yaml
+        /// projected:
+        ///   sources: [{}]
+        /// ```
+        EMPTY_PROJECTION = "empty-projection";
+
+        /// The name of a pod or workload is not a DNS label.
+        ///
+        /// It becomes part of its pods' host names, where a dot or a 64th character misleads or is cut off.
+        ///
+        /// ```yaml
+        /// kind: Deployment
+        /// metadata: {name: shop.example.com}
+        /// ```
+        NAME_NOT_DNS_LABEL = "name-not-dns-label";
+
+        /// An indexed Job has more than 100,000 completions and runs more than 10,000 at once.
+        ///
+        /// The list of finished indexes may outgrow what the server can store, and the Job then never ends.
+        ///
+        /// ```yaml
+        /// completionMode: Indexed
+        /// completions: 500000
+        /// parallelism: 20000
+        /// ```
+        OVERSIZED_JOB = "oversized-job";
     }
 }

@@ -4,6 +4,7 @@ mod controller;
 mod fixes;
 mod fixtures;
 mod growth;
+mod live_objects;
 mod openshift;
 mod rules;
 mod upstream;

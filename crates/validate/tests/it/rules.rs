@@ -62,6 +62,7 @@ fn every_rule_is_produced_by_a_fixture_or_a_test() {
     }
     // These need a special schema, a neighbour or a stored object, and name the rules that they expect.
     let tests = [
+        include_str!("live_objects.rs"),
         include_str!("controller/dispatch.rs"),
         include_str!("controller/references.rs"),
         include_str!("growth.rs"),

@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use kubemodel_catalog::ValidateTable;
+use kubemodel_catalog::{ServerFlags, ValidateTable};
 use kubemodel_check::{Failure, Ignores, Settings, Treatment, TypeMeta};
-use kubemodel_schema::WhenIgnored;
-use kubemodel_validate::Options;
+use kubemodel_schema::{FeatureGates, RuntimeConfig, WhenIgnored};
+use kubemodel_validate::{Apply, Options};
 
 use super::{Check, ProjectFolder};
 use crate::manifests::{Input, InputError, OldObjects, Selection};
@@ -27,6 +27,14 @@ pub struct CheckOptions {
     pub literal: Option<bool>,
     /// Whether to add the rules of controllers and webhooks.
     pub controller_rules: Option<bool>,
+    /// How the objects are applied. If the project does not say either, it is on one of the two sides.
+    pub apply: Option<Apply>,
+    /// Who applies them on the server's side.
+    pub field_manager: Option<String>,
+    /// The server's `--feature-gates`, which add to the project's and the cluster's.
+    pub feature_gates: FeatureGates,
+    /// The server's `--runtime-config`, which adds in the same way.
+    pub runtime_config: RuntimeConfig,
     /// Whether to skip the kinds that no schema describes.
     pub ignore_missing_schemas: Option<bool>,
     /// The kinds to skip, each as `KIND` or `APIVERSION/KIND`.
@@ -56,6 +64,7 @@ impl Workspace {
             project.exclude_from(&mut selection.walk);
         }
 
+        options.schemas.server_flags = true;
         let input = Input::start(selection);
         let schemas = self.load(&options.schemas)?;
         let input = input()?;
@@ -65,10 +74,15 @@ impl Workspace {
         let needed = needed.map(|meta| (meta.api_version.as_str(), meta.kind.as_str()));
         let schemas = schemas.for_input(input.definitions(), needed)?;
 
+        let flags = self.server_flags(project.as_ref(), &options);
         let treatment = |meta: &TypeMeta| (meta.clone(), options.treatment(meta, &schemas));
         let settings = Settings {
             options: Options {
                 version: schemas.registry.version(),
+                feature_gates: flags.feature_gates,
+                runtime_config: flags.runtime_config,
+                apply: options.apply.unwrap_or(Apply::Either),
+                field_manager: options.field_manager.clone(),
                 controller_rules: options.controller_rules.unwrap_or(true),
             },
             treatments: input.types().map(treatment).collect(),
@@ -87,6 +101,21 @@ impl Workspace {
             project,
         })
     }
+
+    /// The project's flags for the server, then the cluster's, and then the command's.
+    fn server_flags(&self, project: Option<&ProjectFolder>, options: &CheckOptions) -> ServerFlags {
+        let layers = [
+            project.map(|it| (&it.table.feature_gates, &it.table.runtime_config)),
+            (self.cluster_flags.get()).map(|it| (&it.feature_gates, &it.runtime_config)),
+            Some((&options.feature_gates, &options.runtime_config)),
+        ];
+        let mut flags = ServerFlags::default();
+        for (gates, apis) in layers.into_iter().flatten() {
+            flags.feature_gates.extend(gates);
+            flags.runtime_config.extend(apis);
+        }
+        flags
+    }
 }
 
 impl CheckOptions {
@@ -99,6 +128,12 @@ impl CheckOptions {
         self.schemas.crds.splice(..0, project.locate(&table.crd));
         self.skip.extend_from_slice(&table.skip);
         self.gitignore = self.gitignore.or(table.gitignore);
+        self.apply = self.apply.or(table.apply.map(|apply| match apply {
+            kubemodel_catalog::Apply::Client => Apply::Client,
+            kubemodel_catalog::Apply::Server => Apply::Server,
+            kubemodel_catalog::Apply::Replace => Apply::Replace,
+        }));
+        self.field_manager = self.field_manager.take().or(table.field_manager.clone());
         self.literal = self.literal.or(table.literal);
         self.controller_rules = self.controller_rules.or(table.controller_rules);
         self.ignore_missing_schemas = self.ignore_missing_schemas.or(table.ignore_missing_schemas);

@@ -53,6 +53,7 @@ impl Workspace {
                 options: Options {
                     version: side.release.unwrap_or(self.version()),
                     controller_rules: false,
+                    ..Options::default()
                 },
                 treatments: types.iter().map(treatment).collect(),
                 ..Settings::default()

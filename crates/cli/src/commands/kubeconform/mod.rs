@@ -75,6 +75,7 @@ impl Flags {
             options: Options {
                 version: self.release(),
                 controller_rules: false,
+                ..Options::default()
             },
             treatments: input.types().map(treatment).collect(),
             deny_duplicate_keys: self.strict,

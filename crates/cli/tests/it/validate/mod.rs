@@ -1,5 +1,6 @@
 //! `kubemodel validate`.
 
+mod apply;
 mod ci;
 mod objects;
 mod one_verdict;

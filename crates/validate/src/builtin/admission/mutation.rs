@@ -1,6 +1,6 @@
 //! MutatingAdmissionPolicy and its binding.
 //!
-//! Variables and mutations may build objects, as our CEL does not, and so are not compiled.
+//! Our CEL builds no objects, so an expression that does is not compiled.
 //!
 //! Matches `ValidateMutatingAdmissionPolicy` and `ValidateMutatingAdmissionPolicyBinding` in
 //! Kubernetes' `pkg/apis/admissionregistration/validation`.
@@ -16,10 +16,14 @@ const PATCHES: [(&str, &str); 2] = [
 
 pub(super) fn check(policy: Field<'_>) {
     let spec = policy.get("spec");
-    check_shared(spec);
+    let mut environment = check_shared(spec);
     check_operations(spec.get("matchConstraints"));
     for variable in spec.items("variables") {
-        variable.get("expression").required_text();
+        let expression = variable.get("expression").required_text();
+        environment.define(
+            variable.get("name").str(),
+            expression.when(!builds_patch(expression)),
+        );
     }
     spec.get("mutations")
         .required()
@@ -28,6 +32,13 @@ pub(super) fn check(policy: Field<'_>) {
     spec.get("reinvocationPolicy")
         .required()
         .one_of(&["Never", "IfNeeded"]);
+}
+
+fn builds_patch(expression: Field<'_>) -> bool {
+    let mut words = expression
+        .str()
+        .split(|letter: char| !letter.is_ascii_alphanumeric());
+    words.any(|word| matches!(word, "Object" | "JSONPatch" | "jsonpatch"))
 }
 
 pub(super) fn check_binding(binding: Field<'_>) {
@@ -55,7 +66,11 @@ fn check_mutation(mutation: Field<'_>) {
     for (owner, name) in PATCHES {
         let patch = mutation.get(name).when(kind.passed());
         if owner == kind.str() {
-            patch.required_present().get("expression").required_text();
+            let expression = patch.required_present().get("expression").required_text();
+            expression.ensure(
+                builds_patch(expression),
+                "must build an `Object{…}`, or a list of `JSONPatch{…}`",
+            );
         } else {
             patch
                 .if_present()

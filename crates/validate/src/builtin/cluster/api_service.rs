@@ -16,15 +16,14 @@ pub(super) fn check(api: Field<'_>) {
         .unless(group.is_set() || is_core, Reason::Required, "is required")
         .if_set()
         .format(dns_subdomain);
-    let (name, expected) = (
-        api.at("metadata.name").if_set(),
-        format!("{}.{}", version.str(), group.str()),
-    );
+    let expected = format!("{}.{}", version.str(), group.str());
     let message = format_args!(
         "must be {}: the version, a dot and the group",
         Quoted(&expected)
     );
-    name.ensure(name.str() == expected, message);
+    for name in ["metadata.name", "metadata.generateName"].map(|name| api.at(name)) {
+        name.if_set().ensure(name.str() == expected, message);
+    }
     spec.get("groupPriorityMinimum").within(1..=20_000);
     spec.get("versionPriority").within(1..=1000);
     check_service(spec);

@@ -39,8 +39,12 @@ pub(super) fn check(request: Field<'_>) {
     let spec = request.get("spec");
     let message = "must be a PEM block of type CERTIFICATE REQUEST, encoded once more as base64";
     spec.get("request")
-        .ensure(request_bytes(spec.get("request").str()).is_some(), message);
-    check_signer(spec.get("signerName").required());
+        .ensure(is_request(spec.get("request").str()), message);
+    let signer = check_signer(spec.get("signerName").required());
+    signer.ensure(
+        signer.str() != "kubernetes.io/legacy-unknown",
+        "cannot be asked for in this version of the API",
+    );
     spec.get("expirationSeconds").if_present().at_least(600);
     let mut seen = Seen::new();
     for usage in spec.get("usages").required().each() {
@@ -48,15 +52,36 @@ pub(super) fn check(request: Field<'_>) {
     }
 }
 
-fn request_bytes(encoded: &str) -> Option<Vec<u8>> {
-    let bytes = base64::decode(encoded).ok()?;
+fn is_request(encoded: &str) -> bool {
+    let bytes = base64::decode(encoded).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
-    let (before, rest) = text.split_once("-----BEGIN CERTIFICATE REQUEST-----")?;
-    let (body, _) = rest.split_once("-----END CERTIFICATE REQUEST-----")?;
-    let lines = body.lines().filter(|line| !line.contains(':'));
-    let der = base64::decode(&lines.flat_map(str::split_whitespace).collect::<String>()).ok()?;
-    let starts_a_line = before.is_empty() || before.ends_with('\n');
-    (starts_a_line && is_whole_sequence(&der)).then_some(der)
+    matches!(
+        pem_blocks(&text).next(),
+        Some(("CERTIFICATE REQUEST", Some(_)))
+    )
+}
+
+/// The type of each PEM block, and its content if that is whole.
+pub(super) fn pem_blocks(text: &str) -> impl Iterator<Item = (&str, Option<Vec<u8>>)> {
+    let mut lines = text.lines().map(str::trim_end);
+    std::iter::from_fn(move || {
+        let label =
+            lines.find_map(|line| line.strip_prefix("-----BEGIN ")?.strip_suffix("-----"))?;
+        let (end, mut body) = (format!("-----END {label}-----"), String::new());
+        loop {
+            match lines.next()? {
+                line if line == end => break,
+                line if line.contains(':') => {}
+                line => body.extend(line.split_whitespace()),
+            }
+        }
+        Some((
+            label,
+            base64::decode(&body)
+                .ok()
+                .filter(|der| is_whole_sequence(der)),
+        ))
+    })
 }
 
 /// Whether this is one DER sequence, as long as its header says: no line of it has been lost.
@@ -71,7 +96,7 @@ fn is_whole_sequence(der: &[u8]) -> bool {
     }
 }
 
-fn check_signer(signer: Field<'_>) {
+pub(super) fn check_signer(signer: Field<'_>) -> Field<'_> {
     let (domain, path) = signer.str().split_once('/').unwrap_or_default();
     let is_well_formed = domain.contains('.')
         && domain.split('.').all(|label| dns_label(label).is_ok())
@@ -87,8 +112,4 @@ fn check_signer(signer: Field<'_>) {
             "must have a domain of at most 253 characters",
         )
         .max_bytes(571)
-        .ensure(
-            signer.str() != "kubernetes.io/legacy-unknown",
-            "cannot be asked for in this version of the API",
-        );
 }

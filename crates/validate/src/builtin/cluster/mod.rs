@@ -1,25 +1,26 @@
 //! The small kinds that a cluster runs on.
 //!
-//! Matches `ValidateNamespace` in Kubernetes' `pkg/apis/core/validation`, and `ValidateLease` in
-//! `pkg/apis/coordination/validation`.
+//! Matches `ValidateNamespace` in Kubernetes' `pkg/apis/core/validation`.
 
 mod api_service;
 mod certificates;
 mod events;
+mod leases;
 mod node;
 mod scheduling;
+mod trust_bundle;
 
+use crate::features::Feature;
 use kubemodel_document::{Node, Value};
-use kubemodel_formats::names::{dns_label, path_segment, qualified_name};
+use kubemodel_formats::names::{config_key, dns_label, path_segment, qualified_name};
 
 use super::KindRules;
-use super::gates::{Gate, NOT_YET, gate};
+use super::gates::{Gate, gate};
 use crate::field::{Field, FieldMut};
 use crate::meta::is_bare_finalizer;
 
 const LEADER_ELECTION: Gate = gate(
-    "CoordinatedLeaderElection",
-    NOT_YET,
+    Feature::CoordinatedLeaderElection,
     &["spec.strategy", "spec.preferredHolder"],
 );
 
@@ -31,11 +32,15 @@ pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "Node")
         .keeps_status()
         .defaults(node::defaults)
+        .gates(&[gate(
+            Feature::InPlacePodVerticalScalingSchedulerPreemption,
+            &["spec.podPreemptionPolicy"],
+        )])
         .check(node::check)
         .on_create(node::check_create)
         .on_update(node::check_update),
     KindRules::new("v1", "Event")
-        .name(path_segment)
+        .any_name()
         .bare_finalizers()
         .check(events::check_core),
     KindRules::new("events.k8s.io/v1", "Event")
@@ -45,9 +50,14 @@ pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("coordination.k8s.io/v1", "Lease")
         .bare_finalizers()
         .gates(&[LEADER_ELECTION])
-        .check(check_lease),
+        .check(leases::check),
+    KindRules::new("coordination.k8s.io/v1beta1", "LeaseCandidate")
+        .name(config_key)
+        .bare_finalizers()
+        .check(leases::check_candidate)
+        .on_update(leases::check_candidate_update),
     KindRules::new("policy/v1", "PodDisruptionBudget")
-        .name(path_segment)
+        .any_name()
         .bare_finalizers()
         .check(scheduling::check_budget),
     KindRules::new("scheduling.k8s.io/v1", "PriorityClass")
@@ -65,9 +75,23 @@ pub(super) const KINDS: &[KindRules] = &[
         .defaults(|mut api| _ = api.at("spec.service").default("port", 443))
         .check(api_service::check),
     KindRules::new("certificates.k8s.io/v1", "CertificateSigningRequest")
-        .name(path_segment)
+        .any_name()
         .prepare(keep_spec)
         .on_create(certificates::check),
+    KindRules::new("certificates.k8s.io/v1", "ClusterTrustBundle")
+        .any_name()
+        .check(trust_bundle::check)
+        .on_update(trust_bundle::check_update),
+    KindRules::new(
+        "storagemigration.k8s.io/v1alpha1",
+        "StorageVersionMigration",
+    )
+    .check(check_migration)
+    .on_update(|migration, old| {
+        migration
+            .at("spec.resource")
+            .immutable(old.at("spec.resource"));
+    }),
 ];
 
 /// An update cannot reach the spec: the stored one stays.
@@ -79,11 +103,12 @@ fn keep_spec(mut object: FieldMut<'_>, old: Option<&Node>) {
 
 fn prepare_namespace(mut namespace: FieldMut<'_>, old: Option<&Node>) {
     // The label of a name that is wrong, or yet to be generated, would only mislead.
+    const LABEL: &str = "kubernetes.io/metadata.name";
     let name = namespace.str("metadata.name").to_owned();
     if dns_label(&name).is_ok() && namespace.get("metadata.generateName").is_none() {
-        namespace
-            .make("metadata.labels")
-            .set("kubernetes.io/metadata.name", name);
+        namespace.make("metadata.labels").set(LABEL, name);
+    } else {
+        namespace.at("metadata.labels").remove(LABEL);
     }
     let mut spec = namespace.make("spec");
     let mut list = spec
@@ -108,10 +133,7 @@ fn check_namespace(namespace: Field<'_>) {
     }
 }
 
-fn check_lease(lease: Field<'_>) {
-    lease
-        .at("spec.leaseDurationSeconds")
-        .if_present()
-        .at_least(1);
-    lease.at("spec.leaseTransitions").non_negative();
+fn check_migration(migration: Field<'_>) {
+    migration.at("spec.resource.resource").required();
+    migration.at("spec.resource.version").required();
 }

@@ -9,6 +9,7 @@ use crate::Reason;
 use crate::builtin::network::{check_one_range_per_family, check_range};
 use crate::builtin::pod::{TAINT_EFFECTS, check_resource_amount, round_resources};
 use crate::field::{Field, FieldMut, Seen};
+use crate::rules::Warning;
 
 pub(super) fn defaults(mut node: FieldMut<'_>) {
     let mut spec = node.at("spec");
@@ -24,11 +25,19 @@ pub(super) fn defaults(mut node: FieldMut<'_>) {
         let ranges: Vec<Node> = vec![range.clone()];
         spec.set("podCIDRs", ranges);
     }
+    if let Some(first) = spec.get("podCIDRs").and_then(|it| it.items().first()) {
+        let first = first.detached();
+        spec.default_if_empty("podCIDR", first);
+    }
     round_resources(node.at("status.capacity"));
     round_resources(node.at("status.allocatable"));
 }
 
 pub(super) fn check(node: Field<'_>) {
+    (node.at("spec.externalID").if_set()).warn(
+        Warning::DEPRECATED_FIELD,
+        "is deprecated, and nothing reads it",
+    );
     let mut seen = Seen::new();
     for taint in node
         .at("spec.taints")
@@ -74,5 +83,9 @@ pub(super) fn check_update(node: Field<'_>, old: Field<'_>) {
         .immutable_else(Reason::Forbidden, before.get("externalID"));
     if !before.get("podCIDRs").is_set() {
         check_create(node);
+    } else {
+        for range in spec.items("podCIDRs") {
+            check_range(range.as_warning(Warning::AMBIGUOUS_IP));
+        }
     }
 }

@@ -7,9 +7,9 @@
 use kubemodel_formats::names::dns_label;
 
 use crate::Reason;
-use crate::builtin::pod::{check_overhead, check_tolerations, round_resources};
+use crate::builtin::pod::{check_node_labels, check_overhead, check_tolerations, round_resources};
 use crate::field::{Field, FieldMut, Seen};
-use crate::meta::{check_labels, check_selector};
+use crate::meta::check_selector;
 
 const HIGHEST_PRIORITY: i64 = 1_000_000_000;
 const SYSTEM_PRIORITIES: [(&str, i64); 2] = [
@@ -73,7 +73,7 @@ pub(super) fn check_runtime(class: Field<'_>) {
             .at("overhead.podFixed")
             .reported_as(class.get("overhead")),
     );
-    check_labels(class.at("scheduling.nodeSelector"));
+    check_node_labels(class.at("scheduling.nodeSelector"));
     let tolerations = class.at("scheduling.tolerations");
     check_tolerations(tolerations.reported_as(tolerations.get("tolerations")));
     let mut seen = Seen::new();

@@ -15,6 +15,9 @@ use crate::messages::Quoted;
 pub(super) fn defaults(mut devices: FieldMut<'_>) {
     for mut request in devices.items("requests") {
         default_exact_request(request.at("exactly"));
+        if !request.str("deviceClassName").is_empty() {
+            default_exact_request(request.reborrow());
+        }
         request
             .items("firstAvailable")
             .for_each(default_exact_request);
@@ -71,11 +74,19 @@ pub(super) fn check(devices: Field<'_>) {
 fn check_request(request: Field<'_>) {
     let options = request.get("firstAvailable");
     let choice = "needs exactly one of `exactly` and `firstAvailable`";
-    match (request.has("exactly"), options.is_set()) {
-        (true, false) => check_exact_request(request.get("exactly")),
-        (true, true) => _ = request.invalid(choice),
-        (false, false) => _ = request.missing(choice),
-        (false, true) => {
+    // Before v1beta2, the fields of `exactly` are in the request itself.
+    let is_flat = (request.fields()).any(|(name, it)| {
+        !matches!(name, "name" | "firstAvailable") && (it.is_set() || name == "adminAccess")
+    });
+    let exact = request
+        .get("exactly")
+        .present()
+        .or(is_flat.then_some(request));
+    match (exact, options.is_set()) {
+        (Some(exact), false) => check_exact_request(exact),
+        (Some(_), true) => _ = request.invalid(choice),
+        (None, false) => _ = request.missing(choice),
+        (None, true) => {
             let mut names = Seen::new();
             for option in options.max_items(8).each() {
                 option.get("name").format(dns_label).unique_in(&mut names);

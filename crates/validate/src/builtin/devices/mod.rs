@@ -3,9 +3,11 @@
 //! Matches `ValidateResourceClaim`, `ValidateResourceClaimTemplate` and `ValidateDeviceClass` in
 //! Kubernetes' `pkg/apis/resource/validation`.
 
+mod capacity;
 mod claim;
 mod gates;
 mod slice;
+mod taints;
 
 use kubemodel_formats::Fault;
 use kubemodel_formats::names::{c_identifier, dns_subdomain};
@@ -40,6 +42,7 @@ pub(super) const KINDS: &[KindRules] = &[
         .gates(gates::SLICE)
         .check(slice::check)
         .on_update(slice::check_update),
+    KindRules::new(API_VERSION, "DeviceTaintRule").check(taints::check_rule),
 ];
 
 fn check_same_spec(object: Field<'_>, old: Field<'_>) {

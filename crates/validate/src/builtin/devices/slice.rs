@@ -4,9 +4,10 @@
 //! `pkg/apis/resource/validation`.
 
 use kubemodel_cel::is_semantic_version;
-use kubemodel_formats::names::{dns_label, dns_subdomain};
+use kubemodel_formats::names::{dns_label, dns_subdomain, qualified_name};
 
-use super::check_attribute_name;
+use super::taints::check_taint;
+use super::{capacity, check_attribute_name};
 use crate::builtin::pod::{check_csi_driver_name, check_node_selector};
 use crate::field::{Field, Seen};
 
@@ -14,20 +15,54 @@ pub(super) fn check(slice: Field<'_>) {
     let spec = slice.get("spec");
     check_csi_driver_name(spec.get("driver"));
     let pool = spec.get("pool");
-    pool.get("name").required().max_bytes(253).ensure(
-        pool.get("name")
-            .str()
+    check_pool_name(pool.get("name"));
+    pool.get("generation").non_negative();
+    pool.get("resourceSliceCount").at_least(1);
+    check_nodes(spec);
+    let counter_sets = capacity::check_counter_sets(spec.get("sharedCounters"));
+    let mut names = Seen::new();
+    for device in spec.get("devices").max_items(128).each() {
+        device.get("name").format(dns_label).unique_in(&mut names);
+        // Before v1beta2, the rest of a device is under `basic`.
+        let device = device.get("basic").present().unwrap_or(device);
+        check_device(device);
+        capacity::check_consumption(device.get("consumesCounters"), &counter_sets);
+        check_bindings(device);
+        if spec.get("perDeviceNodeSelection").is_true() {
+            check_nodes(device);
+        } else {
+            let chooses = ["nodeName", "nodeSelector", "allNodes"]
+                .iter()
+                .any(|it| device.has(it));
+            device.ensure(
+                !chooses,
+                "can choose its nodes only with `perDeviceNodeSelection: true`",
+            );
+        }
+    }
+}
+
+pub(super) fn check_pool_name(name: Field<'_>) {
+    name.required().max_bytes(253).ensure(
+        name.str()
             .split('/')
             .all(|part| dns_subdomain(part).is_ok()),
         "must be lower-case DNS names with slashes between them",
     );
-    pool.get("generation").non_negative();
-    pool.get("resourceSliceCount").at_least(1);
-    check_nodes(spec);
-    let mut names = Seen::new();
-    for device in spec.get("devices").max_items(128).each() {
-        device.get("name").format(dns_label).unique_in(&mut names);
-        check_device(device);
+}
+
+fn check_bindings(device: Field<'_>) {
+    let lists = ["bindingConditions", "bindingFailureConditions"].map(|name| device.get(name));
+    let mut seen = Seen::new();
+    for (list, other) in [(lists[0], lists[1]), (lists[1], lists[0])] {
+        let message = format_args!("is required with `{}`", other.name());
+        for condition in list
+            .max_items(4)
+            .ensure(list.is_set() || !other.is_set(), message)
+            .each()
+        {
+            condition.format(qualified_name).unique_in(&mut seen);
+        }
     }
 }
 
@@ -71,6 +106,10 @@ fn check_device(device: Field<'_>) {
     for (_, entry) in attributes.entries().chain(capacities.entries()) {
         check_attribute_name(entry.as_key());
     }
+    for (_, entry) in capacities.entries() {
+        capacity::check_request_policy(entry, device.get("allowMultipleAllocations").is_true());
+    }
+    device.items("taints").for_each(check_taint);
     for (_, attribute) in attributes.entries() {
         check_single(
             attribute,

@@ -4,6 +4,7 @@
 //! Kubernetes' `pkg/apis/core/validation`, and `ValidateIPAddress` and `ValidateServiceCIDR` in
 //! `pkg/apis/networking/validation`.
 
+use crate::features::Feature;
 use std::net::IpAddr;
 
 use crate::rules::Warning;
@@ -12,15 +13,17 @@ use kubemodel_formats::names::{dns_subdomain, path_segment};
 
 use crate::field::Field;
 
-/// The first release that refuses an ambiguous spelling in the older fields. Others warn of it.
-const STRICT_SINCE: u16 = 36;
+/// The gate that refuses an ambiguous spelling in the older fields. Without it, that is a warning.
+const STRICT: Feature = Feature::StrictIPCIDRValidation;
 
 /// An address in one of the older fields.
 pub(in crate::builtin) fn check_address(address: Field<'_>) -> Option<IpAddr> {
     address
         .format(ip::parse_legacy)
-        .warning_unless(address.since(STRICT_SINCE), Warning::AMBIGUOUS_IP)
-        .format(ip::parse_strict);
+        .warning_unless(address.is_on(STRICT), Warning::AMBIGUOUS_IP)
+        .format(ip::parse_strict)
+        .as_warning(Warning::NON_CANONICAL_IP)
+        .format(ip::parse_canonical);
     ip::parse_legacy(address.str()).ok()
 }
 
@@ -33,8 +36,10 @@ pub(in crate::builtin) fn check_range(range: Field<'_>) -> Option<Cidr> {
 pub(super) fn check_written_range(field: Field<'_>, text: &str) -> Option<Cidr> {
     field
         .format(|_| Cidr::parse_legacy(text))
-        .warning_unless(field.since(STRICT_SINCE), Warning::AMBIGUOUS_IP)
-        .format(|_| Cidr::parse_strict(text));
+        .warning_unless(field.is_on(STRICT), Warning::AMBIGUOUS_IP)
+        .format(|_| Cidr::parse_strict(text))
+        .as_warning(Warning::NON_CANONICAL_IP)
+        .format(|_| Cidr::parse_canonical(text));
     Cidr::parse_legacy(text).ok()
 }
 
@@ -45,7 +50,7 @@ pub(super) fn check_reachable_address(field: Field<'_>) -> Option<IpAddr> {
     Some(address)
 }
 
-fn reachable(address: IpAddr) -> Result<(), &'static str> {
+pub(super) fn reachable(address: IpAddr) -> Result<(), &'static str> {
     let is_link_local = match address {
         IpAddr::V4(v4) => matches!(v4.octets(), [169, 254, ..] | [224, 0, 0, _]),
         IpAddr::V6(v6) => v6.is_unicast_link_local() || v6.segments()[0] & 0xff0f == 0xff02,

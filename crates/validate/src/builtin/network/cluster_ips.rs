@@ -3,7 +3,9 @@
 //! Matches `ValidateServiceClusterIPsRelatedFields`, `validateUpgradeDowngradeClusterIPs` and
 //! `validateUpgradeDowngradeIPFamilies` in Kubernetes' `pkg/apis/core/validation`.
 
-use super::addresses::{check_address, check_one_per_family};
+use kubemodel_formats::ip;
+
+use super::addresses::{check_address, check_one_per_family, reachable};
 use super::service_defaults::Exposure;
 use crate::field::{Field, Seen};
 
@@ -74,11 +76,20 @@ pub(super) fn check_update(spec: Field<'_>, before: Field<'_>) {
         let message = "cannot become `None`: delete the Service and create it again";
         addresses.index(0).ensure(is_headless(before), message);
     } else if addresses.is_set() {
+        spec.get("clusterIP")
+            .when(!held.is_set())
+            .format(|text| ip::parse_legacy(text).map_or(Ok(()), reachable))
+            .pinned_after(held.index(0));
         for (address, held) in addresses.each().zip(held.each()) {
             address.immutable(held);
         }
     } else if previous.is_set() {
         families.index(0).if_present().immutable(previous.index(0));
+    } else {
+        families
+            .index(0)
+            .if_present()
+            .pinned_after(previous.index(0));
     }
     let shrinks = |new: Field<'_>, old: Field<'_>| new.len() == 1 && old.len() == 2;
     let gives_up = shrinks(addresses, held) || shrinks(families, previous);

@@ -9,6 +9,7 @@ mod policy;
 mod service;
 mod service_defaults;
 
+use crate::features::Feature;
 use kubemodel_formats::{ip, names};
 
 pub(super) use self::addresses::{check_address, check_one_range_per_family, check_range};
@@ -17,8 +18,7 @@ use super::gates::{Gate, gate};
 
 const NETWORKING: &str = "networking.k8s.io/v1";
 const NODE_HINTS: Gate = gate(
-    "PreferSameTrafficDistribution",
-    34,
+    Feature::PreferSameTrafficDistribution,
     &["endpoints[].hints.forNodes"],
 );
 

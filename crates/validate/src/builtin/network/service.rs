@@ -3,13 +3,14 @@
 //! Matches `ValidateServiceCreate` and `ValidateServiceUpdate` in Kubernetes'
 //! `pkg/apis/core/validation`, and `GetWarningsForService` in `pkg/api/service`.
 
+use crate::features::Feature;
 use std::collections::BTreeMap;
 
 use crate::rules::Warning;
 use kubemodel_formats::ip::Cidr;
 use kubemodel_formats::names::{dns_label, dns_subdomain, dns1035_label, qualified_name};
 
-use super::addresses::{check_reachable_address, check_written_range};
+use super::addresses::{check_address, check_reachable_address, check_written_range};
 use super::cluster_ips::{self, is_headless};
 use super::service_defaults::Exposure;
 use crate::Reason;
@@ -42,10 +43,26 @@ pub(super) fn check(service: Field<'_>) {
     for address in spec.items("externalIPs") {
         check_reachable_address(address);
     }
+    // The server never refuses this address.
+    let balancer = spec.get("loadBalancerIP").if_set();
+    check_address(balancer.as_warning(Warning::AMBIGUOUS_IP));
+    if is_headless(spec) && kind.str() == "ClusterIP" {
+        warn_of_headless_fields(spec);
+    }
     if kind.passed() {
         check_node_ports(spec, exposure);
         check_traffic_policies(spec, exposure);
         check_balancer(spec, annotations, exposure);
+    }
+}
+
+fn warn_of_headless_fields(spec: Field<'_>) {
+    for name in ["loadBalancerIP", "externalIPs", "sessionAffinity"] {
+        let field = spec.get(name).if_set();
+        field.when(field.str() != "None").warn(
+            Warning::HEADLESS_FIELD_IGNORED,
+            "is ignored with `clusterIP: None`",
+        );
     }
 }
 
@@ -55,9 +72,9 @@ pub(super) fn check_create(service: Field<'_>) {
         .format(service_name(service));
 }
 
-/// The name of a Service may begin with a digit only since 1.36.
+/// The name of a Service may begin with a digit only under a feature gate.
 pub(super) fn service_name(field: Field<'_>) -> NameRule {
-    if field.since(36) {
+    if field.is_on(Feature::RelaxedServiceNameValidation) {
         dns_label
     } else {
         dns1035_label
@@ -75,9 +92,11 @@ pub(super) fn check_update(service: Field<'_>, old: Field<'_>) {
             .immutable(before.get("loadBalancerClass"));
     }
     let held = before.get("healthCheckNodePort");
+    let port = spec.get("healthCheckNodePort");
     if exposure.health_check && held.is_set() {
-        spec.get("healthCheckNodePort")
-            .immutable_else(Reason::Forbidden, held);
+        port.immutable_else(Reason::Forbidden, held);
+    } else if exposure.health_check && previous.health_check {
+        port.if_set().pinned_after(held);
     }
 }
 
@@ -168,7 +187,7 @@ fn check_affinity(spec: Field<'_>) {
 
 fn check_topology(spec: Field<'_>, annotations: Field<'_>) {
     let known = ["PreferClose", "PreferSameZone", "PreferSameNode"];
-    let known = if spec.since(34) {
+    let known = if spec.is_on(Feature::PreferSameTrafficDistribution) {
         &known[..]
     } else {
         &known[..1]

@@ -3,6 +3,7 @@
 //! Matches `validateAffinity` and `validateTopologySpreadConstraints` in Kubernetes'
 //! `pkg/apis/core/validation`.
 
+use crate::features::Feature;
 use std::collections::BTreeMap;
 
 use crate::rules::Warning;
@@ -83,7 +84,7 @@ pub(super) fn check_spread(constraints: Field<'_>) {
                 .one_of(&["Honor", "Ignore"]);
         }
         check_pod_selector(constraint);
-        if constraint.since(34) {
+        if constraint.is_on(Feature::MatchLabelKeysInPodTopologySpreadSelectorMerge) {
             check_label_keys(constraint);
         } else {
             check_unmerged_label_keys(constraint);

@@ -3,6 +3,7 @@
 //! Matches `SetDefaults_Pod`, `SetDefaults_PodSpec`, `SetDefaults_Container` and
 //! `SetDefaults_Volume` in Kubernetes' `pkg/apis/core/v1`.
 
+use crate::features::Feature;
 use kubemodel_document::Node;
 
 use super::CONTAINER_LISTS;
@@ -53,7 +54,7 @@ pub(super) fn default_pod(mut pod: FieldMut<'_>) {
                 .for_each(default_host_port);
         }
     }
-    if spec.since(34) {
+    if spec.is_on(Feature::PodLevelResources) {
         default_pod_resources(&mut spec);
     }
 }
@@ -160,7 +161,7 @@ pub(crate) fn default_source(name: &str, mut source: FieldMut<'_>) {
             source.default("fsType", "ext4").default("readOnly", false);
         }
         "ephemeral" => default_claim_spec(source.at("volumeClaimTemplate").make("spec")),
-        "image" if source.since(35) => {
+        "image" if source.is_on(Feature::ImageVolume) => {
             let policy = default_pull_policy(source.str("reference"));
             source.default_if_empty("pullPolicy", policy);
         }

@@ -3,10 +3,12 @@
 //! Matches `validateDNSPolicy`, `validatePodDNSConfig`, `ValidateHostAliases` and
 //! `validatePodHostName` in Kubernetes' `pkg/apis/core/validation`.
 
+use crate::features::Feature;
 use kubemodel_formats::names::{dns_subdomain, dns_subdomain_with_underscore};
 
 use crate::builtin::network::check_address;
-use crate::field::Field;
+use crate::field::{Field, Seen};
+use crate::rules::Warning;
 
 pub(super) fn check_resolver(spec: Field<'_>) {
     let policies = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"];
@@ -25,8 +27,13 @@ pub(super) fn check_resolver(spec: Field<'_>) {
     for option in config.items("options") {
         option.get("name").required_at(option);
     }
+    let mut aliased = Seen::new();
     for alias in spec.items("hostAliases") {
-        check_address(alias.get("ip"));
+        let address = alias.get("ip");
+        address
+            .when(check_address(address).is_some())
+            .as_warning(Warning::DUPLICATE_HOST_ALIAS)
+            .unique_in(&mut aliased);
         for hostname in alias.items("hostnames") {
             hostname.format(dns_subdomain);
         }
@@ -49,7 +56,7 @@ fn check_searches(searches: Field<'_>) {
         "must fit in 2048 characters, with a space between domains",
     );
     for domain in searches.each() {
-        let is_relaxed = domain.is_relaxed_since(33);
+        let is_relaxed = domain.is_relaxed_by(Feature::RelaxedDNSSearchValidation);
         let rule = if is_relaxed {
             dns_subdomain_with_underscore
         } else {

@@ -2,6 +2,7 @@
 //!
 //! Matches `ValidateEnv` and `ValidateEnvFrom` in Kubernetes' `pkg/apis/core/validation`.
 
+use crate::features::Feature;
 use crate::rules::Warning;
 use kubemodel_formats::names::{
     config_key, dns_subdomain, env_var_name, prefix_of, relaxed_env_var_name,
@@ -40,7 +41,7 @@ pub(super) fn check_env(variables: Field<'_>, volumes: &Volumes<'_>) {
         }
         names.insert(name.str(), name.span());
         if let Some(source) = variable.get("valueFrom").present() {
-            let is_offered = source.since(35) || source.has("fileKeyRef");
+            let is_offered = source.is_on(Feature::EnvFiles) || source.has("fileKeyRef");
             let offered = &VALUE_SOURCES[..if is_offered { 5 } else { 4 }];
             source
                 .exactly_one_of(offered)
@@ -64,11 +65,13 @@ pub(super) fn check_env_from(sources: Field<'_>) {
 }
 
 fn check_variable_name(name: Field<'_>) -> Field<'_> {
-    name.format(if name.is_relaxed_since(32) {
-        relaxed_env_var_name
-    } else {
-        env_var_name
-    })
+    name.format(
+        if name.is_relaxed_by(Feature::RelaxedEnvironmentVariableValidation) {
+            relaxed_env_var_name
+        } else {
+            env_var_name
+        },
+    )
 }
 
 fn check_value_source(source: Field<'_>, volumes: &Volumes<'_>) {

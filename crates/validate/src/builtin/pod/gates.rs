@@ -2,53 +2,115 @@
 //!
 //! Matches `dropDisabledFields` in Kubernetes' `pkg/api/pod`.
 
+use crate::features::{Feature, Server};
 use std::collections::BTreeSet;
 
 use kubemodel_document::{Node, Text, Value};
 
 use super::CONTAINER_LISTS;
-use crate::builtin::gates::{Gate, NOT_YET, any_at, fields_at, first_list, gate, warn_of_gate};
+use crate::builtin::gates::{Gate, any_at, fields_at, first_list, gate, warn_of_gate};
 use crate::field::{Field, FieldMut};
 
-const GATES: [Gate; 14] = [
-    gate("InPlacePodVerticalScaling", 33, &["*[].resizePolicy"]),
-    gate("ProcMountType", 33, &[PROC_MOUNT]),
+const GATES: &[Gate] = &[
+    gate(Feature::InPlacePodVerticalScaling, &["*[].resizePolicy"]),
+    gate(Feature::ProcMountType, &[PROC_MOUNT]),
     gate(
-        "SELinuxChangePolicy",
-        33,
+        Feature::SELinuxChangePolicy,
         &["securityContext.seLinuxChangePolicy"],
     ),
     gate(
-        "SupplementalGroupsPolicy",
-        33,
+        Feature::SupplementalGroupsPolicy,
         &["securityContext.supplementalGroupsPolicy"],
     ),
-    gate("UserNamespacesSupport", 33, &["hostUsers"]),
+    gate(Feature::UserNamespacesSupport, &["hostUsers"]),
     gate(
-        "DynamicResourceAllocation",
-        34,
+        Feature::DynamicResourceAllocation,
         &["resourceClaims", "*[].resources.claims"],
     ),
-    gate("PodLevelResources", 34, &["resources"]),
+    gate(Feature::PodLevelResources, &["resources"]),
     gate(
-        "ContainerRestartRules",
-        35,
+        Feature::ContainerRestartRules,
         &["*[].restartPolicyRules", POLICY, INIT_POLICY],
     ),
-    gate("EnvFiles", 35, &["*[].env[].valueFrom.fileKeyRef"]),
-    gate("HostnameOverride", 35, &["hostnameOverride"]),
-    gate("ImageVolume", 35, &[IMAGE]),
+    gate(Feature::EnvFiles, &["*[].env[].valueFrom.fileKeyRef"]),
+    gate(Feature::HostnameOverride, &["hostnameOverride"]),
+    gate(Feature::ImageVolume, &[IMAGE]),
     gate(
-        "ClusterTrustBundleProjection",
-        37,
+        Feature::ClusterTrustBundleProjection,
         &["volumes[].projected.sources[].clusterTrustBundle"],
     ),
     gate(
-        "PodCertificateRequest",
-        37,
+        Feature::PodCertificateRequest,
         &["volumes[].projected.sources[].podCertificate"],
     ),
-    gate("ContainerStopSignals", NOT_YET, &[STOP_SIGNAL]),
+    gate(Feature::ContainerStopSignals, &[STOP_SIGNAL]),
+    gate(
+        Feature::RecursiveReadOnlyMounts,
+        &["*[].volumeMounts[].recursiveReadOnly"],
+    ),
+    gate(
+        Feature::MatchLabelKeysInPodTopologySpread,
+        &["topologySpreadConstraints[].matchLabelKeys"],
+    ),
+    gate(
+        Feature::NodeInclusionPolicyInPodTopologySpread,
+        &[
+            "topologySpreadConstraints[].nodeAffinityPolicy",
+            "topologySpreadConstraints[].nodeTaintsPolicy",
+        ],
+    ),
+    gate(Feature::MatchLabelKeysInPodAffinity, AFFINITY_LABEL_KEYS),
+    gate(
+        Feature::GenericWorkload,
+        &["workloadRef", "schedulingGroup"],
+    ),
+    gate(Feature::EvictionRequestAPI, &["evictionResponders"]),
+    gate(Feature::EmptyDirVolumeMode, &["volumes[].emptyDir.mode"]),
+    gate(
+        Feature::VolumeBindMountOptions,
+        &["*[].volumeMounts[].bindMountOptions"],
+    ),
+    gate(Feature::AtomicWriteVolumeUserFields, FILE_OWNERS),
+    gate(Feature::H2CContainerProbe, HTTP_PROTOCOLS),
+    gate(Feature::GRPCContainerProbeTLS, GRPC_MODES),
+];
+
+const AFFINITY_LABEL_KEYS: &[&str] = &[
+    "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys",
+    "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys",
+    "affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys",
+    "affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys",
+    "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].matchLabelKeys",
+    "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].mismatchLabelKeys",
+    "affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.matchLabelKeys",
+    "affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.mismatchLabelKeys",
+];
+const FILE_OWNERS: &[&str] = &[
+    "volumes[].configMap.defaultUser",
+    "volumes[].downwardAPI.defaultUser",
+    "volumes[].projected.defaultUser",
+    "volumes[].secret.defaultUser",
+    "volumes[].configMap.items[].user",
+    "volumes[].downwardAPI.items[].user",
+    "volumes[].secret.items[].user",
+    "volumes[].projected.sources[].configMap.items[].user",
+    "volumes[].projected.sources[].downwardAPI.items[].user",
+    "volumes[].projected.sources[].secret.items[].user",
+    "volumes[].projected.sources[].clusterTrustBundle.user",
+    "volumes[].projected.sources[].podCertificate.user",
+    "volumes[].projected.sources[].serviceAccountToken.user",
+];
+const HTTP_PROTOCOLS: &[&str] = &[
+    "*[].livenessProbe.httpGet.protocol",
+    "*[].readinessProbe.httpGet.protocol",
+    "*[].startupProbe.httpGet.protocol",
+    "*[].lifecycle.postStart.httpGet.protocol",
+    "*[].lifecycle.preStop.httpGet.protocol",
+];
+const GRPC_MODES: &[&str] = &[
+    "*[].livenessProbe.grpc.mode",
+    "*[].readinessProbe.grpc.mode",
+    "*[].startupProbe.grpc.mode",
 ];
 
 // The paths that need special handling.
@@ -58,28 +120,23 @@ const POLICY: &str = "containers[].restartPolicy";
 const PROC_MOUNT: &str = "*[].securityContext.procMount";
 const STOP_SIGNAL: &str = "*[].lifecycle.stopSignal";
 
-/// Whether the gate decides about this value at `path`. Some are allowed anyway, or refused.
-fn is_gated(path: &str, value: &Node, since: &dyn Fn(u16) -> bool) -> bool {
+/// Whether the gate decides about this value at `path`. Some are allowed anyway.
+fn is_gated(path: &str, value: &Node) -> bool {
     match path {
-        POLICY => since(34),
-        INIT_POLICY => since(34) && value.as_str() != Some("Always"),
+        INIT_POLICY => value.as_str() != Some("Always"),
         PROC_MOUNT => value.as_str() != Some("Default"),
         _ => true,
     }
 }
 
 /// The gate and path of each field that `spec` is about to lose.
-fn losses(
-    spec: &Node,
-    old: Option<&Node>,
-    since: &dyn Fn(u16) -> bool,
-) -> Vec<(&'static str, &'static str)> {
-    let has = |spec: &Node, path: &str| any_at(spec, path, &|value| is_gated(path, value, since));
+fn losses(spec: &Node, old: Option<&Node>, server: Server) -> Vec<(Feature, &'static str)> {
+    let has = |spec: &Node, path: &str| any_at(spec, path, &|value| is_gated(path, value));
     let mut losses = Vec::new();
-    for gate in GATES.iter().filter(|gate| !since(gate.on_since)) {
+    for gate in GATES.iter().filter(|gate| server.is_off(gate.feature)) {
         if !old.is_some_and(|old| gate.paths.iter().any(|path| has(old, path))) {
             let used = gate.paths.iter().filter(|path| has(spec, path));
-            losses.extend(used.map(|path| (gate.name, *path)));
+            losses.extend(used.map(|path| (gate.feature, *path)));
         }
     }
     losses
@@ -87,14 +144,14 @@ fn losses(
 
 /// Warns of what [`drop_gated_fields`] will take from a Pod or a pod template.
 pub(in crate::builtin) fn warn_of_gated_fields(pod: Field<'_>, old: Option<&Node>) {
-    let (spec, since) = (pod.get("spec"), |minor| pod.since(minor));
+    let spec = pod.get("spec");
     let Some(node) = spec.node() else {
         return;
     };
-    for (gate, path) in losses(node, old.and_then(|old| old.get("spec")), &since) {
+    for (gate, path) in losses(node, old.and_then(|old| old.get("spec")), pod.server()) {
         for field in fields_at(spec, path) {
             warn_of_gate(
-                field.when(field.node().is_some_and(|it| is_gated(path, it, &since))),
+                field.when(field.node().is_some_and(|it| is_gated(path, it))),
                 gate,
             );
         }
@@ -103,9 +160,7 @@ pub(in crate::builtin) fn warn_of_gated_fields(pod: Field<'_>, old: Option<&Node
 
 pub(in crate::builtin) fn drop_gated_fields(mut pod: FieldMut<'_>, old: Option<&Node>) {
     let old = old.and_then(|old| old.get("spec"));
-    let found = pod
-        .get("spec")
-        .map(|spec| losses(spec, old, &|minor| pod.since(minor)));
+    let found = pod.get("spec").map(|spec| losses(spec, old, pod.server()));
     for (_, path) in found.unwrap_or_default() {
         match path {
             IMAGE => drop_image_volumes(pod.at("spec")),
@@ -119,10 +174,7 @@ fn drop_at(mut field: FieldMut<'_>, rest: &str, path: &str) {
     if let Some((lists, rest)) = first_list(rest) {
         return lists.for_each(|list| field.items(list).for_each(|item| drop_at(item, rest, path)));
     }
-    if !field
-        .get(rest)
-        .is_some_and(|value| is_gated(path, value, &|minor| field.since(minor)))
-    {
+    if !field.get(rest).is_some_and(|value| is_gated(path, value)) {
         return;
     }
     let is_alone = field

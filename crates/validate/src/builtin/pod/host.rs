@@ -4,6 +4,7 @@
 //! Kubernetes' `pkg/apis/core/validation`.
 
 use super::all_containers;
+use crate::features::Feature;
 use crate::field::Field;
 
 const IPC_SYSCTLS: [&str; 10] = [
@@ -83,8 +84,11 @@ fn check_user_namespace(spec: Field<'_>) {
         ("hostPID", "HostPID"),
         ("hostIPC", "HostIPC"),
     ] {
+        let is_allowed =
+            name == "hostNetwork" && spec.is_on(Feature::UserNamespacesHostNetworkSupport);
         spec.get(name)
             .if_set()
+            .when(!is_allowed)
             .reported_as(spec.get(servers_name))
             .forbidden(MESSAGE);
     }

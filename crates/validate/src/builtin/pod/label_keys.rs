@@ -4,6 +4,7 @@
 //! `ValidateMatchLabelKeysInTopologySpread` in Kubernetes' `pkg/apis/core/validation`, and
 //! `mutatePodAffinity` and `mutateTopologySpreadConstraints` in `pkg/registry/core/pod`.
 
+use crate::features::Feature;
 use std::collections::BTreeMap;
 
 use crate::field::{Field, FieldMut, MapIndex, Names};
@@ -26,7 +27,7 @@ pub(super) fn merge_label_keys(spec: &mut FieldMut<'_>, labels: &Node) {
             .items(PREFERRED)
             .for_each(|mut it| merge(it.at("podAffinityTerm"), labels));
     }
-    if spec.since(34) {
+    if spec.is_on(Feature::MatchLabelKeysInPodTopologySpreadSelectorMerge) {
         spec.items("topologySpreadConstraints")
             .for_each(|term| merge(term, labels));
     }

@@ -33,7 +33,9 @@ mod windows;
 pub(crate) use self::defaults::{default_source, default_template};
 pub(super) use self::gates::{drop_gated_fields, warn_of_gated_fields};
 pub(super) use self::kinds::KINDS;
-pub(crate) use self::nodes::check_node_selector;
+pub(crate) use self::nodes::{
+    check_node_labels, check_node_selector, warn_if_deprecated_label, warn_of_deprecated_labels,
+};
 pub(crate) use self::paths::no_backsteps;
 pub(crate) use self::ports::PROTOCOLS;
 pub(crate) use self::resources::{

@@ -13,7 +13,7 @@ use crate::{Fix, Reason};
 const OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
 
 /// A pod's `nodeSelector`, which is a plain map.
-pub(super) fn check_node_labels(labels: Field<'_>) {
+pub(crate) fn check_node_labels(labels: Field<'_>) {
     check_labels(labels);
     for (_, label) in labels.entries() {
         warn_if_deprecated_label(label.as_key());
@@ -80,8 +80,16 @@ fn check_label_operator(expression: Field<'_>) {
     };
 }
 
+/// Warns of the keys of a label selector that nodes may no longer have.
+pub(crate) fn warn_of_deprecated_labels(selector: Field<'_>) {
+    let keys = selector.items("matchExpressions").map(|it| it.get("key"));
+    let labels = selector.get("matchLabels").entries();
+    keys.chain(labels.map(|(_, label)| label.as_key()))
+        .for_each(warn_if_deprecated_label);
+}
+
 /// Warns of a label that nodes may no longer have.
-pub(super) fn warn_if_deprecated_label(key: Field<'_>) {
+pub(crate) fn warn_if_deprecated_label(key: Field<'_>) {
     let successor = match key.str() {
         "beta.kubernetes.io/arch" => "kubernetes.io/arch",
         "beta.kubernetes.io/os" => "kubernetes.io/os",

@@ -3,7 +3,10 @@
 //! Matches `validateContainerPorts` and `checkHostPortConflicts` in Kubernetes'
 //! `pkg/apis/core/validation`.
 
+use std::collections::BTreeMap;
+
 use crate::rules::Warning;
+use kubemodel_document::Span;
 use kubemodel_formats::names::port_name;
 
 use super::all_containers;
@@ -46,6 +49,30 @@ pub(super) fn check_across_containers(spec: Field<'_>) {
         check_host_ports(alone.items("ports"));
     }
     warn_of_shared_names(spec);
+    warn_of_shared_numbers(spec);
+}
+
+/// A port may be listed twice only to bind it to two different places on the host.
+fn warn_of_shared_numbers(spec: Field<'_>) {
+    let mut earlier = BTreeMap::<_, (Span, Seen<_>, bool)>::new();
+    for port in all_containers(spec).flat_map(|container| container.items("ports")) {
+        let (number, protocol) = (port.get("containerPort"), port.get("protocol").str());
+        let host = (port.get("hostIP").str(), port.get("hostPort").int());
+        let is_unbound = host.1 == 0;
+        let (first, hosts, has_unbound) = (earlier.entry((number.int(), protocol))).or_insert((
+            number.span(),
+            Seen::new(),
+            false,
+        ));
+        let message = format_args!("port {}/{protocol} is listed twice", number.int());
+        let repeat = number.if_set().as_warning(Warning::DUPLICATE_PORT);
+        if hosts.len() > 0 && (is_unbound || *has_unbound) {
+            repeat.repeats(*first).report(Reason::Duplicate, message);
+        } else {
+            repeat.unique_by(host, hosts, Reason::Duplicate, message);
+        }
+        *has_unbound |= is_unbound;
+    }
 }
 
 fn check_host_ports<'a>(ports: impl Iterator<Item = Field<'a>>) {

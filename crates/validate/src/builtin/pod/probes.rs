@@ -3,8 +3,12 @@
 //! Matches `validateProbe`, `validateLifecycle` and `validateHandler` in Kubernetes'
 //! `pkg/apis/core/validation`.
 
+use crate::features::Feature;
 use kubemodel_formats::names::http_header_name;
 
+use kubemodel_schema::builtin;
+
+use crate::Reason;
 use crate::field::Field;
 
 /// The fields of a container that only one which keeps running may have.
@@ -31,6 +35,30 @@ pub(super) fn check_probes_and_hooks(container: Field<'_>, spec: Field<'_>) {
     {
         check_action(hook, &["exec", "httpGet", "tcpSocket", "sleep"], spec);
     }
+    check_stop_signal(container.at("lifecycle.stopSignal").if_present(), spec);
+}
+
+fn check_stop_signal(signal: Field<'_>, spec: Field<'_>) {
+    let signal = signal.when(signal.is_on(Feature::ContainerStopSignals));
+    let signal = signal.unless(
+        spec.has("os"),
+        Reason::Forbidden,
+        "needs the pod's `os.name`",
+    );
+    if !signal.passed() {
+        return;
+    }
+    let lifecycle = builtin::definition("io.k8s.api.core.v1.Lifecycle");
+    let known = lifecycle.iter().filter_map(|it| it.child("stopSignal"));
+    let known: Vec<_> = known
+        .flat_map(|it| &it.known_values)
+        .map(|it| it.as_str())
+        .collect();
+    match spec.at("os.name").str() {
+        "windows" => signal.one_of(&["SIGKILL", "SIGTERM"]),
+        "linux" => signal.one_of(&known),
+        _ => signal,
+    };
 }
 
 fn check_timing(probe: Field<'_>) {
@@ -88,7 +116,13 @@ fn check_sleep(sleep: Field<'_>, spec: Field<'_>) {
     let seconds = sleep.get("seconds").reported_as(sleep);
     let grace = spec.get("terminationGracePeriodSeconds").int();
     seconds
-        .at_least(if sleep.is_relaxed_since(33) { 0 } else { 1 })
+        .at_least(
+            if sleep.is_relaxed_by(Feature::PodLifecycleSleepActionAllowZero) {
+                0
+            } else {
+                1
+            },
+        )
         .ensure(
             seconds.int() <= grace,
             format_args!(

@@ -108,6 +108,14 @@ pub(super) fn check_annotations_agree(annotations: Field<'_>, spec: Field<'_>) {
             let own = container.at("securityContext.appArmorProfile");
             let profile = own.present().unwrap_or(pods.reported_as(own));
             check_agrees(profile, annotation, meaning(annotation.str()));
+            // A Pod has been given the field by now.
+            annotation
+                .as_key()
+                .when(!profile.is_present() && meaning(annotation.str()).is_some())
+                .warn(
+                    Warning::DEPRECATED_FIELD,
+                    "is deprecated: use `securityContext.appArmorProfile`",
+                );
         }
     }
 }

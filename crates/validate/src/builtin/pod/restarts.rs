@@ -5,6 +5,7 @@
 
 use super::spec::RESTART_POLICIES;
 use crate::Reason;
+use crate::features::Feature;
 use crate::field::{Field, Seen};
 
 /// The release from which any container may have a policy. It drops what its gate does not allow.
@@ -33,7 +34,9 @@ pub(super) fn check_init_policy(container: Field<'_>) {
     };
     if !container.is_relaxed_since(OWN_POLICIES) {
         policy.one_of(&["Always"]);
-    } else if policy.str() == "Always" && !container.since(36) {
+    } else if policy.str() == "Always"
+        && !container.is_on(Feature::RestartAllContainersOnContainerExits)
+    {
         let rules = container.get("restartPolicyRules").if_set();
         rules.forbidden("is not for an init container with `restartPolicy: Always`");
     } else {
@@ -42,7 +45,7 @@ pub(super) fn check_init_policy(container: Field<'_>) {
 }
 
 fn check_rule(rule: Field<'_>) {
-    let actions: &[&str] = if rule.since(36) {
+    let actions: &[&str] = if rule.is_on(Feature::RestartAllContainersOnContainerExits) {
         &["Restart", "RestartAllContainers"]
     } else {
         &["Restart"]

@@ -5,6 +5,7 @@
 
 use super::host::has_own_users;
 use super::{profiles, windows};
+use crate::features::Feature;
 use crate::field::{Field, Seen};
 
 pub(super) fn check_pod_security(context: Field<'_>) {
@@ -22,7 +23,7 @@ pub(super) fn check_pod_security(context: Field<'_>) {
         .get("supplementalGroupsPolicy")
         .if_present()
         .one_of(&["Merge", "Strict"]);
-    let relabelling: &[&str] = if context.since(37) {
+    let relabelling: &[&str] = if context.is_on(Feature::SELinuxMount) {
         &["Recursive", "MountOption"]
     } else {
         &["Recursive"]

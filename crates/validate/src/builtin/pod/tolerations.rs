@@ -4,6 +4,7 @@
 
 use kubemodel_formats::names::{label_value, qualified_name};
 
+use crate::features::Feature;
 use crate::field::Field;
 use crate::messages::Quoted;
 
@@ -28,6 +29,13 @@ pub(crate) fn check_tolerations(tolerations: Field<'_>) {
             },
             "" | "Equal" => {
                 operator.invalid("must be `Exists` when there is no key, to tolerate every taint")
+            }
+            "Gt" | "Lt" if operator.is_on(Feature::TaintTolerationComparisonOperators) => {
+                let is_plain = |number: i64| number.to_string() == value.str();
+                value.ensure(
+                    value.str().parse().is_ok_and(is_plain),
+                    "must be an integer to compare with",
+                )
             }
             _ => operator.one_of(&["Equal", "Exists"]),
         };

@@ -4,6 +4,7 @@
 //! `pkg/apis/core/validation`, and `EnforceDataSourceBackwardsCompatibility` and
 //! `NormalizeDataSources` in `pkg/api/persistentvolumeclaim`.
 
+use crate::features::{Feature, Server};
 use crate::rules::Warning;
 use kubemodel_document::{Node, Span};
 use kubemodel_formats::names::{dns_label, dns_subdomain};
@@ -23,14 +24,16 @@ pub(crate) fn default_claim_spec(mut spec: FieldMut<'_>) {
 }
 
 /// Whether the server drops `dataSourceRef`, and whether it then drops `dataSource`.
-fn lost_sources(claim: Option<&Node>, old: Option<&Node>) -> (bool, bool) {
+fn lost_sources(claim: Option<&Node>, old: Option<&Node>, server: Server) -> (bool, bool) {
     let has = |claim: Option<&Node>, name| claim.and_then(|it| it.at(&["spec", name])).is_some();
     let text = |source, name| {
         claim
             .and_then(|it| it.str_at(&["spec", source, name]))
             .unwrap_or_default()
     };
-    let reference = !text("dataSourceRef", "namespace").is_empty() && !has(old, "dataSourceRef");
+    let reference = !text("dataSourceRef", "namespace").is_empty()
+        && !has(old, "dataSourceRef")
+        && server.is_off(Feature::CrossNamespaceVolumeDataSource);
     let is_classic = matches!(
         (text("dataSource", "apiGroup"), text("dataSource", "kind")),
         ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
@@ -43,10 +46,10 @@ fn lost_sources(claim: Option<&Node>, old: Option<&Node>) -> (bool, bool) {
 }
 
 pub(super) fn warn_of_lost_sources(claim: Field<'_>, old: Option<&Node>) {
-    let (reference, source) = lost_sources(claim.node(), old);
+    let (reference, source) = lost_sources(claim.node(), old, claim.server());
     warn_of_gate(
         claim.at("spec.dataSourceRef").when(reference),
-        "CrossNamespaceVolumeDataSource",
+        Feature::CrossNamespaceVolumeDataSource,
     );
     let message = "is dropped, as it is neither a claim nor a VolumeSnapshot: use `dataSourceRef`";
     claim
@@ -57,7 +60,8 @@ pub(super) fn warn_of_lost_sources(claim: Field<'_>, old: Option<&Node>) {
 }
 
 pub(super) fn prepare(mut claim: FieldMut<'_>, old: Option<&Node>) {
-    let (reference, source) = lost_sources(claim.node().as_deref(), old);
+    let server = claim.server();
+    let (reference, source) = lost_sources(claim.node().as_deref(), old, server);
     let mut spec = claim.at("spec");
     if reference {
         spec.remove("dataSourceRef");
@@ -82,7 +86,11 @@ fn mirror_data_source(mut spec: FieldMut<'_>) {
 
 pub(super) fn check(claim: Field<'_>) {
     check_claim_spec(claim.get("spec"));
-    let annotation = claim.at("metadata.annotations").key(CLASS_ANNOTATION);
+    warn_of_class_annotation(claim);
+}
+
+pub(super) fn warn_of_class_annotation(object: Field<'_>) {
+    let annotation = object.at("metadata.annotations").key(CLASS_ANNOTATION);
     annotation.if_present().warn(
         Warning::STORAGE_CLASS_ANNOTATION,
         "is deprecated: use `spec.storageClassName`",
@@ -93,9 +101,12 @@ pub(crate) fn check_claim_spec(spec: Field<'_>) {
     check_access_modes(spec.get("accessModes"));
     check_selector(spec.get("selector"));
     check_size(spec.get("resources"));
+    warn_of_fraction(spec.at("resources.limits.storage"));
     spec.get("storageClassName").if_set().format(dns_subdomain);
     spec.get("volumeMode").if_present().one_of(VOLUME_MODES);
-    let attributes = spec.get("volumeAttributesClassName").when(spec.since(34));
+    let attributes = spec
+        .get("volumeAttributesClassName")
+        .when(spec.is_on(Feature::VolumeAttributesClass));
     attributes.if_set().format(dns_subdomain);
     check_data_sources(spec);
 }
@@ -103,12 +114,16 @@ pub(crate) fn check_claim_spec(spec: Field<'_>) {
 fn check_size(resources: Field<'_>) {
     let written = resources.at("requests.storage");
     let size = written.reported_as(resources.key("storage"));
-    let Some(amount) = written.quantity() else {
+    if written.quantity().is_none() {
         size.missing("is required: give the size as `resources.requests.storage`");
-        return;
-    };
-    if size.positive_quantity().passed() && !amount.is_whole() {
-        written.warn(
+    } else if size.positive_quantity().passed() {
+        warn_of_fraction(written);
+    }
+}
+
+fn warn_of_fraction(size: Field<'_>) {
+    if size.quantity().is_some_and(|amount| !amount.is_whole()) {
+        size.warn(
             Warning::FRACTIONAL_BYTES,
             "is not a whole number of bytes (`m` means thousandths, `Mi` mebibytes)",
         );
@@ -177,11 +192,22 @@ pub(super) fn check_update(claim: Field<'_>, old: Field<'_>) {
             change.path()
         ));
     }
+    if !phase.is_set() {
+        warn_of_late_choices(spec, before);
+    }
     check_shrinking(spec.at("resources.requests.storage").when(is_bound), old);
     let attributes = spec.get("volumeAttributesClassName");
-    if old.get("status").has("currentVolumeAttributesClassName") && !attributes.is_set() {
-        let attributes = attributes.when(!attributes.same_as(before.get(attributes.name())));
+    let is_applied = old.get("status").has("currentVolumeAttributesClassName") || !phase.is_set();
+    if is_applied && !attributes.is_set() {
+        let attributes = attributes.when(before.get(attributes.name()).is_set());
         attributes.forbidden("cannot be removed once it has been applied");
+    }
+}
+
+/// A manifest does not show the volume and the class that the cluster chose for the claim.
+fn warn_of_late_choices(spec: Field<'_>, before: Field<'_>) {
+    for name in ["volumeName", "storageClassName"] {
+        spec.get(name).if_set().pinned_after(before.get(name));
     }
 }
 
@@ -201,19 +227,20 @@ fn check_class_annotation(claim: Field<'_>, old: Field<'_>) -> bool {
     gains_class
 }
 
-/// Since 1.32 a request may come down again, while it stays above what the volume has.
+/// To recover from a failed expansion, a request may come down again, while it stays above what the volume has.
 fn check_shrinking(size: Field<'_>, old: Field<'_>) {
     let requested = old.at("spec.resources.requests.storage").quantity();
     let (Some(amount), Some(requested)) = (size.quantity(), requested) else {
         return;
     };
     let size = size.when(amount < requested);
+    let can_recover = size.is_on(Feature::RecoverVolumeExpansionFailure);
     let message = format_args!("cannot shrink from {requested} to {amount}");
     match old.at("status.capacity.storage").quantity() {
-        Some(capacity) if size.since(32) => size.when(amount <= capacity).forbidden(format_args!(
+        Some(capacity) if can_recover => size.when(amount <= capacity).forbidden(format_args!(
             "cannot shrink to {amount}: the volume already has {capacity}"
         )),
-        None if size.since(32) && old.has("status") => size,
+        None if can_recover && old.has("status") => size,
         _ => size.forbidden(message),
     };
 }

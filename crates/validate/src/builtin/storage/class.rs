@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use kubemodel_formats::names::qualified_name;
 
 use crate::Reason;
+use crate::builtin::pod::warn_if_deprecated_label;
 use crate::field::{Field, FieldMut, Names, Seen};
 
 pub(super) fn defaults(mut class: FieldMut<'_>) {
@@ -51,6 +52,7 @@ pub(super) fn check_update(class: Field<'_>, old: Field<'_>) {
             .get(name)
             .immutable_else(Reason::Forbidden, old.get(name));
     }
+    class.get("parameters").not_emptied(old.get("parameters"));
     class
         .get("volumeBindingMode")
         .immutable(old.get("volumeBindingMode"));
@@ -102,6 +104,7 @@ fn check_topology(expressions: Field<'_>) -> BTreeMap<&str, Names<'_>> {
             .get("key")
             .format(qualified_name)
             .unique_in(&mut keys);
+        warn_if_deprecated_label(key);
         let mut values = Seen::new();
         for value in expression.get("values").required().each() {
             value.unique_in(&mut values);

@@ -3,13 +3,14 @@
 //! Matches `ValidateCSIDriver`, `ValidateCSINode`, `ValidateCSIStorageCapacity` and
 //! `ValidateVolumeAttachment` in Kubernetes' `pkg/apis/storage/validation`.
 
+use crate::features::Feature;
 use std::collections::BTreeMap;
 
 use kubemodel_document::Node;
 use kubemodel_formats::names::{dns_subdomain, qualified_name};
 
 use super::volume::check_inline_spec;
-use crate::builtin::pod::check_csi_driver_name;
+use crate::builtin::pod::{check_csi_driver_name, warn_of_deprecated_labels};
 use crate::field::{Field, FieldMut, Seen};
 use crate::meta::check_selector;
 
@@ -84,7 +85,9 @@ pub(super) fn check_node_update(node: Field<'_>, old: Field<'_>) {
         .each()
         .map(|driver| (driver.get("name").str(), driver));
     let registered: BTreeMap<_, _> = registered.collect();
-    let free = node.since(35).then_some("allocatable");
+    let free = node
+        .is_on(Feature::MutableCSINodeAllocatableCount)
+        .then_some("allocatable");
     for driver in drivers.each() {
         let before = registered.get(driver.get("name").str()).copied();
         if let Some(change) =
@@ -99,6 +102,7 @@ pub(super) fn check_node_update(node: Field<'_>, old: Field<'_>) {
 
 pub(super) fn check_capacity(capacity: Field<'_>) {
     check_selector(capacity.get("nodeTopology"));
+    warn_of_deprecated_labels(capacity.get("nodeTopology"));
     capacity.get("storageClassName").format(dns_subdomain);
     capacity.get("capacity").non_negative_quantity();
 }

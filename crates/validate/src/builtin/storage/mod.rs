@@ -12,20 +12,33 @@ mod volume_source;
 pub(crate) use self::claim::{check_claim_spec, default_claim_spec};
 use super::KindRules;
 use super::gates::{Gate, gate};
+use crate::features::Feature;
 use crate::field::Field;
 
 const STORAGE: &str = "storage.k8s.io/v1";
 const VOLUME_MODES: &[&str] = &["Filesystem", "Block"];
 const ATTRIBUTES_CLASS: Gate = gate(
-    "VolumeAttributesClass",
-    34,
+    Feature::VolumeAttributesClass,
     &["spec.volumeAttributesClassName"],
 );
-const ALLOCATABLE_COUNT: Gate = gate(
-    "MutableCSINodeAllocatableCount",
-    35,
-    &["spec.nodeAllocatableUpdatePeriodSeconds"],
-);
+const DRIVER_GATES: &[Gate] = &[
+    gate(
+        Feature::MutableCSINodeAllocatableCount,
+        &["spec.nodeAllocatableUpdatePeriodSeconds"],
+    ),
+    gate(
+        Feature::SELinuxMountReadWriteOncePod,
+        &["spec.seLinuxMount"],
+    ),
+    gate(
+        Feature::CSIServiceAccountTokenSecrets,
+        &["spec.serviceAccountTokenInSecrets"],
+    ),
+    gate(
+        Feature::VolumeLimitScaling,
+        &["spec.preventPodSchedulingIfMissing"],
+    ),
+];
 
 pub(super) const KINDS: &[KindRules] = &[
     KindRules::new("v1", "PersistentVolumeClaim")
@@ -49,7 +62,7 @@ pub(super) const KINDS: &[KindRules] = &[
         .on_update(class::check_attributes_update),
     KindRules::new(STORAGE, "CSIDriver")
         .defaults(csi::default_driver)
-        .gates(&[ALLOCATABLE_COUNT])
+        .gates(DRIVER_GATES)
         .check(csi::check_driver)
         .on_update(csi::check_driver_update),
     KindRules::new(STORAGE, "CSINode")

@@ -3,9 +3,11 @@
 //! Matches `ValidatePersistentVolume` and `ValidatePersistentVolumeUpdate` in Kubernetes'
 //! `pkg/apis/core/validation`.
 
+use crate::features::Feature;
 use crate::rules::Warning;
 use kubemodel_formats::names::dns_subdomain;
 
+use super::claim::warn_of_class_annotation;
 use super::volume_source::{SOURCES, check_source};
 use super::{VOLUME_MODES, check_access_modes};
 use crate::Reason;
@@ -46,6 +48,13 @@ pub(super) fn check(volume: Field<'_>) {
     let spec = volume.get("spec");
     check_spec(spec, volume.at("metadata.name").str());
     check_capacity(spec.get("capacity"));
+    warn_of_class_annotation(volume);
+    let annotations = volume.at("metadata.annotations");
+    let options = annotations.key("volume.beta.kubernetes.io/mount-options");
+    (options.if_present().as_key()).warn(
+        Warning::DEPRECATED_FIELD,
+        "is deprecated: use `spec.mountOptions`",
+    );
     check_reclaim_policy(spec);
     check_attributes_class(spec);
     spec.get("storageClassName").if_set().format(dns_subdomain);
@@ -88,7 +97,7 @@ fn check_attributes_class(spec: Field<'_>) {
     let attributes = spec
         .get("volumeAttributesClassName")
         .if_present()
-        .when(spec.since(34));
+        .when(spec.is_on(Feature::VolumeAttributesClass));
     if attributes.required().format(dns_subdomain).passed() && !spec.has("csi") {
         spec.get("csi")
             .missing("is required with `volumeAttributesClassName`");
@@ -143,7 +152,9 @@ pub(super) fn check_update(volume: Field<'_>, old: Field<'_>) {
         .get("nodeAffinity")
         .reported_as(volume.get("nodeAffinity"));
     let previous = before.get("nodeAffinity");
-    let is_fixed = previous.is_present() && !renames_labels(affinity, previous);
+    let is_fixed = previous.is_present()
+        && !volume.is_on(Feature::MutablePVNodeAffinity)
+        && !renames_labels(affinity, previous);
     affinity.when(is_fixed).immutable(previous);
     let attributes = spec.get("volumeAttributesClassName");
     if before.has(attributes.name()) && !attributes.is_present() {

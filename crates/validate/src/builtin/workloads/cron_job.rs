@@ -3,6 +3,7 @@
 //! Matches `ValidateCronJobCreate` and `ValidateCronJobUpdate` in Kubernetes'
 //! `pkg/apis/batch/validation`, and `SetDefaults_CronJob` in `pkg/apis/batch/v1`.
 
+use crate::features::Feature;
 use kubemodel_document::Node;
 use kubemodel_formats::time::is_zone;
 
@@ -11,6 +12,7 @@ use super::schedule::schedule;
 use super::{check_non_negative, prepare_template, warn_of_template};
 use crate::Reason;
 use crate::builtin::KindRules;
+use crate::builtin::gates::gate;
 use crate::field::{Field, FieldMut};
 
 pub(super) const RULES: KindRules = KindRules::new("batch/v1", "CronJob")
@@ -19,6 +21,10 @@ pub(super) const RULES: KindRules = KindRules::new("batch/v1", "CronJob")
         warn_of_template(object.at("spec.jobTemplate"), job_template(old))
     })
     .prepare(|mut object, old| prepare_template(object.at("spec.jobTemplate"), job_template(old)))
+    .gates(&[gate(
+        Feature::WorkloadWithJob,
+        &["spec.jobTemplate.spec.scheduling"],
+    )])
     .check(check)
     .on_create(check_new)
     .on_update(check_update);

@@ -14,6 +14,10 @@ use crate::field::{Field, FieldMut};
 
 pub(super) const RULES: KindRules = workload("apps/v1", "DaemonSet")
     .defaults(defaults)
+    .generate(|mut set| {
+        let mut unused = set.at("spec.updateStrategy.rollingUpdate");
+        unused.default("maxUnavailable", 0).default("maxSurge", 0);
+    })
     .check(check)
     .on_update(check_selector_is_kept);
 

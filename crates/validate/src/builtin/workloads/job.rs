@@ -3,29 +3,31 @@
 //! Matches `ValidateJob` and `ValidateJobUpdate` in Kubernetes' `pkg/apis/batch/validation`, and
 //! `SetDefaults_Job` in `pkg/apis/batch/v1`.
 
+use crate::features::Feature;
 use kubemodel_document::Node;
 use kubemodel_formats::names::{dns_label, domain_prefixed_path};
 
-use super::job_labels::{check_selection, keep_generated_labels};
+use super::job_labels::{check_selection, generate_selector, keep_generated_labels};
 use super::job_policies::{check_failure_policy, check_success_policy};
 use super::{check_non_negative, inherit_labels, prepare_template, warn_of_template};
 use crate::builtin::KindRules;
-use crate::builtin::gates::warn_of_gate;
+use crate::builtin::gates::{gate, warn_of_gate};
 use crate::builtin::pod::{check_template, default_template};
 use crate::field::{Field, FieldMut};
 use crate::messages::Quoted;
+use crate::rules::Warning;
 use crate::{Fix, Reason};
 
 pub(super) const RULES: KindRules = KindRules::new("batch/v1", "Job")
     .defaults(defaults)
     .warn_of_dropped(warn_of_gates)
     .prepare(prepare)
+    .gates(&[gate(Feature::WorkloadWithJob, &["spec.scheduling"])])
+    .generate(generate_selector)
     .check(check)
     .on_create(|job| check_selection(job, None))
     .on_update(check_update);
 
-/// The first release that keeps `managedBy` by default.
-const MANAGED_BY_SINCE: u16 = 32;
 /// The server bounds what it must list, index by index, in a Job's status.
 const MOST_INDEXES: i64 = 100_000;
 
@@ -65,14 +67,17 @@ pub(super) fn default_job_spec(mut spec: FieldMut<'_>) {
 
 fn warn_of_gates(job: Field<'_>, old: Option<&Node>) {
     warn_of_template(job, old);
-    let is_dropped = old.is_none() && !job.since(MANAGED_BY_SINCE);
-    warn_of_gate(job.at("spec.managedBy").when(is_dropped), "JobManagedBy");
+    let is_dropped = old.is_none() && !job.is_on(Feature::JobManagedBy);
+    warn_of_gate(
+        job.at("spec.managedBy").when(is_dropped),
+        Feature::JobManagedBy,
+    );
 }
 
 fn prepare(mut job: FieldMut<'_>, old: Option<&Node>) {
     match old {
         Some(old) => keep_generated_labels(&mut job, old),
-        None if !job.since(MANAGED_BY_SINCE) => {
+        None if !job.is_on(Feature::JobManagedBy) => {
             job.at("spec").remove("managedBy");
         }
         None => {}
@@ -150,6 +155,11 @@ fn check_indexes(spec: Field<'_>) {
     retries
         .when(failures.is_present() && !retries.is_present())
         .missing("is required with maxFailedIndexes");
+    let is_wide = completions.int() > MOST_INDEXES && spec.get("parallelism").int() > 10_000;
+    spec.get("parallelism").when(is_wide && !retries.is_present()).warn(
+        Warning::OVERSIZED_JOB,
+        "is above 10,000 with more than 100,000 completions, which the server may fail to track",
+    );
     let is_huge = completions.int() > MOST_INDEXES && retries.is_present();
     let (most, because) = match is_huge {
         true => (
@@ -215,7 +225,7 @@ fn check_update(job: Field<'_>, old_job: Field<'_>) {
 
 /// The fields of the template that may change, as they may while the job is suspended.
 fn free_fields(old: Field<'_>) -> Vec<&'static str> {
-    let is_idle = match old.since(36) {
+    let is_idle = match old.is_on(Feature::MutableSchedulingDirectivesForSuspendedJobs) {
         true => !old.at("status.active").is_set(),
         false => !old.at("status.startTime").is_present(),
     };
@@ -231,7 +241,7 @@ fn free_fields(old: Field<'_>) -> Vec<&'static str> {
             "spec.affinity.nodeAffinity",
             "spec.tolerations",
         ]);
-        if old.since(36) {
+        if old.is_on(Feature::MutablePodResourcesForSuspendedJobs) {
             free.extend(["spec.containers.resources", "spec.initContainers.resources"]);
         }
     }

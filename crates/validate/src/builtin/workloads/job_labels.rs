@@ -15,7 +15,21 @@ const UID_LABELS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller
 /// Stands in for the id that the server will make up, which no label written beforehand can equal.
 const FUTURE_UID: &str = "(a new uid)";
 
-/// A manifest that is applied again keeps what the server generated the first time.
+/// Adds the selector and the labels that the server gives a new Job.
+pub(super) fn generate_selector(mut job: FieldMut<'_>) {
+    if job.get("spec.manualSelector").and_then(Node::as_bool) == Some(true) {
+        return;
+    }
+    let [name, uid] = ["metadata.name", "metadata.uid"].map(|path| job.str(path).to_owned());
+    let mut labels = job.make("spec.template.metadata.labels");
+    for entry in generated_labels(&name, &uid).entries() {
+        labels.default(&entry.key, entry.value.clone());
+    }
+    job.make("spec.selector.matchLabels")
+        .default(UID_LABELS[0], uid);
+}
+
+/// A manifest that replaces the Job keeps what the server generated the first time.
 pub(super) fn keep_generated_labels(job: &mut FieldMut<'_>, old: &Node) {
     let is_manual = old.at(&["spec", "manualSelector"]).and_then(Node::as_bool) == Some(true);
     if is_manual || job.get("metadata.uid").is_some() {

@@ -3,6 +3,7 @@
 //! Matches `ValidateStatefulSet` and `ValidateStatefulSetUpdate` in Kubernetes'
 //! `pkg/apis/apps/validation`, and `SetDefaults_StatefulSet` in `pkg/apis/apps/v1`.
 
+use crate::features::Feature;
 use crate::rules::Warning;
 use kubemodel_formats::names::dns_label;
 
@@ -22,8 +23,7 @@ pub(super) const RULES: KindRules = workload("apps/v1", "StatefulSet")
     .name(dns_label)
     .defaults(defaults)
     .gates(&[gate(
-        "MaxUnavailableStatefulSet",
-        MAX_UNAVAILABLE_SINCE,
+        Feature::MaxUnavailableStatefulSet,
         &["spec.updateStrategy.rollingUpdate.maxUnavailable"],
     )])
     .check(check)
@@ -41,8 +41,6 @@ const MUTABLE_FIELDS: [&str; 7] = [
     "revisionHistoryLimit",
 ];
 const RETENTION_EVENTS: [&str; 2] = ["whenDeleted", "whenScaled"];
-/// The first release that keeps `maxUnavailable` by default.
-const MAX_UNAVAILABLE_SINCE: u16 = 37;
 
 fn defaults(mut set: FieldMut<'_>) {
     let mut spec = set.make("spec");
@@ -70,7 +68,10 @@ fn default_strategy(mut strategy: FieldMut<'_>) {
     }
     if strategy.str("type") == "RollingUpdate" {
         let mut rolling = strategy.at("rollingUpdate");
-        if rolling.default("partition", 0).since(MAX_UNAVAILABLE_SINCE) {
+        if rolling
+            .default("partition", 0)
+            .is_on(Feature::MaxUnavailableStatefulSet)
+        {
             rolling.default("maxUnavailable", 1);
         }
     }
@@ -89,6 +90,11 @@ fn check(set: Field<'_>) {
     check_strategy(spec.get("updateStrategy"));
     check_selects_own_pods(spec);
     check_keeps_running(spec.at("template.spec"));
+    // Before 1.34 the server has this rule, but not the pod's own for the same field.
+    let policy = spec.at("template.spec.restartPolicy").when(!set.since(34));
+    policy
+        .when(!matches!(policy.str(), "OnFailure" | "Never"))
+        .one_of(&["Always"]);
 }
 
 fn check_strategy(strategy: Field<'_>) {

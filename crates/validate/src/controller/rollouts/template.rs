@@ -31,8 +31,8 @@ pub(in crate::controller) fn check_pod_template(template: ReadOnly<'_>) {
     }
     let mut found = Vec::new();
     if decoded == Decoded::Usable {
-        pod::default_template(FieldMut::new(&mut copy, template.version()));
-        remove_privileged(FieldMut::new(&mut copy, template.version()));
+        pod::default_template(FieldMut::new(&mut copy, template.server()));
+        remove_privileged(FieldMut::new(&mut copy, template.server()));
         found = template
             .collect_issues(|| workloads::check_replicated_template(template.with_value(&copy)));
     }

@@ -9,6 +9,7 @@ mod keywords;
 mod lists;
 mod model;
 mod rules;
+mod satisfiable;
 mod structural;
 
 use kubemodel_document::Node;
@@ -36,6 +37,7 @@ pub(super) fn check(root: Field<'_>, has_status: bool) -> Option<Schema> {
     if !is_valid() {
         return None;
     }
+    satisfiable::check(root);
     let schema = model::for_rules(root)?;
     rules::check(root, &schema);
     // Defaults are checked against the rules, which must compile first.

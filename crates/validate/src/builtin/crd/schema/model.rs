@@ -4,6 +4,7 @@
 
 use crate::rules::Warning;
 use kubemodel_document::Node;
+use kubemodel_formats::openapi;
 use kubemodel_schema::Schema;
 
 use super::INT_OR_STRING;
@@ -42,13 +43,25 @@ fn read(root: Field<'_>, ignored: &[&str]) -> Option<Schema> {
     Schema::from_node(&copy).map_err(unreadable).ok()
 }
 
+fn is_unknown_format(format: &str) -> bool {
+    !format.is_empty() && openapi::checker(format).is_none()
+}
+
 /// Removes the meaningless values that the server allows and our schema reader refuses.
 fn remove_unreadable(schema: &mut Node, ignored: &[&str]) {
     let Some(keywords) = schema.as_map_mut() else {
         return;
     };
+    let is_number = matches!(
+        keywords.get("type").and_then(Node::as_str),
+        Some("integer" | "number")
+    );
     keywords.retain(|keyword, _, value| {
         match keyword {
+            // Here an unknown format hides a wrong type as a known one does. This one takes any text.
+            "format" if !is_number && value.as_str().is_some_and(is_unknown_format) => {
+                *value = "password".into()
+            }
             "items" if value.as_map().is_none() => return false,
             "additionalProperties" | "items" | "not" => remove_unreadable(value, ignored),
             "allOf" | "anyOf" | "oneOf" => value

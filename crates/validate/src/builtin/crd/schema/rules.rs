@@ -132,6 +132,7 @@ fn check_rule(entry: Field<'_>, schema: &Schema, position: Position) -> u64 {
         rule.invalid("is not allowed on a value whose type, or whose items' type, is not stated");
         return 0;
     };
+    let environment = environment.of_release(entry.version());
     let Some(checked) = compile(rule, &environment, &Type::BOOL) else {
         return 0;
     };

@@ -12,6 +12,7 @@ use crate::builtin::pod::paths::volume_file;
 use crate::field::{Field, Seen};
 use crate::messages::{Choices, Quoted};
 use crate::meta::check_selector;
+use crate::rules::Warning;
 
 const CERTIFICATE_PATHS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
 
@@ -31,6 +32,33 @@ pub(super) fn check_keys<'a>(source: Field<'a>, name: &'a str) {
         item.get("key").required();
         item.get("path").required().format(volume_file);
         check_mode(item.get("mode"));
+    }
+}
+
+/// Warns of a file that the kubelet would write at or below another.
+pub(super) fn warn_of_overlaps(volume: Field<'_>) {
+    let own = ["secret", "configMap", "downwardAPI"].map(|name| volume.get(name));
+    let projected = volume
+        .at("projected.sources")
+        .each()
+        .flat_map(Field::fields);
+    let sources = own.into_iter().chain(projected.map(|(_, source)| source));
+    let mut paths: Vec<_> = sources
+        .flat_map(written_paths)
+        .filter(|path| path.is_set())
+        .collect();
+    paths.sort_by(|left, right| left.str().split('/').cmp(right.str().split('/')));
+    for (outer, inner) in paths.iter().zip(paths.iter().skip(1)) {
+        let rest = inner.str().strip_prefix(outer.str().trim_end_matches('/'));
+        // The server refuses a projected volume that has one path twice.
+        let is_refused = volume.has("projected") && inner.str() == outer.str();
+        inner
+            .when(rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) && !is_refused)
+            .see(*outer, "the other file")
+            .warn(
+                Warning::OVERLAPPING_PATHS,
+                format_args!("overlaps with {}", Quoted(outer.str())),
+            );
     }
 }
 
@@ -69,6 +97,9 @@ pub(super) fn check_projected(projected: Field<'_>) {
             Reason::Forbidden,
             "must have one source; begin another item with `-` for the next",
         );
+        entry
+            .when(entry.len() == 0)
+            .warn(Warning::EMPTY_PROJECTION, "has no source");
         for (name, source) in entry.fields() {
             match name {
                 "secret" | "configMap" => check_keys(source, "name"),

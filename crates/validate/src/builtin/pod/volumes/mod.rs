@@ -95,6 +95,7 @@ pub(super) fn check_volumes<'a>(list: Field<'a>, owner: Owner<'a>) -> Volumes<'a
         if let Some(source) = sole_source(volume) {
             volumes.sources.entry(name.str()).or_insert(source.name());
             check_source(source, volume, owner);
+            files::warn_of_overlaps(volume);
         }
     }
     if let Owner::Pod(metadata) = owner {
