@@ -120,7 +120,7 @@ test("options choose how an object is applied, and the server's flags", () => {
   const service = { apiVersion: "v1", kind: "Service", metadata: { name: "2048" }, spec };
   assert.throws(() => validate(service), /metadata.name/);
   validate(service, { featureGates: "RelaxedServiceNameValidation=true" });
-  assert.throws(() => old.validate({ featureGates: "ImageVolumes=true" }), /ImageVolume`/);
+  assert.throws(() => old.validate({ featureGates: "ImageVolumes=true" }), /mean ImageVolume/);
   assert.throws(() => old.validate({ runtimeConfig: "v1/secrets=false" }), /turned off/);
 });
 

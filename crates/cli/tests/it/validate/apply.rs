@@ -66,7 +66,7 @@ fn the_servers_flags_come_from_ours_or_the_project() {
     assert_eq!(run(&format!("{APIS}=false")), ["6 error apiVersion"]);
     let misspelt = folder.run("validate a.yaml --feature-gates ImageVolumes=true");
     assert!(
-        misspelt.code == 2 && misspelt.err.contains("`ImageVolume`"),
+        misspelt.code == 2 && misspelt.err.contains("mean ImageVolume?"),
         "{}",
         misspelt.err
     );
