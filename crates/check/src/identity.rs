@@ -54,6 +54,11 @@ impl<'a> Identity<'a> {
         })
     }
 
+    /// The object in `namespace`, whatever it says itself.
+    pub fn in_namespace(self, namespace: &'a str) -> Self {
+        Self { namespace, ..self }
+    }
+
     /// The object as kubectl sends it when nothing names a namespace.
     pub fn in_default_namespace(mut self) -> Self {
         if self.namespace.is_empty() {

@@ -27,7 +27,7 @@ mod treatment;
 
 pub use finding::{Excerpt, Finding, Place, RelatedPlace, Suggestion};
 pub use identity::{Identity, TypeMeta, fingerprint};
-pub use ignores::{FileFilter, Ignore, Ignores};
+pub use ignores::{FileFilter, Ignore, Ignores, is_ignored_by_comment};
 pub use judge::{History, Judge, Old, Settings, Subject, Value, check_values, check_values_with};
 pub use manifest::{File, Manifest};
 pub use neighbours::{Neighbour, Neighbours, ObjectSet};

@@ -69,6 +69,16 @@ impl Manifest {
         manifests
     }
 
+    /// An object that a tool has built, or that has been read already.
+    pub fn built(file: &Arc<File>, document: Document) -> Self {
+        Self {
+            text: DocumentText::new(file, &document, None),
+            comments: Vec::new(),
+            root: document.root,
+            warnings: document.warnings,
+        }
+    }
+
     /// An object that was copied out of a `List`, in which it starts at `original`.
     pub fn copied(file: &Arc<File>, copy: Document, original: Position) -> Self {
         Self {

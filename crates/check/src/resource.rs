@@ -15,6 +15,8 @@ pub struct Resource {
     pub position: Position,
     /// The Helm template that it was rendered from.
     pub template: Option<String>,
+    /// The root that it was built for.
+    pub root: Option<String>,
     /// Its `apiVersion`. This and the next three are empty where it has none.
     pub api_version: Text,
     /// Its `kind`.
@@ -35,6 +37,12 @@ pub struct Resource {
     pub is_skipped_on_request: bool,
     /// Whether it is a Helm template that was skipped, and so stands for unchecked objects.
     pub is_unrendered_template: bool,
+    /// Whether it is a root that was not rendered, and so stands for unchecked objects.
+    pub is_unrendered_root: bool,
+    /// Whether an error was withheld, as a kustomization can set its field.
+    pub awaits_rendering: bool,
+    /// How many more findings the old side had too.
+    pub known: usize,
 }
 
 /// The verdict on a [`Resource`].
@@ -57,6 +65,7 @@ impl Resource {
             file: Arc::clone(file),
             position,
             template: None,
+            root: None,
             api_version: Text::default(),
             kind: Text::default(),
             namespace: Text::default(),
@@ -67,6 +76,9 @@ impl Resource {
             ignored: 0,
             is_skipped_on_request: false,
             is_unrendered_template: false,
+            is_unrendered_root: false,
+            awaits_rendering: false,
+            known: 0,
         }
     }
 
@@ -80,7 +92,9 @@ impl Resource {
         }
     }
 
-    pub(crate) fn failed(self) -> Self {
+    /// The same resource, which could not be checked.
+    #[must_use]
+    pub fn failed(self) -> Self {
         Self {
             status: Status::Error,
             ..self
@@ -88,10 +102,12 @@ impl Resource {
     }
 
     /// Orders the findings, and makes the status agree with them.
-    pub(crate) fn settle(mut self) -> Self {
+    #[must_use]
+    pub fn settle(mut self) -> Self {
         self.findings.sort_by_key(|finding| finding.place.start);
         match (self.status, self.findings.iter().any(Finding::is_error)) {
             (Status::Valid, true) => self.status = Status::Invalid,
+            (Status::Invalid, false) => self.status = Status::Valid,
             // To ignore the reason why it could not be checked does not make it valid.
             (Status::Error, false) => {
                 self = self.skipped("it cannot be checked, and the error is ignored");

@@ -20,6 +20,12 @@ pub struct Summary {
     pub skipped_on_request: usize,
     /// The Helm templates that were skipped.
     pub unrendered_templates: usize,
+    /// The roots that were not rendered.
+    pub unrendered_roots: usize,
+    /// The objects with an error that a kustomization may mend.
+    pub awaiting_rendering: usize,
+    /// The findings that the old side had too.
+    pub known: usize,
 }
 
 impl Summary {
@@ -32,12 +38,17 @@ impl Summary {
             Status::Error => &mut self.errors,
         } += 1;
         let findings = resource.findings.iter();
-        self.warnings += findings.filter(|finding| !finding.is_error()).count();
+        self.warnings += findings
+            .filter(|finding| !finding.is_error() && !finding.is_repeat)
+            .count();
         self.ignored += resource.ignored;
         self.checked_in_part +=
             usize::from(resource.status != Status::Skipped && resource.note.is_some());
         self.skipped_on_request += usize::from(resource.is_skipped_on_request);
         self.unrendered_templates += usize::from(resource.is_unrendered_template);
+        self.unrendered_roots += usize::from(resource.is_unrendered_root);
+        self.awaiting_rendering += usize::from(resource.awaits_rendering);
+        self.known += resource.known;
     }
 
     /// The resources of every status.
@@ -47,7 +58,8 @@ impl Summary {
 
     /// Whether the input had no manifest at all.
     pub fn is_empty(&self) -> bool {
-        self.valid + self.invalid + self.errors + self.skipped_on_request == 0
+        self.valid + self.invalid + self.errors + self.skipped_on_request + self.unrendered_roots
+            == 0
     }
 
     /// Whether anything is invalid or could not be checked.
@@ -63,11 +75,38 @@ impl Summary {
 
     /// What was left unchecked, if that is so much that the run must not read like a success.
     pub fn caveat(&self) -> Option<String> {
-        let advice = "pipe `helm template` into `kubemodel validate -`";
-        match self.unrendered_templates {
-            0 => (self.total() == self.skipped).then(|| "nothing was checked".into()),
-            1 => Some(format!("1 Helm template was not checked: {advice}")),
-            many => Some(format!("{many} Helm templates were not checked: {advice}")),
+        let counted = [
+            (
+                self.unrendered_templates,
+                "Helm template was",
+                "Helm templates were",
+                "not checked: --render builds charts",
+            ),
+            (
+                self.unrendered_roots,
+                "root was",
+                "roots were",
+                "not rendered",
+            ),
+            (
+                self.awaiting_rendering,
+                "object is",
+                "objects are",
+                "completed by kustomize: --render checks the result",
+            ),
+            (self.known, "finding was", "findings were", "there before"),
+        ];
+        let sentence = |(count, one, many, what): (usize, _, _, _)| {
+            format!("{count} {} {what}", if count == 1 { one } else { many })
+        };
+        let caveats: Vec<_> = counted
+            .into_iter()
+            .filter(|it| it.0 > 0)
+            .map(sentence)
+            .collect();
+        match caveats.is_empty() {
+            true => (self.total() == self.skipped).then(|| "nothing was checked".into()),
+            false => Some(caveats.join("; ")),
         }
     }
 }

@@ -54,9 +54,7 @@ impl ToolConfiguration {
     /// What to tell someone who named such a file.
     pub fn advice(self) -> &'static str {
         match self {
-            Self::Kustomization => {
-                "check what it builds: `kubectl kustomize FOLDER | kubemodel validate -`"
-            }
+            Self::Kustomization => "check what it builds with `--render`",
             Self::Other => "this configures a tool, and no API server takes it",
         }
     }

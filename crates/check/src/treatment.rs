@@ -73,6 +73,16 @@ impl Treatment {
         }
     }
 
+    /// The kind that the objects are judged as.
+    pub fn kind(&self) -> Option<&Arc<Kind>> {
+        match self {
+            Self::Check(kind) | Self::AllowUnknownFields(kind) | Self::SecondHand { kind, .. } => {
+                Some(kind)
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn has_schema(&self) -> bool {
         !matches!(self, Self::Skip { .. } | Self::Fail(_))
     }

@@ -1,4 +1,4 @@
-//! The flag that forbids downloads, and their progress bar.
+//! The flag that forbids downloads, and the progress bar of downloads and builds.
 
 use std::io::{self, IsTerminal};
 use std::sync::Mutex;
@@ -49,6 +49,12 @@ impl Observer for Terminal {
         }
     }
 
+    fn rendered(&self, done: usize, known: usize) {
+        if let Some(Ok(mut meter)) = self.0.as_ref().map(Mutex::lock) {
+            meter.show_roots(done, known);
+        }
+    }
+
     fn warning(&self, message: &str) {
         output::warn(message);
     }
@@ -64,6 +70,19 @@ struct Meter {
 }
 
 impl Meter {
+    fn show_roots(&mut self, done: usize, known: usize) {
+        if known == 0 {
+            return self.bar.finish_and_clear();
+        }
+        if self.bar.is_hidden() || self.bar.is_finished() {
+            let style = ProgressStyle::with_template("Rendering [{bar:30}] {pos}/{len}");
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+            self.bar = ProgressBar::new(0).with_style(style.progress_chars("=> "));
+        }
+        self.bar.set_length(known as u64);
+        self.bar.set_position(done as u64);
+    }
+
     fn show(&mut self, progress: Progress) {
         match progress {
             Progress::Began(files) => {

@@ -1,6 +1,8 @@
 //! The flags that decide a manifest's verdict, which every command that judges manifests takes.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Arg;
@@ -60,6 +62,29 @@ pub struct InputFlags {
     project: ProjectFlags,
 }
 
+#[derive(clap::Args)]
+pub struct RenderFlags {
+    /// Download the remote bases and charts that the cache lacks
+    #[arg(long, help_heading = "Rendering")]
+    fetch_remote: bool,
+
+    /// How long one run of kustomize or helm may take [default: 120]
+    #[arg(long, value_name = "SECONDS", help_heading = "Rendering")]
+    render_timeout: Option<NonZeroU32>,
+}
+
+impl RenderFlags {
+    pub fn options(&self) -> CheckOptions {
+        CheckOptions {
+            fetch_remote: self.fetch_remote,
+            render_timeout: self
+                .render_timeout
+                .map(|it| Duration::from_secs(it.get().into())),
+            ..CheckOptions::default()
+        }
+    }
+}
+
 /// Flags that a project can set too.
 pub trait Switch {
     /// Makes this a flag with no value, which `--FLAG=false` turns off again.
@@ -102,6 +127,8 @@ impl InputFlags {
                 fetch: self.fetch,
                 ..self.sources.options()
             },
+            // Only the commands that have the flag take `render` from the project.
+            render: own.render.or(own.only.map(|_| false)),
             ..own
         })?;
         for error in check.unreadable_old_files() {

@@ -19,6 +19,16 @@ pub enum Step {
     Key(Text),
 }
 
+impl Step {
+    /// The name of the field or key; `None` for an item.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Field(name) | Self::Key(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
 impl Path {
     /// The path to a field of the root.
     pub fn field(name: &str) -> Self {
@@ -59,7 +69,15 @@ impl Path {
         span
     }
 
-    /// The value at the end of the path, to change.
+    /// The value at the end of the path.
+    pub fn find<'a>(&self, root: &'a Node) -> Option<&'a Node> {
+        self.0.iter().try_fold(root, |node, step| match step {
+            Step::Field(key) | Step::Key(key) => node.get(key),
+            Step::Index(index) => node.items().get(*index),
+        })
+    }
+
+    /// The same, to change.
     pub fn find_mut<'a>(&self, root: &'a mut Node) -> Option<&'a mut Node> {
         self.0.iter().try_fold(root, |node, step| match step {
             Step::Field(key) | Step::Key(key) => node.get_mut(key),

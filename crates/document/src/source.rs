@@ -52,7 +52,8 @@ pub struct Source {
 const STRIDE: usize = 1024;
 
 impl Source {
-    pub(crate) fn new(text: String, start: Position) -> Self {
+    /// `text`, which begins at `start` of its file.
+    pub fn new(text: String, start: Position) -> Self {
         Self {
             text,
             start,

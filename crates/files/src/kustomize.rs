@@ -5,6 +5,10 @@ use std::path::{self, Component, Path, PathBuf};
 
 use kubemodel_document::{Node, Text};
 
+/// The names that kustomize looks for in a folder.
+pub const KUSTOMIZATION_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
 const PATCH: &str = "a patch that a kustomization names";
 const SETTINGS: &str = "settings that a kustomization names";
 const DATA: &str = "data that a kustomization names";

@@ -97,7 +97,9 @@ pub(crate) fn mentions_a_type(text: &str) -> bool {
 pub fn is_kustomization(path: &Path, root: &Node) -> bool {
     match root.str_at(&["apiVersion"]) {
         Some(api_version) => api_version.starts_with("kustomize.config.k8s.io/"),
-        None => path.file_stem().is_some_and(|stem| stem == "kustomization"),
+        None => path
+            .file_stem()
+            .is_some_and(|stem| stem == "kustomization" || stem == "Kustomization"),
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct Github<'a> {
 
 impl Report for Github<'_> {
     fn resource(&mut self, resource: &Resource) -> io::Result<()> {
-        let (shown, left) = first_few(resource.findings.iter());
+        let (shown, left) = first_few(resource.findings.iter().filter(|it| !it.is_repeat));
         for finding in shown {
             let command = finding.severity.as_str();
             self.annotate(command, resource, &finding.place, &sentence(finding))?;

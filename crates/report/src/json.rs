@@ -76,6 +76,8 @@ struct ResourceJson<'a> {
     line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     template: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<&'a str>,
     api_version: &'a str,
     kind: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -99,6 +101,8 @@ struct IssueJson<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     line: usize,
     column: usize,
     range: RangeJson,
@@ -151,17 +155,22 @@ impl<'a> Json<'a> {
 
 impl Report for Json<'_> {
     fn resource(&mut self, resource: &Resource) -> io::Result<()> {
+        let issue = |finding| IssueJson {
+            file: resource.root.as_ref().map(|_| file_of(finding)),
+            ..issue_json(finding)
+        };
         self.0.push(&ResourceJson {
             file: &resource.file.name,
             line: resource.position.line,
             template: resource.template.as_deref(),
+            root: resource.root.as_deref(),
             api_version: &resource.api_version,
             kind: &resource.kind,
             namespace: &resource.namespace,
             name: &resource.name,
             status: resource.status.as_str(),
             note: resource.note.as_deref(),
-            issues: resource.findings.iter().map(issue_json).collect(),
+            issues: resource.findings.iter().map(issue).collect(),
             ignored: Some(resource.ignored).filter(|&count| count > 0),
         })
     }
@@ -203,6 +212,7 @@ fn issue_json(finding: &Finding) -> IssueJson<'_> {
         reason: finding.reason.as_str(),
         message: &finding.message,
         hint: finding.hint(),
+        file: None,
         line: finding.path_position.line,
         column: finding.path_position.column,
         range: range(&finding.place),
@@ -212,6 +222,10 @@ fn issue_json(finding: &Finding) -> IssueJson<'_> {
             replacement,
         }),
     }
+}
+
+fn file_of(finding: &Finding) -> &str {
+    &finding.place.file.name
 }
 
 fn range(place: &Place) -> RangeJson {

@@ -6,6 +6,7 @@
 
 pub mod escape;
 mod github;
+mod groups;
 pub mod json;
 mod junit;
 mod sarif;
@@ -71,6 +72,7 @@ impl Format {
                 out,
                 verbosity,
                 deny_warnings: options.deny_warnings,
+                groups: groups::Groups::default(),
             }),
             Self::Json => Box::new(json::Json::start(out)?),
             Self::Junit => Box::new(junit::Junit::new(out, options.deny_warnings)),
@@ -90,7 +92,10 @@ struct Annotation<'a> {
 
 impl Options<'_> {
     fn annotation<'p>(&self, resource: &Resource, place: &'p Place) -> Annotation<'p> {
-        let template = resource.template.as_deref();
+        let template = resource
+            .template
+            .as_deref()
+            .filter(|_| resource.root.is_none());
         match template.and_then(|template| (self.template_path)(&place.file.name, template)) {
             Some(path) => Annotation { path, place: None },
             None => Annotation {
@@ -122,12 +127,16 @@ fn not_shown(count: usize) -> String {
     format!("{count} more {findings} not shown; `--output json` lists them all")
 }
 
-/// The object and the template that it came from, as in `Service web, from shop/templates/web.yaml`.
+/// The object and the root or template that it came from, as in `Service web, from shop/templates/web.yaml`.
 fn subject(resource: &Resource) -> String {
-    match (resource.title(), &resource.template) {
-        (title, None) => title,
-        (title, Some(template)) if title.is_empty() => format!("from {template}"),
-        (title, Some(template)) => format!("{title}, from {template}"),
+    let origin = match (&resource.root, &resource.template) {
+        (Some(root), _) => format!("built for {root}"),
+        (None, Some(template)) => format!("from {template}"),
+        (None, None) => return resource.title(),
+    };
+    match resource.title() {
+        title if title.is_empty() => origin,
+        title => format!("{title}, {origin}"),
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Sarif<'a> {
 
 impl Report for Sarif<'_> {
     fn resource(&mut self, resource: &Resource) -> io::Result<()> {
-        for finding in &resource.findings {
+        for finding in resource.findings.iter().filter(|it| !it.is_repeat) {
             let rules = self.rules.entry((finding.origin, finding.reason));
             rules.or_default().insert(finding.rule);
             let result = self.result(resource, finding);

@@ -6,12 +6,13 @@ use anstyle::{AnsiColor, Style};
 use kubemodel_check::{Finding, Resource, Status, Summary};
 
 use crate::escape::plain;
+use crate::groups::Groups;
 use crate::{Report, first_few, label, not_shown, snippet};
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
-const BOLD: Style = Style::new().bold();
+pub(crate) const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 
 /// How much the text report says.
@@ -29,17 +30,21 @@ pub(crate) struct Text<'a> {
     pub out: &'a mut dyn Write,
     pub verbosity: Verbosity,
     pub deny_warnings: bool,
+    pub groups: Groups,
 }
 
 impl Report for Text<'_> {
     fn resource(&mut self, resource: &Resource) -> io::Result<()> {
         let shows_warnings = self.deny_warnings || self.verbosity != Verbosity::Quiet;
-        let findings = resource.findings.iter();
-        write_some(
-            self.out,
-            resource,
-            findings.filter(|it| shows_warnings || it.is_error()),
-        )?;
+        let findings = resource
+            .findings
+            .iter()
+            .filter(|it| shows_warnings || it.is_error());
+        let is_drawn = |finding: &&Finding| match self.verbosity {
+            Verbosity::Verbose => !finding.is_repeat,
+            _ => !self.groups.absorb(resource, finding),
+        };
+        write_some(self.out, resource, findings.filter(is_drawn))?;
         if self.verbosity != Verbosity::Verbose || resource.is_failure() {
             return Ok(());
         }
@@ -57,6 +62,7 @@ impl Report for Text<'_> {
     }
 
     fn finish(self: Box<Self>, summary: &Summary) -> io::Result<()> {
+        self.groups.write(self.out)?;
         if self.verbosity == Verbosity::Quiet {
             return Ok(());
         }

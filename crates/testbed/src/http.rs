@@ -111,6 +111,7 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     let mut request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
     let length = header(&request, "content-length").map_or(0, |it| it.parse().unwrap());
     request.push(io::read_to_string(reader.take(length))?);
+    let is_head = request[0].starts_with("HEAD ");
     let reply = state.lock().unwrap().reply_to(request);
     let (status, length, sent) = match &reply {
         Reply::Body(body) => (200, body.len() as u64, &body[..]),
@@ -127,7 +128,7 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
         stream,
         "HTTP/1.1 {status} -\r\n{extra}content-length: {length}\r\nconnection: close\r\n\r\n"
     )?;
-    stream.write_all(sent)?;
+    stream.write_all(if is_head { &[] } else { sent })?;
     if matches!(reply, Reply::Stall(_)) {
         io::copy(&mut stream, &mut io::sink())?;
     }

@@ -19,6 +19,8 @@ pub struct Options {
     pub apply: Apply,
     /// Who applies it on the server's side. With a name, a conflict with another manager is an error.
     pub field_manager: Option<String>,
+    /// Whether a client-side apply keeps a copy of the manifest in an annotation. helm keeps none.
+    pub records_manifest: bool,
     /// Whether to add what the controllers of the bundled families would say.
     pub controller_rules: bool,
 }
@@ -45,6 +47,7 @@ impl Default for Options {
             runtime_config: RuntimeConfig::default(),
             apply: Apply::default(),
             field_manager: None,
+            records_manifest: true,
             controller_rules: true,
         }
     }

@@ -71,6 +71,7 @@ impl Engine {
                 runtime_config,
             } => {
                 let options = Options {
+                    records_manifest: true,
                     version: parse_or_default(kubernetes_version)?,
                     feature_gates: parse_or_default(feature_gates)?,
                     runtime_config: parse_or_default(runtime_config)?,

@@ -39,6 +39,15 @@ pub enum Error {
     #[error("what --crd names holds no CRD, and no OpenAPI document with a kind")]
     NoKindInCrds,
 
+    #[error("--since needs files and folders of one git repository, and {0} is in none")]
+    NotInGit(String),
+
+    #[error("--new-only needs the old side: pass --old or --since")]
+    NoOldSide,
+
+    #[error(transparent)]
+    Render(#[from] kubemodel_render::Error),
+
     #[error(transparent)]
     Catalog(#[from] kubemodel_catalog::Error),
 

@@ -10,6 +10,7 @@
 //!
 //! `--fetch` replaces nothing: it adds only kinds that none of these has.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -136,6 +137,25 @@ impl Workspace {
 }
 
 impl Schemas<'_> {
+    /// Every known API with these `definitions`, as a chart may ask for it: with its kind and without.
+    pub(crate) fn api_versions(&self, definitions: SchemaSet) -> Vec<String> {
+        let mut registry = self.registry.clone();
+        registry.add(definitions);
+        let overrides = self
+            .overrides
+            .iter()
+            .map(|it| (it.names.api_version(), it.names.name.to_string()));
+        let both =
+            |(api_version, kind): (String, String)| [format!("{api_version}/{kind}"), api_version];
+        let sorted: BTreeSet<_> = registry
+            .identities()
+            .into_iter()
+            .chain(overrides)
+            .flat_map(both)
+            .collect();
+        sorted.into_iter().collect()
+    }
+
     /// The registry for a command that has no input.
     pub fn registry(mut self) -> Registry {
         self.registry.add_lazy(self.overrides);

@@ -38,6 +38,9 @@ pub trait Observer: Send + Sync {
     /// A step in a batch of downloads. This is called from any thread.
     fn progress(&self, _progress: Progress) {}
 
+    /// So many roots have been rendered, of those that are known so far. It ends with none of none.
+    fn rendered(&self, _done: usize, _known: usize) {}
+
     /// Something that does not stop the command.
     fn warning(&self, _message: &str) {}
 

@@ -3,6 +3,7 @@
 mod generate;
 mod measure;
 mod project;
+mod render;
 mod validate;
 
 use std::path::PathBuf;
@@ -17,11 +18,14 @@ use measure::Bench;
 #[derive(clap::Args)]
 pub struct Args {
     /// Time validation on this folder's `manifests`, with its `crds` and, for kubeconform, `schemas`
-    #[arg(long, value_name = "DIR", required_unless_present_any = ["crds", "mirror"])]
+    #[arg(long, value_name = "DIR", required_unless_present_any = ["crds", "mirror", "render"])]
     workload: Option<PathBuf>,
     /// Time validation in a project of all packages, which are taken from this mirror
     #[arg(long, value_name = "DIR")]
     mirror: Option<PathBuf>,
+    /// Time --render on overlays that are written for it; kustomize must be on the PATH
+    #[arg(long)]
+    render: bool,
     /// Time generating Rust from each CRD file in this folder
     #[arg(long, value_name = "DIR")]
     crds: Option<PathBuf>,
@@ -50,6 +54,9 @@ impl Args {
         }
         if let Some(mirror) = self.mirror {
             project::run(&bench, &mirror.canonicalize()?)?;
+        }
+        if self.render {
+            render::run(&bench)?;
         }
         if let Some(crds) = self.crds {
             generate::run(&bench, &crds.canonicalize()?, self.build)?;

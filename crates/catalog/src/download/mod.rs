@@ -80,6 +80,11 @@ impl Store {
         self.settings.offline || self.settings.mirror.is_some()
     }
 
+    /// The folder of the cache.
+    pub fn cache_folder(&self) -> &Path {
+        &self.settings.cache
+    }
+
     /// Keeps other processes from editing the project in `folder` while the result lives.
     pub(crate) fn lock_in_cache(&self, folder: &Path) -> Result<File, Error> {
         let folder = folder.canonicalize().map_err(Error::io("read", folder))?;
@@ -105,7 +110,7 @@ impl Store {
     }
 
     /// What an address that the user gave serves.
-    fn download_url(&self, url: &Url) -> Result<Vec<u8>, Error> {
+    pub fn download_url(&self, url: &Url) -> Result<Vec<u8>, Error> {
         let location = Location::of_url(self.settings.mirror.as_ref(), url)?;
         let may_be_private = matches!(location, Location::Web(_, Host::GitHub))
             && self.settings.github_token.is_some();

@@ -1,5 +1,6 @@
 //! The `[validate]` table of `kubemodel.toml`.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -48,6 +49,10 @@ pub struct ValidateTable {
     /// The server's `--runtime-config`.
     #[serde(deserialize_with = "server_flag")]
     pub runtime_config: RuntimeConfig,
+    /// Whether to build what is deployed, and judge that.
+    pub render: Option<bool>,
+    /// Addresses of repositories, each with the folder that stands for it.
+    pub repositories: BTreeMap<String, PathBuf>,
     /// Whether a warning fails the check.
     pub deny_warnings: Option<bool>,
     /// The findings to ignore.
@@ -130,14 +135,16 @@ pub(super) fn check_keys(toml: &TomlText) -> Result<(), Error> {
     };
     for (key, _) in table.iter() {
         let message = match key {
-            "cluster" | "context" | "fetch" => {
+            "cluster" | "context" | "fetch" | "fetch-remote" => {
                 format!("a project cannot turn on a connection: pass --{key}")
             }
             "package" | "packages" => "run `kubemodel add NAME`, which pins the package".into(),
             "kubernetes-version" => "`kubernetes-version` belongs at the top of the file".into(),
             "no-gitignore" | "no-controller-rules" => format!("write `{} = false`", &key[3..]),
-            "jobs" | "locked" | "offline" | "old" | "output" | "quiet" | "stdin-name"
-            | "verbose" => format!("`{key}` is a choice for one run: pass --{key}"),
+            "jobs" | "locked" | "new-only" | "render-timeout" | "since" | "offline" | "old"
+            | "output" | "quiet" | "stdin-name" | "verbose" => {
+                format!("`{key}` is a choice for one run: pass --{key}")
+            }
             _ => continue,
         };
         return Err(toml.mistake(table.key(key).and_then(|key| key.span()), &message));

@@ -5,10 +5,11 @@ mod excerpt;
 use std::fmt;
 use std::sync::Arc;
 
-use kubemodel_document::Position;
+use kubemodel_document::{Position, Source, Span};
 use kubemodel_validate::{Issue, Origin, Path, Reason, Rule, Severity};
 
 use crate::File;
+use crate::secrets::Redaction;
 pub use excerpt::Excerpt;
 
 /// An issue, placed in its file. Nothing in it is a Secret's value.
@@ -34,6 +35,8 @@ pub struct Finding {
     pub related: Vec<RelatedPlace>,
     /// A suggested fix.
     pub suggestion: Option<Suggestion>,
+    /// Whether another root's build has already had it at this place.
+    pub is_repeat: bool,
 }
 
 /// A range of text in a file.
@@ -45,6 +48,8 @@ pub struct Place {
     pub start: Position,
     /// The position just past the last character.
     pub end: Position,
+    /// The same range in the text of its document.
+    pub span: Span,
     /// The line that it starts on, where that may be shown.
     pub excerpt: Option<Excerpt>,
 }
@@ -74,14 +79,31 @@ impl Place {
             file: Arc::clone(file),
             start: position,
             end: position,
+            span: Span::NONE,
             excerpt: None,
+        }
+    }
+
+    /// `span` of a document, with its line unless the document may be a Secret's.
+    pub fn in_source(file: &Arc<File>, source: &Source, span: Span) -> Self {
+        let is_shown = Redaction::of(file, source.text(), |_| true).is_none();
+        Self::of_span(file, source, span, is_shown)
+    }
+
+    pub(crate) fn of_span(file: &Arc<File>, source: &Source, span: Span, is_shown: bool) -> Self {
+        Self {
+            file: Arc::clone(file),
+            start: source.position(span),
+            end: source.end_position(span),
+            span,
+            excerpt: Excerpt::of(source.text(), span).filter(|_| is_shown),
         }
     }
 }
 
 impl Finding {
     /// `issue` at `place`, with its fix in words only, and without its related places.
-    pub(crate) fn at(place: Place, issue: Issue) -> Self {
+    pub fn at(place: Place, issue: Issue) -> Self {
         Self {
             rule: issue.rule,
             severity: issue.severity,
@@ -92,6 +114,7 @@ impl Finding {
             path_position: place.start,
             place,
             related: Vec::new(),
+            is_repeat: false,
             suggestion: issue.fix.map(|fix| Suggestion {
                 hint: fix.hint(None),
                 replacement: None,

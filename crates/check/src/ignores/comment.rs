@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use kubemodel_document::{Document, Span, Text, comments};
+use kubemodel_validate::Rule;
 use memchr::memmem::Finder;
 
 const MARKER: &str = "kubemodel:";
@@ -42,6 +43,25 @@ impl Comment {
             });
         ignores.collect()
     }
+}
+
+/// Whether a comment ignores `rule` on the line at `offset`, in `text` that need not be YAML.
+pub fn is_ignored_by_comment(text: &str, offset: usize, rule: Rule) -> bool {
+    let (above, rest) = text.split_at(text[..offset].rfind('\n').map_or(0, |end| end + 1));
+    let above = above
+        .lines()
+        .rev()
+        .take_while(|line| line.trim_start().starts_with('#'));
+    let mut comments = rest
+        .lines()
+        .take(1)
+        .chain(above)
+        .filter_map(|line| Some(&line[line.find('#')?..]));
+    comments.any(|comment| {
+        ids(comment, 0)
+            .iter()
+            .any(|id| &comment[id.range()] == rule.id())
+    })
 }
 
 /// Where the ids are in `comment`, which starts at `offset`. It may follow another comment.

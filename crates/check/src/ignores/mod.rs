@@ -11,6 +11,7 @@ use kubemodel_validate::{Fix, Issue, Origin, Rule};
 
 use crate::{File, Finding, Place, Resource, Status, input_issues};
 pub(crate) use comment::Comment;
+pub use comment::is_ignored_by_comment;
 
 /// Says whether an [`Ignore`] applies in a file, given the file's name.
 pub type FileFilter = Arc<dyn Fn(&str) -> bool + Send + Sync>;
@@ -64,6 +65,19 @@ impl Ignores {
             findings,
             ..resource
         })
+    }
+
+    /// Takes the ignored findings out of a `resource` whose findings were moved or added after the
+    /// verdict, and works its status out again. `is_commented` says which a comment ignores.
+    pub fn apply(
+        &self,
+        mut resource: Resource,
+        is_commented: impl Fn(&Finding) -> bool,
+    ) -> Resource {
+        let is_ignored = |finding: &mut Finding| self.matches(finding) | is_commented(finding);
+        let ignored: Vec<Finding> = resource.findings.extract_if(.., is_ignored).collect();
+        count_ignored(&mut resource, &ignored);
+        resource.settle()
     }
 
     /// Whether `finding` is ignored. Every ignore that matches it counts as used.
@@ -123,18 +137,22 @@ pub(crate) fn apply_ignores(
         is_ignored
     };
     let ignored: Vec<Finding> = resource.findings.extract_if(.., is_ignored).collect();
-    resource.ignored = ignored.len();
-    // The server stops at some errors, and so does the validator.
-    if (ignored.iter()).any(|finding| finding.is_error() && finding.origin == Origin::Server) {
-        let note = "an error is ignored, and may hide others";
-        resource.note.get_or_insert_with(|| note.into());
-    }
+    count_ignored(resource, &ignored);
     // A comment cannot be called unused in an object that was not judged.
     let was_judged = resource.status == Status::Valid;
     let is_unused =
         |comment: &&Comment| was_judged && !used[&(comment.line, comment.rule.as_str())];
     let unused = comments.iter().filter(is_unused);
     unused.map(|it| unused_ignore(&it.rule, it.span)).collect()
+}
+
+fn count_ignored(resource: &mut Resource, ignored: &[Finding]) {
+    resource.ignored += ignored.len();
+    // The server stops at some errors, and so does the validator.
+    if (ignored.iter()).any(|finding| finding.is_error() && finding.origin == Origin::Server) {
+        let note = "an error is ignored, and may hide others";
+        resource.note.get_or_insert_with(|| note.into());
+    }
 }
 
 fn unused_ignore(rule: &str, span: Span) -> Issue {

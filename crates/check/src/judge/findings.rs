@@ -177,12 +177,7 @@ impl Judge<'_> {
             return Place::at(&text.file, original);
         }
         let is_shown = self.redaction(text).is_none();
-        Place {
-            file: Arc::clone(&text.file),
-            start: text.source.position(span),
-            end: text.source.end_position(span),
-            excerpt: Excerpt::of(text.source.text(), span).filter(|_| is_shown),
-        }
+        Place::of_span(&text.file, &text.source, span, is_shown)
     }
 
     fn redaction(self, text: &DocumentText) -> Option<&Redaction> {

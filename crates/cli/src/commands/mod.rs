@@ -10,5 +10,6 @@ pub mod packages;
 pub mod plan;
 pub mod project;
 pub mod recommend;
+pub mod render;
 pub mod rules;
 pub mod validate;

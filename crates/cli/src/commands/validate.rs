@@ -10,7 +10,7 @@ use kubemodel_report::{Format, Options, Verbosity};
 use kubemodel_validate::Apply;
 use kubemodel_workspace::{Check, CheckOptions, RepositoryPaths};
 
-use crate::input_flags::{InputFlags, Switch};
+use crate::input_flags::{InputFlags, RenderFlags, Switch};
 use crate::output;
 
 const EXIT_CODES: &str = "Exits with 0 if everything is valid, 1 if anything is invalid, cannot be \
@@ -28,6 +28,14 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     old: Vec<PathBuf>,
 
+    /// Check the input as an update of its files at this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "old")]
+    since: Option<String>,
+
+    /// Leave out the findings that the old side has too
+    #[arg(long)]
+    new_only: bool,
+
     /// How objects are sent: by kubectl apply, by server-side apply, or as they are [default: by either apply]
     #[arg(long, value_enum, value_name = "HOW")]
     apply: Option<How>,
@@ -39,6 +47,13 @@ pub struct Args {
     /// How many threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+
+    /// Build the kustomizations, charts, and objects of Flux and Argo CD, and check the result
+    #[arg(long, switch(), help_heading = "Rendering")]
+    render: Option<bool>,
+
+    #[command(flatten)]
+    rendering: RenderFlags,
 
     #[command(flatten)]
     input: InputFlags,
@@ -103,6 +118,9 @@ impl Args {
         let options = CheckOptions {
             paths: self.paths,
             old: self.old,
+            since: self.since,
+            new_only: self.new_only,
+            render: self.render,
             apply: self.apply.map(|how| match how {
                 How::Client => Apply::Client,
                 How::Server => Apply::Server,
@@ -112,14 +130,21 @@ impl Args {
             jobs: self.jobs,
             skip: self.skip,
             ignore_missing_schemas: self.ignore_missing_schemas,
-            ..CheckOptions::default()
+            ..self.rendering.options()
         };
         let check = self.input.check(&workspace, options)?;
         let of_project = || workspace.project()?.manifest().validate.deny_warnings;
         let deny_warnings = (self.report.deny_warnings.or_else(of_project)).unwrap_or(false);
+        let assumptions = check
+            .rendering()
+            .filter(|_| self.report.verbose)
+            .map(|it| &it.assumptions);
+        assumptions
+            .into_iter()
+            .flatten()
+            .for_each(|it| output::note(it));
         let summary = self.report.write(&check, deny_warnings)?;
-        // The process is about to end, which frees this faster than dropping it would.
-        std::mem::forget(check);
+        check.leak();
         self.report.explain_outcome(&summary, deny_warnings);
         Ok(ExitCode::from(u8::from(!summary.passes(deny_warnings))))
     }

@@ -11,6 +11,7 @@ mod manual;
 mod output_folder;
 mod project;
 mod released;
+mod render;
 mod rendered;
 mod upgrade;
 mod validate;

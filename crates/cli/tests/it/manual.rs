@@ -8,13 +8,29 @@ use crate::project::sandbox::{expect, files_under};
 use crate::repository;
 
 /// A command with one of these words needs what only its reader has.
-const NEEDS_MORE: [&str; 6] = ["add", "-", "--cluster", "--go-src", "--old", "OLD/"];
+const NEEDS_MORE: [&str; 8] = [
+    "add",
+    "lsp",
+    "--since",
+    "-",
+    "--cluster",
+    "--go-src",
+    "--old",
+    "OLD/",
+];
 
-struct Shown {
+pub struct Shown {
     page: String,
-    arguments: String,
+    pub arguments: String,
     /// The lines below it, in which `…` stands for any others.
-    output: String,
+    pub output: String,
+}
+
+impl Shown {
+    /// Whether it needs kustomize or helm.
+    pub fn renders(&self) -> bool {
+        self.arguments.starts_with("render ") || self.arguments.contains("--render")
+    }
 }
 
 fn pages() -> Vec<(String, String)> {
@@ -48,7 +64,7 @@ fn arguments_in(line: &str) -> Option<String> {
     Some(arguments.trim().to_owned())
 }
 
-fn commands() -> Vec<Shown> {
+pub fn commands() -> Vec<Shown> {
     let mut found = Vec::new();
     for (page, text) in pages() {
         let scripts = ["sh", "bash", "yaml"]
@@ -73,7 +89,7 @@ fn commands() -> Vec<Shown> {
     found
 }
 
-fn assert_shows(printed: &str, shown: &str) {
+pub fn assert_shows(printed: &str, shown: &str) {
     if !shown.contains("…\n") {
         return assert_eq!(printed.trim_end(), shown.trim_end());
     }
@@ -89,17 +105,19 @@ fn assert_shows(printed: &str, shown: &str) {
 #[test]
 fn every_command_does_what_its_page_says() {
     let mut compared = 0;
-    for Shown {
-        page,
-        arguments,
-        output,
-    } in commands()
-    {
+    for shown in commands() {
+        let renders = shown.renders();
+        let Shown {
+            page,
+            arguments,
+            output,
+        } = shown;
         let folder = Folder::with(&[]);
         folder.0.copy(&repository("examples"), "examples");
         let names_more = arguments.split(' ').any(|word| NEEDS_MORE.contains(&word));
-        let needs_more =
-            arguments == "generate" || (names_more && !arguments.contains("--old examples/"));
+        let needs_more = renders
+            || arguments == "generate"
+            || (names_more && !arguments.contains("--old examples/"));
         // The flags before `--help` are still parsed.
         let outcome = folder.run(&format!(
             "{arguments}{}",

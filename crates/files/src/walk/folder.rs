@@ -54,7 +54,10 @@ impl FolderWalk {
 
     fn found(&self, entry: Result<DirEntry, ignore::Error>) -> Option<Found> {
         let Filter { options, root, .. } = &*self.filter;
-        let is_wanted = |path: &Path| has_one_of(path, options.extensions);
+        let is_wanted = |path: &Path| {
+            has_one_of(path, options.extensions)
+                || options.names.iter().any(|it| path.ends_with(it))
+        };
         let (path, unreadable) = match entry {
             Ok(entry) if entry.file_type()?.is_file() && is_wanted(entry.path()) => {
                 (entry.into_path(), None)

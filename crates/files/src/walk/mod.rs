@@ -33,6 +33,8 @@ pub struct Walk {
     pub paths: Vec<PathBuf>,
     /// The extensions of the files to find in folders, in any case.
     pub extensions: &'static [&'static str],
+    /// The names of further files to find there.
+    pub names: &'static [&'static str],
     /// Patterns, as in `.gitignore`, of what to leave out of folders.
     pub exclude: Vec<String>,
     /// Whether `.gitignore` files apply within folders.
@@ -68,6 +70,7 @@ impl Walk {
         Self {
             paths: paths.into_iter().map(Into::into).collect(),
             extensions: MANIFEST_EXTENSIONS,
+            names: &[],
             exclude: Vec::new(),
             gitignore: true,
             hidden: true,

@@ -166,7 +166,9 @@ impl Request<'_> {
                 stored, previous, ..
             }) => client_side::merge(self.kind, &stored.object, previous.as_ref(), manifest),
         };
-        last_applied::check_size(self.kind, manifest, &merged);
+        if self.options.records_manifest {
+            last_applied::check_size(self.kind, manifest, &merged);
+        }
         merged
     }
 

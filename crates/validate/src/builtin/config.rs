@@ -171,7 +171,9 @@ fn check_immutable_data<'a>(object: Field<'a>, old: Field<'_>, maps: &[&'a str])
     );
     for name in maps {
         let (map, before) = (object.get(name), old.get(name));
-        map.not_emptied(before);
+        // The server gives every ConfigMap a `data`.
+        map.when(*name != "data" || object.has("type"))
+            .not_emptied(before);
         let is_encoded = *name == "binaryData" || object.has("type");
         let held: BTreeMap<_, _> = before.entries().collect();
         let differs = |(key, value): &(&str, Field<'_>)| match held.get(key).copied() {

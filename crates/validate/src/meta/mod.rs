@@ -15,7 +15,7 @@ pub(crate) use self::labels::{
     ANNOTATION_BYTES, check_annotations, check_labels, check_operands, check_selector,
     selector_is_empty, selector_matches,
 };
-pub(crate) use self::name::{is_generated, with_generated_name};
+pub(crate) use self::name::{RANDOM_SUFFIX, is_generated, with_generated_name};
 use self::owners::check_owners;
 pub(crate) use self::owners::{drop_repeated_owners, warn_of_repeated_owners};
 use crate::field::Field;

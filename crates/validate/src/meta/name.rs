@@ -10,7 +10,7 @@ use super::NameRule;
 use crate::field::Field;
 
 /// Stands in for the five random characters, which are lower-case letters and digits.
-const RANDOM_SUFFIX: &str = "x7k2p";
+pub(crate) const RANDOM_SUFFIX: &str = "x7k2p";
 const LONGEST_PREFIX: usize = 63 - RANDOM_SUFFIX.len();
 
 /// Runs `check` on the object with the name that the server would make for it, if it needs one.

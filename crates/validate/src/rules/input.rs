@@ -14,8 +14,8 @@ rules! {
     SYNTAX = "syntax";
     /// The file is a template, and has not been rendered.
     ///
-    /// Only its output can be checked. Pipe that in, as in
-    /// `helm template shop ./chart | kubemodel validate -`.
+    /// Only its output can be checked. `--render` builds a Helm chart; pipe the output of any other
+    /// template in.
     ///
     /// ```yaml
     /// replicas: {{ .Values.replicas }}

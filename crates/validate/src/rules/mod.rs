@@ -3,6 +3,7 @@
 mod analysis;
 mod apply;
 mod autoscalers;
+mod builds;
 mod input;
 mod network;
 mod objects;
@@ -65,6 +66,7 @@ fn pages() -> impl Iterator<Item = &'static (Rule, &'static [&'static str])> {
         analysis::PAGES,
         autoscalers::PAGES,
         input::PAGES,
+        builds::PAGES,
     ]
     .into_iter()
     .flatten()

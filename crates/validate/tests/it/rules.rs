@@ -81,5 +81,9 @@ fn every_rule_is_produced_by_a_fixture_or_a_test() {
 
 /// Those rules are reported, and tested, by the crates that read the input.
 fn is_about_input(rule: Rule) -> bool {
-    include_str!("../../src/rules/input.rs").contains(&format!("= \"{rule}\";"))
+    let pages = [
+        include_str!("../../src/rules/input.rs"),
+        include_str!("../../src/rules/builds.rs"),
+    ];
+    pages.concat().contains(&format!("= \"{rule}\";"))
 }

@@ -123,7 +123,11 @@ fn a_manifest_that_is_applied_again_keeps_what_the_server_added() {
     assert_eq!(update(&old, &old), []);
     assert_eq!(
         refused_paths(&stored(&job()), &old),
-        ["spec.selector", "spec.template"]
+        [
+            "spec.selector",
+            "spec.template.metadata.labels[controller-uid]",
+            "spec.template"
+        ]
     );
 }
 

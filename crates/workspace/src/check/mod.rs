@@ -1,22 +1,33 @@
 //! One run of the judge over an input, with the project's schemas, options and ignores.
 
+mod built;
+mod known;
 mod options;
 mod project;
+mod setup;
+mod sides;
+mod tally;
+mod unbuilt;
 mod upgrade;
 
 use std::io;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use kubemodel_check::{History, Judge, Manifest, Neighbours, Old, Resource, Settings, Summary};
 use kubemodel_document::Node;
 use kubemodel_files::STDIN;
+use kubemodel_render::{Checkout, Completions, Renderer, Rendering, Revision, Root};
 use kubemodel_validate::{Issue, ObjectKey};
 
 use crate::manifests::{
     Input, InputError, InputFile, Item, OldObjects, SpooledNeighbours, StoredBatch, ordered,
 };
+use built::Built;
+use known::Known;
 pub use options::CheckOptions;
 use project::ProjectFolder;
+use tally::Tally;
 pub use upgrade::Breakage;
 
 /// An input, and all that is needed to judge it. [`Workspace::check`](crate::Workspace::check)
@@ -26,6 +37,13 @@ pub struct Check {
     settings: Settings,
     old: Option<OldObjects>,
     project: Option<ProjectFolder>,
+    checkouts: Vec<Checkout>,
+    built: Option<Built>,
+    /// What kustomizations can set, once an error has asked. With `None`, no error is withheld.
+    completions: Option<OnceLock<Completions>>,
+    known: Option<Known>,
+    /// These own temporary folders, through which findings are traced.
+    _temporary: (Option<Revision>, Option<Renderer>),
 }
 
 impl Check {
@@ -36,7 +54,18 @@ impl Check {
             settings,
             old: None,
             project: None,
+            checkouts: Vec::new(),
+            built: None,
+            completions: None,
+            known: None,
+            _temporary: (None, None),
         }
+    }
+
+    /// Ends the check without freeing its memory, which the end of the process does faster.
+    pub fn leak(mut self) {
+        drop(std::mem::take(&mut self._temporary));
+        std::mem::forget(self);
     }
 
     /// The files under `--old` that could not be read, and whose objects are checked as new.
@@ -49,30 +78,48 @@ impl Check {
         &self,
         mut report: impl FnMut(&Resource) -> io::Result<ControlFlow<()>>,
     ) -> Result<Summary, InputError> {
+        let mut tally = Tally::new(self.known.clone(), self.built.is_some());
+        let mut consume = |resources: io::Result<Vec<Resource>>| match resources {
+            Err(error) => ControlFlow::Break(Err(InputError::Spool(error))),
+            Ok(resources) => resources.into_iter().try_for_each(|mut resource| {
+                tally.add(&mut resource);
+                match report(&resource) {
+                    Ok(flow) => flow.map_break(Ok),
+                    Err(error) => ControlFlow::Break(Err(InputError::Report(error))),
+                }
+            }),
+        };
+        let outcome = self.judge_all(&mut consume).break_value();
+        outcome.unwrap_or(Ok(())).map(|()| tally.summary)
+    }
+
+    fn judge_all<B>(
+        &self,
+        consume: &mut impl FnMut(io::Result<Vec<Resource>>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let jobs = self.input.jobs;
+        if let Some(built) = &self.built {
+            let clusters = built.clusters(&self.settings);
+            let judge = |root| Ok(built.judge_root(root, &self.settings, &clusters));
+            ordered::for_each(jobs, 0..built.new.roots.len(), judge, &mut *consume)?;
+        }
         let neighbours = SpooledNeighbours::new(&self.input);
-        let mut summary = Summary::default();
-        let mut consume = |resources: io::Result<Vec<Resource>>| {
-            let resources = resources.map_err(InputError::Spool);
-            resources.map_or_else(
-                |error| ControlFlow::Break(Err(error)),
-                |resources| {
-                    resources.iter().try_for_each(|resource| {
-                        summary.count(resource);
-                        match report(resource) {
-                            Ok(flow) => flow.map_break(Ok),
-                            Err(error) => ControlFlow::Break(Err(InputError::Report(error))),
-                        }
-                    })
-                },
-            )
-        };
-        let batches = self.input.batches.iter();
         let judge = |batch| self.judge_batch(batch, &neighbours);
-        let outcome = match ordered::for_each(self.input.jobs, batches, judge, &mut consume) {
-            ControlFlow::Continue(()) => consume(Ok(self.unused_ignores().into_iter().collect())),
-            stopped => stopped,
-        };
-        outcome.break_value().unwrap_or(Ok(())).map(|()| summary)
+        ordered::for_each(jobs, self.input.batches.iter(), judge, &mut *consume)?;
+        if let Some((built, ignores)) = self.built.as_ref().zip(self.settings.ignores.as_ref()) {
+            consume(Ok(built.judge_rest(ignores)))?;
+        }
+        consume(Ok(self.unused_ignores().into_iter().collect()))
+    }
+
+    /// What was built, if rendering is on.
+    pub fn rendering(&self) -> Option<&Rendering> {
+        self.built.as_ref().map(|built| &*built.new)
+    }
+
+    /// The mistakes in the build of `root`, if it has any.
+    pub fn verdict_on_build(&self, root: &Root) -> Option<Resource> {
+        built::verdict_on_build(root, self.settings.ignores.as_ref()?)
     }
 
     /// The objects that are `wanted`, each with its verdict, for commands that compute with a few.
@@ -126,8 +173,13 @@ impl Check {
             resources.push(match item {
                 Item::Object(manifest, earlier_line) => {
                     let history = self.history(file, &manifest, earlier_line)?;
-                    judge.manifest(manifest, history)
+                    self.as_unbuilt(file, judge.manifest(manifest, history))
                 }
+                // Its chart is listed with the reason.
+                Item::Other(resource) if self.built.is_some() => Resource {
+                    is_unrendered_template: false,
+                    ..resource
+                },
                 Item::Other(resource) => resource,
             });
             Ok(())

@@ -1,16 +1,17 @@
-//! From a command's options and the project's `[validate]` table to a [`Check`].
+//! A command's options, and what the project's `[validate]` table adds to them.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use kubemodel_catalog::{ServerFlags, ValidateTable};
-use kubemodel_check::{Failure, Ignores, Settings, Treatment, TypeMeta};
+use kubemodel_check::{Failure, Treatment, TypeMeta};
+use kubemodel_files::KUSTOMIZATION_NAMES;
 use kubemodel_schema::{FeatureGates, RuntimeConfig, WhenIgnored};
-use kubemodel_validate::{Apply, Options};
+use kubemodel_validate::Apply;
 
-use super::{Check, ProjectFolder};
-use crate::manifests::{Input, InputError, OldObjects, Selection};
-use crate::{Error, InputSchemas, SchemaOptions, Workspace, advise};
+use super::ProjectFolder;
+use crate::manifests::Selection;
+use crate::{InputSchemas, SchemaOptions, advise};
 
 /// What to check, and how. A list adds to the project's, and `None` leaves a choice to the project.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,16 @@ pub struct CheckOptions {
     pub paths: Vec<PathBuf>,
     /// The files and folders of which the input is an update.
     pub old: Vec<PathBuf>,
+    /// The git revision whose files are the old side, in place of `old`.
+    pub since: Option<String>,
+    /// Whether to leave out the findings that the old side has too.
+    pub new_only: bool,
+    /// Whether to build what is deployed, and judge that.
+    pub render: Option<bool>,
+    /// Whether rendering may download remote bases and charts.
+    pub fetch_remote: bool,
+    /// How long one run of kustomize or helm may take, if not two minutes.
+    pub render_timeout: Option<Duration>,
     /// Patterns, as in `.gitignore`, of what to leave out of folders.
     pub exclude: Vec<String>,
     /// Whether `.gitignore` files apply.
@@ -49,77 +60,8 @@ pub struct CheckOptions {
     pub schemas: SchemaOptions,
 }
 
-impl Workspace {
-    /// Reads the input, and the schemas of the kinds that it uses.
-    pub fn check(&self, mut options: CheckOptions) -> Result<Check, Error> {
-        let project = self.project().map(ProjectFolder::new).transpose()?;
-        if let Some(project) = &project {
-            options.fill_from(project);
-        }
-        if options.paths.is_empty() {
-            return Err(InputError::NoPaths.into());
-        }
-        let mut selection = options.selection(&options.paths);
-        if let Some(project) = &project {
-            project.exclude_from(&mut selection.walk);
-        }
-
-        options.schemas.server_flags = true;
-        let input = Input::start(selection);
-        let schemas = self.load(&options.schemas)?;
-        let input = input()?;
-        let needed = input
-            .types()
-            .filter(|meta| options.skip_reason(meta).is_none());
-        let needed = needed.map(|meta| (meta.api_version.as_str(), meta.kind.as_str()));
-        let schemas = schemas.for_input(input.definitions(), needed)?;
-
-        let flags = self.server_flags(project.as_ref(), &options);
-        let treatment = |meta: &TypeMeta| (meta.clone(), options.treatment(meta, &schemas));
-        let settings = Settings {
-            options: Options {
-                version: schemas.registry.version(),
-                feature_gates: flags.feature_gates,
-                runtime_config: flags.runtime_config,
-                apply: options.apply.unwrap_or(Apply::Either),
-                field_manager: options.field_manager.clone(),
-                controller_rules: options.controller_rules.unwrap_or(true),
-            },
-            treatments: input.types().map(treatment).collect(),
-            literal: options.literal.unwrap_or(false),
-            deny_duplicate_keys: false,
-            ignores: Some(
-                project
-                    .as_ref()
-                    .map_or(Ok(Ignores::default()), ProjectFolder::ignores)?,
-            ),
-        };
-        Ok(Check {
-            old: options.read_old(project.as_ref().map(|project| &project.table))?,
-            input,
-            settings,
-            project,
-        })
-    }
-
-    /// The project's flags for the server, then the cluster's, and then the command's.
-    fn server_flags(&self, project: Option<&ProjectFolder>, options: &CheckOptions) -> ServerFlags {
-        let layers = [
-            project.map(|it| (&it.table.feature_gates, &it.table.runtime_config)),
-            (self.cluster_flags.get()).map(|it| (&it.feature_gates, &it.runtime_config)),
-            Some((&options.feature_gates, &options.runtime_config)),
-        ];
-        let mut flags = ServerFlags::default();
-        for (gates, apis) in layers.into_iter().flatten() {
-            flags.feature_gates.extend(gates);
-            flags.runtime_config.extend(apis);
-        }
-        flags
-    }
-}
-
 impl CheckOptions {
-    fn fill_from(&mut self, project: &ProjectFolder) {
+    pub(super) fn fill_from(&mut self, project: &ProjectFolder) {
         let table = &project.table;
         if self.paths.is_empty() {
             self.paths = project.locate(&table.paths);
@@ -134,13 +76,15 @@ impl CheckOptions {
             kubemodel_catalog::Apply::Replace => Apply::Replace,
         }));
         self.field_manager = self.field_manager.take().or(table.field_manager.clone());
+        self.render = self.render.or(table.render);
         self.literal = self.literal.or(table.literal);
         self.controller_rules = self.controller_rules.or(table.controller_rules);
         self.ignore_missing_schemas = self.ignore_missing_schemas.or(table.ignore_missing_schemas);
     }
 
-    fn selection(&self, paths: &[PathBuf]) -> Selection {
+    pub(super) fn selection(&self, paths: &[PathBuf]) -> Selection {
         let mut selection = Selection::new(paths);
+        selection.walk.names = &KUSTOMIZATION_NAMES;
         selection.walk.exclude.clone_from(&self.exclude);
         selection.walk.gitignore = self.gitignore.unwrap_or(true);
         selection.jobs = self.jobs.unwrap_or(selection.jobs);
@@ -150,25 +94,14 @@ impl CheckOptions {
         selection
     }
 
-    fn read_old(&self, table: Option<&ValidateTable>) -> Result<Option<OldObjects>, InputError> {
-        if self.old.is_empty() {
-            return Ok(None);
-        }
-        let mut selection = self.selection(&self.old);
-        // The old side is usually another checkout, so the project's patterns start at its folder.
-        let patterns = table.into_iter().flat_map(|table| &table.exclude);
-        selection.walk.exclude.extend(patterns.cloned());
-        OldObjects::read(&selection).map(Some)
-    }
-
-    fn skip_reason(&self, meta: &TypeMeta) -> Option<&'static str> {
+    pub(super) fn skip_reason(&self, meta: &TypeMeta) -> Option<&'static str> {
         if self.only.is_some_and(|is_judged| !is_judged(meta)) {
             return Some("the command does not use its kind");
         }
         meta.is_among(&self.skip).then_some("--skip names its kind")
     }
 
-    fn treatment(&self, meta: &TypeMeta, schemas: &InputSchemas) -> Treatment {
+    pub(super) fn treatment(&self, meta: &TypeMeta, schemas: &InputSchemas) -> Treatment {
         if let Some(reason) = self.skip_reason(meta) {
             return Treatment::skip(reason);
         }

@@ -44,6 +44,12 @@ impl ProjectFolder {
         paths.iter().map(locate).collect()
     }
 
+    /// The addresses that the table gives a folder for, each with that folder.
+    pub fn repositories(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        (self.table.repositories.iter())
+            .map(|(address, folder)| (address.clone(), self.folder.join(folder)))
+    }
+
     /// Makes `walk` leave out what the table excludes, unless it is named.
     pub fn exclude_from(&self, walk: &mut Walk) {
         if self.table.exclude.is_empty() {

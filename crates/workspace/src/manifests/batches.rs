@@ -112,6 +112,11 @@ impl Iterator for Batches {
 }
 
 fn open(file: &InputFile) -> Result<Stream, Ending> {
+    if file.is_out_of_bounds {
+        return Err(Ending::Unopened(
+            "it is a link that leads out of the checkout".into(),
+        ));
+    }
     if file.is_optional
         && let Some(reason) = skip::by_path(&file.found.path)
     {

@@ -13,7 +13,9 @@ use super::Selection;
 #[derive(Debug)]
 pub(crate) struct InputFile {
     pub found: Found,
-    stdin_name: Option<Box<str>>,
+    other_name: Option<Box<str>>,
+    /// Whether it is a link to a file that must not be read.
+    pub is_out_of_bounds: bool,
     /// Whether it may be skipped.
     pub is_optional: bool,
     pub has_documents: Flag,
@@ -40,9 +42,8 @@ impl Flag {
 impl InputFile {
     pub fn new(found: Found, selection: &Selection) -> Self {
         Self {
-            stdin_name: found
-                .is_stdin()
-                .then(|| selection.stdin_name.as_str().into()),
+            other_name: selection.other_name(&found),
+            is_out_of_bounds: selection.is_out_of_bounds(&found),
             is_optional: selection.skip_other_files && found.depth > 0,
             found,
             has_documents: Flag::default(),
@@ -54,7 +55,7 @@ impl InputFile {
     /// The file as the judge knows it. Only call this once all of it has been scanned.
     pub fn describe(&self) -> Arc<File> {
         Arc::new(File {
-            name: match &self.stdin_name {
+            name: match &self.other_name {
                 Some(name) => name.to_string(),
                 None => self.found.path.to_string_lossy().into_owned(),
             },

@@ -30,10 +30,14 @@ impl Input {
         let mut bytes = &*stored;
         for part in &batch.parts {
             let (input, file) = (&*part.file, part.file.describe());
+            let is_built = self.is_built(input);
             let kustomize_reason = self.kustomize_skip_reason(input);
             for _ in 0..part.chunks {
                 let offset = stored.len() - bytes.len();
                 let chunk = Chunk::restore(&mut bytes).ok_or(io::ErrorKind::InvalidData)?;
+                if is_built {
+                    continue;
+                }
                 let manifests = match chunk.parse() {
                     Ok(None) => continue,
                     Ok(Some(document)) => Manifest::all_in(&file, document),
@@ -54,7 +58,7 @@ impl Input {
                     visit(input, item)?;
                 }
             }
-            if let Some(resource) = self.ending(part, &file, judge) {
+            if let Some(resource) = self.ending(part, &file, judge).filter(|_| !is_built) {
                 visit(input, Item::Other(resource))?;
             }
         }

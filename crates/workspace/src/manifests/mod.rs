@@ -18,12 +18,12 @@ mod selection;
 mod spool;
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::{ControlFlow, Range};
 use std::panic::resume_unwind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kubemodel_check::{Manifest, TypeMeta, fingerprint};
@@ -51,6 +51,10 @@ pub struct Input {
     spool: Spool,
     pub(crate) batches: Vec<StoredBatch>,
     kustomizations: Kustomizations,
+    /// The files that have a kustomization, kustomize's or Flux's.
+    pub(crate) kustomization_files: Vec<PathBuf>,
+    /// The files that have gone into a build, and are left out from then on.
+    pub(crate) built_files: HashSet<PathBuf>,
     types: BTreeSet<TypeMeta>,
     definitions: Vec<(Arc<InputFile>, Vec<Arc<Kind>>)>,
     index: Index,
@@ -98,6 +102,8 @@ impl Input {
             spool: Spool::default(),
             batches: Vec::new(),
             kustomizations: Kustomizations::default(),
+            kustomization_files: Vec::new(),
+            built_files: HashSet::new(),
             types: BTreeSet::new(),
             definitions: Vec::new(),
             index: Index::default(),
@@ -140,6 +146,10 @@ impl Input {
         }
     }
 
+    fn is_built(&self, file: &InputFile) -> bool {
+        !self.built_files.is_empty() && self.built_files.contains(&file.found.path)
+    }
+
     /// Why `file` is not a whole manifest, if a kustomization says so.
     fn kustomize_skip_reason(&self, file: &InputFile) -> Option<&'static str> {
         let reason = || self.kustomizations.skip_reason(&file.found.path);
@@ -154,7 +164,7 @@ impl Input {
 
     /// The object at `location`, unless it is a patch or does not parse.
     fn load(&self, location: &Location) -> io::Result<Option<Manifest>> {
-        if self.kustomize_skip_reason(&location.file).is_some() {
+        if self.is_built(&location.file) || self.kustomize_skip_reason(&location.file).is_some() {
             return Ok(None);
         }
         let chunk = Chunk::restore(&mut &*self.spool.read(location.range())?);
@@ -200,6 +210,14 @@ impl Input {
         for (file, kustomization) in &batch.kustomizations {
             self.kustomizations.add(&file.found.path, kustomization);
         }
+        let files = batch
+            .kustomizations
+            .iter()
+            .map(|(file, _)| file)
+            .chain(&batch.flux_files);
+        self.kustomization_files
+            .extend(files.map(|file| file.found.path.clone()));
+        self.kustomization_files.dedup();
         self.definitions.append(&mut batch.definitions);
         batch.parts.shrink_to_fit();
         self.batches.push(StoredBatch {

@@ -9,7 +9,7 @@ use super::{Input, InputError, InputFile, Item, Selection};
 
 /// The objects as they were before the change, set aside to be found by identity.
 pub struct OldObjects {
-    input: Input,
+    pub(crate) input: Input,
     unreadable: Vec<InputError>,
 }
 

@@ -11,6 +11,8 @@ use kubemodel_schema::{Kind, defines_kinds, kinds_defined_by};
 use super::InputFile;
 use super::batches::{Batch, FilePart};
 
+const FLUX_KUSTOMIZE: &str = "kustomize.toolkit.fluxcd.io/";
+
 /// Gives the fingerprints under which an object should be found again.
 pub(super) type Keys = fn(&InputFile, &Node) -> Vec<u64>;
 
@@ -28,6 +30,8 @@ pub(super) struct ScannedBatch {
     pub objects: Vec<ScannedObject>,
     pub definitions: Vec<(Arc<InputFile>, Vec<Arc<Kind>>)>,
     pub kustomizations: Vec<(Arc<InputFile>, Node)>,
+    /// The files that have a Flux Kustomization.
+    pub flux_files: Vec<Arc<InputFile>>,
 }
 
 pub(super) struct ScannedObject {
@@ -102,6 +106,11 @@ impl ScannedBatch {
     fn keep_if_needed(&mut self, file: &Arc<InputFile>, Document { root, .. }: Document) {
         if skip::is_kustomization(&file.found.path, &root) {
             self.kustomizations.push((Arc::clone(file), root));
+        } else if root
+            .str_at(&["apiVersion"])
+            .is_some_and(|it| it.starts_with(FLUX_KUSTOMIZE))
+        {
+            self.flux_files.push(Arc::clone(file));
         } else if defines_kinds(&root)
             // A broken CRD is reported when its turn comes, as any other object is.
             && let Ok(kinds) = kinds_defined_by(&root)

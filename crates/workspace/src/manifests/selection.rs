@@ -4,7 +4,7 @@ use std::fs::Metadata;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use kubemodel_files::Walk;
+use kubemodel_files::{Found, Walk};
 
 use super::batches::BATCH_BYTES;
 
@@ -17,6 +17,10 @@ pub struct Selection {
     pub skip_other_files: bool,
     /// What reports call standard input.
     pub stdin_name: String,
+    /// A folder, and what reports put in its place.
+    pub alias: Option<(PathBuf, String)>,
+    /// The real folders that no link may lead out of, if there are any.
+    pub bounds: Vec<PathBuf>,
     /// How many threads to use.
     pub jobs: NonZeroUsize,
 }
@@ -28,8 +32,26 @@ impl Selection {
             walk: Walk::new(paths),
             skip_other_files: true,
             stdin_name: "stdin".into(),
+            alias: None,
+            bounds: Vec::new(),
             jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
         }
+    }
+
+    /// What reports call `found`, if not its path.
+    pub(super) fn other_name(&self, found: &Found) -> Option<Box<str>> {
+        if found.is_stdin() {
+            return Some(self.stdin_name.as_str().into());
+        }
+        let (folder, alias) = self.alias.as_ref()?;
+        Some(format!("{alias}{}", found.path.strip_prefix(folder).ok()?.display()).into())
+    }
+
+    pub(super) fn is_out_of_bounds(&self, found: &Found) -> bool {
+        let is_outside = |real: PathBuf| !self.bounds.iter().any(|top| real.starts_with(top));
+        !self.bounds.is_empty()
+            && found.depth > 0
+            && found.path.canonicalize().is_ok_and(is_outside)
     }
 
     /// Whether reading it takes less time than starting a thread would.

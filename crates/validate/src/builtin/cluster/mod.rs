@@ -17,7 +17,7 @@ use kubemodel_formats::names::{config_key, dns_label, path_segment, qualified_na
 use super::KindRules;
 use super::gates::{Gate, gate};
 use crate::field::{Field, FieldMut};
-use crate::meta::is_bare_finalizer;
+use crate::meta::{RANDOM_SUFFIX, is_bare_finalizer};
 
 const LEADER_ELECTION: Gate = gate(
     Feature::CoordinatedLeaderElection,
@@ -107,7 +107,7 @@ fn prepare_namespace(mut namespace: FieldMut<'_>, old: Option<&Node>) {
     let name = namespace.str("metadata.name").to_owned();
     if dns_label(&name).is_ok() && namespace.get("metadata.generateName").is_none() {
         namespace.make("metadata.labels").set(LABEL, name);
-    } else {
+    } else if !name.ends_with(RANDOM_SUFFIX) {
         namespace.at("metadata.labels").remove(LABEL);
     }
     let mut spec = namespace.make("spec");

@@ -3,11 +3,13 @@
 //! Matches `ValidateServiceClusterIPsRelatedFields`, `validateUpgradeDowngradeClusterIPs` and
 //! `validateUpgradeDowngradeIPFamilies` in Kubernetes' `pkg/apis/core/validation`.
 
+use kubemodel_document::Span;
 use kubemodel_formats::ip;
 
 use super::addresses::{check_address, check_one_per_family, reachable};
 use super::service_defaults::Exposure;
 use crate::field::{Field, Seen};
+use crate::rules::Warning;
 
 pub(super) fn is_headless(spec: Field<'_>) -> bool {
     spec.get("clusterIP").str() == "None"
@@ -91,6 +93,20 @@ pub(super) fn check_update(spec: Field<'_>, before: Field<'_>) {
             .if_present()
             .pinned_after(previous.index(0));
     }
+    let policy = spec.get("ipFamilyPolicy").str();
+    let is_written = families.node().is_some_and(|it| it.span != Span::NONE);
+    families
+        .when(
+            is_written
+                && families.len() == 1
+                && previous.len() == 1
+                && policy == "PreferDualStack"
+                && !held.is_set(),
+        )
+        .warn(
+            Warning::SERVER_CHOSEN_VALUE,
+            "is refused by a dual-stack cluster, which has added the second family",
+        );
     let shrinks = |new: Field<'_>, old: Field<'_>| new.len() == 1 && old.len() == 2;
     let gives_up = shrinks(addresses, held) || shrinks(families, previous);
     let policy = spec

@@ -16,6 +16,10 @@ use crate::field::{Field, FieldMut};
 
 const RECLAIM_POLICY: &str = "persistentVolumeReclaimPolicy";
 
+/// The sources that take the annotation for mount options.
+const WITH_MOUNT_OPTIONS: &str = "awsElasticBlockStore azureDisk azureFile cephfs cinder gcePersistentDisk \
+    glusterfs iscsi nfs photonPersistentDisk quobyte rbd vsphereVolume";
+
 /// Beta labels, and the stable ones that a node affinity may be moved to.
 const RENAMED_LABELS: [(&str, &str); 5] = [
     (
@@ -50,11 +54,21 @@ pub(super) fn check(volume: Field<'_>) {
     check_capacity(spec.get("capacity"));
     warn_of_class_annotation(volume);
     let annotations = volume.at("metadata.annotations");
-    let options = annotations.key("volume.beta.kubernetes.io/mount-options");
-    (options.if_present().as_key()).warn(
-        Warning::DEPRECATED_FIELD,
-        "is deprecated: use `spec.mountOptions`",
-    );
+    let options = annotations
+        .key("volume.beta.kubernetes.io/mount-options")
+        .if_present()
+        .as_key();
+    let takes_options = WITH_MOUNT_OPTIONS.split(' ').any(|source| spec.has(source));
+    options
+        .unless(
+            takes_options,
+            Reason::Forbidden,
+            "is not for this type of volume",
+        )
+        .warn(
+            Warning::DEPRECATED_FIELD,
+            "is deprecated: use `spec.mountOptions`",
+        );
     check_reclaim_policy(spec);
     check_attributes_class(spec);
     spec.get("storageClassName").if_set().format(dns_subdomain);

@@ -68,7 +68,12 @@ pub(super) fn check_selection(job: Field<'_>, old: Option<Field<'_>>) {
     let generated = generated_labels(name.str(), old.map_or(FUTURE_UID, uid_of));
     let generated = labels.with_value(&generated);
     for (key, value) in generated.entries() {
-        let label = labels.key(key).if_present();
+        let label = labels.key(key);
+        let had_label = old.is_some_and(|old| old.at("spec.template.metadata.labels").has(key));
+        label
+            .when(had_label && !label.is_present())
+            .missing("is set by the server, and must stay");
+        let label = label.if_present();
         label.ensure(
             label.str() == value.str(),
             "is set by the server; leave it out",
