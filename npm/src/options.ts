@@ -12,6 +12,12 @@ export interface Settings {
   fieldManager?: string | undefined;
   /** Whether to add what the controllers of the bundled families would say. True by default. */
   controllerRules?: boolean | undefined;
+  /** Whether to run the Pod Security labels, LimitRanges and admission policies that are among the values. */
+  admission?: boolean | undefined;
+  /** The Pod Security level of the namespaces that are not among the values. It turns `admission` on. */
+  podSecurity?: "privileged" | "baseline" | "restricted" | undefined;
+  /** Whether to warn of selectors, ports, keys and names that cannot work among the values. */
+  references?: boolean | undefined;
 }
 
 /** How to judge one value. What is left out is as {@link configure} set it. */
@@ -29,6 +35,9 @@ const TYPES: Record<keyof Settings, [type: string, wanted: string]> = {
   apply: ["string", '"client", "server" or "replace"'],
   fieldManager: ["string", "a string"],
   controllerRules: ["boolean", "true or false"],
+  admission: ["boolean", "true or false"],
+  podSecurity: ["string", '"privileged", "baseline" or "restricted"'],
+  references: ["boolean", "true or false"],
 };
 const NAMES = Object.keys(TYPES) as (keyof Settings)[];
 

@@ -137,6 +137,9 @@ impl Structs {
             if field.is_pointer() {
                 add("pointers", None);
             }
+            if !field.tags.contains("omitempty") {
+                add("kept-empty", None);
+            }
             for strategy in field.tag("patchStrategy").unwrap_or_default().split(',') {
                 match strategy {
                     "merge" if property.schema.ty == Type::Array => {

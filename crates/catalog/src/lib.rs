@@ -23,7 +23,7 @@ mod select;
 mod toml_text;
 
 #[cfg(feature = "cluster")]
-pub use cluster::{Cluster, ServerFlags};
+pub use cluster::{AdmissionObjects, Cluster, ServerFlags};
 pub use download::{Detail, Freshness, GitHubToken, Mirror, Progress, Settings, Store};
 pub use embedded::type_names;
 pub use error::{Error, Failure};
@@ -32,8 +32,8 @@ pub use names::{Commit, Digest, GitRef, RepoName, RepoPath, Url};
 pub use net::{Netrc, Proxies, hide_credentials};
 pub use package::{Package, Repository, full_name};
 pub use project::{
-    Apply, Editor, IgnoreTable, Language, Lock, Manifest, Output, Project, RuleId, Source,
-    ValidateTable,
+    Apply, Editor, IgnoreTable, Language, Lock, Manifest, Output, PodSecurity, Project, RuleId,
+    Source, ValidateTable,
 };
 pub use remote::{PackageRequest, Pin, Remote, Resolved};
 pub use second_hand::{COLLECTION, Tier};

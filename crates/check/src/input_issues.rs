@@ -100,6 +100,7 @@ pub(crate) fn reader_warning(root: &Node, warning: &Warning) -> Issue {
     };
     let lost = earlier.map(|span| Related {
         object: None,
+        member: None,
         span,
         label: "this value is lost",
     });

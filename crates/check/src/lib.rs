@@ -11,6 +11,7 @@
 //!   filled in later, places each issue as a [`Finding`], hides the values of Secrets and applies
 //!   [`Ignores`]. The result is a [`Resource`], which reports write.
 
+mod cluster;
 mod finding;
 mod identity;
 mod ignores;
@@ -25,6 +26,7 @@ mod summary;
 mod tool_configuration;
 mod treatment;
 
+pub use cluster::Cluster;
 pub use finding::{Excerpt, Finding, Place, RelatedPlace, Suggestion};
 pub use identity::{Identity, TypeMeta, fingerprint};
 pub use ignores::{FileFilter, Ignore, Ignores, is_ignored_by_comment};

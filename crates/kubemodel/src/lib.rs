@@ -75,7 +75,7 @@ pub use object::Object;
 pub use serde_json::{Value, json};
 pub use stream::{Untyped, read_stream, write_stream};
 #[cfg(feature = "validate")]
-pub use validator::{Apply, Validator};
+pub use validator::{Apply, PodSecurity, Validator};
 pub use values::{DateTime, GoDuration, IntOrString, ParsedQuantity, UnknownFields};
 
 /// The traits whose methods models have.

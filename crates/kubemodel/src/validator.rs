@@ -143,6 +143,42 @@ impl Validator {
         self
     }
 
+    /// Whether to run the admission that the objects of a [`Bundle`](crate::Bundle) set up: the Pod
+    /// Security labels of Namespaces, LimitRanges, and ValidatingAdmissionPolicies.
+    pub fn admission(mut self, enabled: bool) -> Self {
+        self.options.admission = enabled;
+        self
+    }
+
+    /// Turns [`admission`](Self::admission) on, with this level in every namespace that is not
+    /// among the objects.
+    ///
+    /// ```
+    /// use kubemodel::{PodSecurity, Validator, json};
+    ///
+    /// let pod = json!({
+    ///     "apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"},
+    ///     "spec": {"hostPID": true, "containers": [{"name": "a", "image": "a:1"}]},
+    /// });
+    /// let invalid = Validator::new().pod_security(PodSecurity::Baseline).validate_object(&pod).unwrap_err();
+    /// assert_eq!(invalid.issues()[0].path(), "spec.hostPID");
+    /// ```
+    pub fn pod_security(mut self, level: PodSecurity) -> Self {
+        self.options.pod_security = Some(match level {
+            PodSecurity::Privileged => kubemodel_validate::PodSecurityLevel::Privileged,
+            PodSecurity::Baseline => kubemodel_validate::PodSecurityLevel::Baseline,
+            PodSecurity::Restricted => kubemodel_validate::PodSecurityLevel::Restricted,
+        });
+        self.admission(true)
+    }
+
+    /// Whether to warn of the selectors, ports, keys and names that cannot work among the objects of a
+    /// [`Bundle`](crate::Bundle).
+    pub fn references(mut self, enabled: bool) -> Self {
+        self.options.references = enabled;
+        self
+    }
+
     /// Judges objects by the CRDs in a YAML or JSON stream, CEL rules included. A CRD replaces an
     /// earlier one of its kind, and the one that a type was generated from.
     ///
@@ -302,4 +338,16 @@ pub(crate) fn title(model: &impl Serialize) -> Option<String> {
         Some(format!("{kind} {name}").trim_end().to_owned())
     }
     of(&tree(model).ok()?)
+}
+
+/// A level of the [Pod Security Standards](https://kubernetes.io/docs/concepts/security/pod-security-standards/).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PodSecurity {
+    /// Anything is allowed.
+    Privileged,
+    /// The known ways to gain privileges are refused.
+    Baseline,
+    /// A pod must also give up what it does not need.
+    Restricted,
 }

@@ -57,12 +57,23 @@ impl ApiServer {
 
     /// Starts release `version`, giving kube-apiserver these further `flags`.
     pub fn start_with(version: &str, flags: &[&str]) -> Self {
+        Self::launch(version, flags, &[])
+    }
+
+    /// Starts the usual release with these of the plugins that are otherwise off.
+    pub fn start_with_admission(plugins: &[&str]) -> Self {
+        Self::launch(&server_version(), &[], plugins)
+    }
+
+    fn launch(version: &str, flags: &[&str], plugins: &[&str]) -> Self {
         let home = TempDir::with_prefix("kubemodel-server-").expect("a temporary folder");
         let [etcd_port, peer_port, port] = free_ports();
         let address = format!("https://127.0.0.1:{port}");
         write_credentials(home.path(), &address);
         let etcd = spawn(etcd(version, etcd_port, peer_port), home.path(), "etcd.log");
         let mut command = kube_apiserver(version, etcd_port, port);
+        let disabled = STATEFUL_PLUGINS.iter().filter(|it| !plugins.contains(it));
+        command.args(disabled.map(|it| format!("--disable-admission-plugins={it}")));
         command.args(flags);
         let mut server = spawn(command, home.path(), "server.log");
         Self {
@@ -160,7 +171,6 @@ fn kube_apiserver(version: &str, etcd_port: u16, port: u16) -> Command {
     server.args([
         &format!("--etcd-servers=http://127.0.0.1:{etcd_port}"),
         &format!("--secure-port={port}"),
-        &format!("--disable-admission-plugins={}", STATEFUL_PLUGINS.join(",")),
         "--advertise-address=127.0.0.1",
         "--allow-privileged",
         "--bind-address=127.0.0.1",

@@ -33,6 +33,8 @@ pub struct Issue {
 pub struct Related {
     /// The object that it is in, unless that is the issue's own.
     pub object: Option<ObjectKey>,
+    /// Or else the number of the object of the [`Cluster`](crate::Cluster) that it is in.
+    pub member: Option<usize>,
     /// The text to mark, in that object.
     pub span: Span,
     /// What is there, as a lower-case phrase that quotes no value: "first used here".

@@ -11,13 +11,15 @@
 //!
 //! If the object is applied, `apply` first merges it into the stored one.
 //!
-//! [`check_against_neighbours`] runs the controllers' rules that need other objects.
+//! [`check_against_neighbours`] runs the controllers' rules that need other objects. A [`Cluster`]
+//! adds admission, and the checks of references.
 //!
 //! Every check is written in the vocabulary of `field`, and reports under a [`Rule`] from `rules`.
 //! Each file of checks names the upstream functions that it matches, as of Kubernetes 1.34.
 
 mod apply;
 mod builtin;
+mod cluster;
 mod controller;
 mod custom;
 mod decode;
@@ -35,6 +37,7 @@ mod request;
 mod rules;
 
 pub use apply::is_recreated;
+pub use cluster::{Cluster, Member, Membership, ObjectId, PodSecurityLevel};
 pub use controller::{Neighbour, ObjectKey, check_against_neighbours, has_references};
 pub use fix::Fix;
 pub use issue::{Issue, Origin, Reason, Related, Severity};

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use kubemodel_schema::{FeatureGates, KubernetesVersion, RuntimeConfig};
 
+use crate::PodSecurityLevel;
 use crate::features::Server;
 
 /// The settings that a verdict depends on.
@@ -23,6 +24,12 @@ pub struct Options {
     pub records_manifest: bool,
     /// Whether to add what the controllers of the bundled families would say.
     pub controller_rules: bool,
+    /// Whether a set of objects is put through the admission that its own objects set up.
+    pub admission: bool,
+    /// The Pod Security level of the namespaces that the set lacks.
+    pub pod_security: Option<PodSecurityLevel>,
+    /// Whether to check the references within a set of objects.
+    pub references: bool,
 }
 
 /// How an object reaches the server.
@@ -49,11 +56,19 @@ impl Default for Options {
             field_manager: None,
             records_manifest: true,
             controller_rules: true,
+            admission: false,
+            pod_security: None,
+            references: false,
         }
     }
 }
 
 impl Options {
+    /// Whether a verdict needs a [`Cluster`](crate::Cluster).
+    pub fn needs_cluster(&self) -> bool {
+        self.admission || self.references
+    }
+
     pub(crate) fn server(&self) -> Server {
         Server::new(self.version, &self.feature_gates)
     }

@@ -30,6 +30,9 @@ enum Request {
         field_manager: Option<String>,
         feature_gates: Option<String>,
         runtime_config: Option<String>,
+        admission: Option<bool>,
+        pod_security: Option<String>,
+        references: Option<bool>,
     },
     /// The body is YAML or JSON. The reply is its objects.
     ReadYaml,
@@ -69,6 +72,9 @@ impl Engine {
                 field_manager,
                 feature_gates,
                 runtime_config,
+                admission,
+                pod_security,
+                references,
             } => {
                 let options = Options {
                     records_manifest: true,
@@ -78,6 +84,9 @@ impl Engine {
                     apply: parse_or_default(apply)?,
                     field_manager,
                     controller_rules: controller_rules.unwrap_or(true),
+                    admission: admission.unwrap_or(pod_security.is_some()),
+                    pod_security: pod_security.map(|it| it.parse()).transpose()?,
+                    references: references.unwrap_or(false),
                 };
                 self.validate(&values, body, options)
             }

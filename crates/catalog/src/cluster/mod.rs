@@ -1,5 +1,6 @@
 //! The schemas of a running cluster. Only GET requests are made.
 
+mod admission;
 mod config;
 mod flags;
 mod oidc;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use ureq::http::Request;
 
+pub use self::admission::AdmissionObjects;
 use self::config::configure;
 pub use self::flags::ServerFlags;
 use crate::download::timeout_from_env;
@@ -39,30 +41,12 @@ impl Cluster {
     /// Reads the cluster that `context`, or else the current context, names in the kubeconfig.
     /// In a pod that has no kubeconfig, it reads the pod's own cluster.
     pub fn read(context: Option<&str>, with_flags: bool) -> Result<Self, Error> {
-        let timeout = timeout_from_env()?;
-        let mut cluster = "the cluster".to_owned();
-        let mut read = || -> Result<Self, AnyError> {
-            let runtime = tokio::runtime::Builder::new_current_thread()
-                .enable_all()
-                .build()?;
-            let config = configure(context, timeout)?;
-            cluster = format!(
-                "the cluster at {}",
-                net::redacted(&config.cluster_url.to_string())
-            );
-            runtime.block_on(async {
-                let api = Api(Client::try_from(config)?);
-                let mut cluster = Self::read_with(&api).await?;
-                if with_flags {
-                    cluster.flags = ServerFlags::read(&api, cluster.version).await;
-                }
-                Ok(cluster)
-            })
-        };
-        let outcome = read();
-        outcome.map_err(|error| Error::Cluster {
-            cluster,
-            cause: describe(&*error),
+        connect(context, async |api| {
+            let mut cluster = Self::read_with(api).await?;
+            if with_flags {
+                cluster.flags = ServerFlags::read(api, cluster.version).await;
+            }
+            Ok(cluster)
         })
     }
 
@@ -121,6 +105,31 @@ impl Cluster {
     }
 }
 
+/// Gives `read` the API of the cluster that `context` names.
+fn connect<T>(
+    context: Option<&str>,
+    read: impl AsyncFnOnce(&Api) -> Result<T, AnyError>,
+) -> Result<T, Error> {
+    let timeout = timeout_from_env()?;
+    let mut cluster = "the cluster".to_owned();
+    let attempt = || -> Result<T, AnyError> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        let config = configure(context, timeout)?;
+        cluster = format!(
+            "the cluster at {}",
+            net::redacted(&config.cluster_url.to_string())
+        );
+        runtime.block_on(async { read(&Api(Client::try_from(config)?)).await })
+    };
+    let outcome = attempt();
+    outcome.map_err(|error| Error::Cluster {
+        cluster,
+        cause: describe(&*error),
+    })
+}
+
 struct Api(Client);
 
 #[derive(Deserialize)]
@@ -162,19 +171,32 @@ impl Api {
 
     async fn crds(&self) -> Result<SchemaSet, AnyError> {
         let mut schemas = SchemaSet::default();
+        self.each_page(CRDS, |text| {
+            schemas.extend(SchemaSet::read(CRDS, text.as_bytes())?);
+            Ok(())
+        })
+        .await?;
+        Ok(schemas)
+    }
+
+    async fn each_page(
+        &self,
+        path: &str,
+        mut read: impl FnMut(&str) -> Result<(), AnyError>,
+    ) -> Result<(), AnyError> {
         let mut next = String::new();
         loop {
             // The token is base64 in its URL form, so it needs no escaping.
             let text = self
-                .text(&format!("{CRDS}?limit={PAGE_SIZE}&continue={next}"))
+                .text(&format!("{path}?limit={PAGE_SIZE}&continue={next}"))
                 .await?;
-            schemas.extend(SchemaSet::read(CRDS, text.as_bytes())?);
+            read(&text)?;
             next = serde_json::from_str::<Page>(&text)?
                 .metadata
                 .continue_
                 .unwrap_or_default();
             if next.is_empty() {
-                return Ok(schemas);
+                return Ok(());
             }
         }
     }

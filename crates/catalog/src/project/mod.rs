@@ -18,7 +18,7 @@ pub use self::manifest::Manifest;
 pub use self::output::{Language, Output};
 pub use self::source::Source;
 use self::text_file::TextFile;
-pub use self::validate::{Apply, IgnoreTable, RuleId, ValidateTable};
+pub use self::validate::{Apply, IgnoreTable, PodSecurity, RuleId, ValidateTable};
 use crate::{Error, Remote, Resolved};
 
 /// A project's two files, as they were when they were read. An [`Editor`] changes them.

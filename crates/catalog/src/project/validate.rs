@@ -39,6 +39,12 @@ pub struct ValidateTable {
     pub literal: Option<bool>,
     /// Whether to add the rules of controllers and webhooks.
     pub controller_rules: Option<bool>,
+    /// Whether to run admission.
+    pub admission: Option<bool>,
+    /// The Pod Security level of namespaces that are not in the input.
+    pub pod_security: Option<PodSecurity>,
+    /// Whether to check references between objects.
+    pub references: Option<bool>,
     /// How the objects are applied.
     pub apply: Option<Apply>,
     /// Who applies them on the server's side.
@@ -186,4 +192,16 @@ impl ValidateTable {
 
 fn table<'a>(toml: &'a TomlText) -> Option<&'a dyn TableLike> {
     toml.document.get("validate").and_then(Item::as_table_like)
+}
+
+/// A level of the Pod Security Standards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PodSecurity {
+    /// Anything is allowed.
+    Privileged,
+    /// The known ways to gain privileges are refused.
+    Baseline,
+    /// A pod must also give up what it does not need.
+    Restricted,
 }

@@ -162,9 +162,10 @@ impl Judge<'_> {
     }
 
     fn related_place(self, own: &DocumentText, related: &Related) -> Option<RelatedPlace> {
-        let neighbour = match &related.object {
-            Some(key) => Some(self.neighbours.find(key)?.text.clone()?),
-            None => None,
+        let neighbour = match (&related.object, related.member) {
+            (Some(key), _) => Some(self.neighbours.find(key)?.text.clone()?),
+            (_, Some(number)) => Some((self.cluster?.load)(number)?.text),
+            _ => None,
         };
         (related.span != Span::NONE).then(|| RelatedPlace {
             label: related.label,

@@ -2,7 +2,7 @@
 
 use kubemodel_document::{Node, Position};
 use kubemodel_schema::Kind;
-use kubemodel_validate::{Fix, Issue, Rule, Severity};
+use kubemodel_validate::{Fix, Issue, Rule, Severity, has_references};
 
 use super::{Judge, Old, second_hand, without_unknown_fields};
 use crate::placeholders::{self, Placeholders};
@@ -100,16 +100,23 @@ impl Judge<'_> {
         manifest: &mut Manifest,
         old: Option<Node>,
     ) -> Verdict {
-        let options = &self.settings.options;
+        let judge = |object: &mut Node, old| self.validate(kind, object, old, true);
+        let reads_values = || {
+            has_references(&manifest.root) || self.admission().is_some_and(|it| it.has_policies())
+        };
         if !self.settings.literal
             && let Some(placeholders) = Placeholders::of(manifest)
-            && let Some(issues) = placeholders.validate(kind, &manifest.root, old.as_ref(), options)
+            && let Some(mut issues) =
+                placeholders.validate(kind, &manifest.root, old.as_ref(), reads_values(), judge)
         {
+            self.check_references(kind, &manifest.root, &mut issues);
             let note = Some(placeholders.note());
             return Verdict { issues, note };
         }
         let issues = self.issues_as(kind, &mut manifest.root, old);
-        Verdict { issues, note: None }
+        let is_undecided = issues.iter().any(|it| it.rule.is_undecided());
+        let note = is_undecided.then_some("some of its admission depends on the cluster");
+        Verdict { issues, note }
     }
 
     fn reader_warnings(self, manifest: &Manifest) -> Vec<Issue> {

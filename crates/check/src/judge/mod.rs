@@ -6,13 +6,15 @@ mod second_hand;
 mod update;
 mod values;
 
+use std::collections::HashSet;
+
 use kubemodel_document::Node;
 use kubemodel_schema::Kind;
 use kubemodel_validate::{
     Issue, Options, Reason, check_against_neighbours, has_references, validate, validate_part,
 };
 
-use crate::{Ignores, Neighbours, Treatment, Treatments, input_issues};
+use crate::{Cluster, Ignores, Neighbours, Treatment, Treatments, input_issues};
 pub use manifests::History;
 pub use update::Old;
 pub use values::{Subject, Value, check_values, check_values_with};
@@ -37,6 +39,7 @@ pub struct Settings {
 pub struct Judge<'a> {
     settings: &'a Settings,
     neighbours: &'a dyn Neighbours,
+    cluster: Option<&'a Cluster<'a>>,
 }
 
 impl<'a> Judge<'a> {
@@ -45,6 +48,53 @@ impl<'a> Judge<'a> {
         Self {
             settings,
             neighbours,
+            cluster: None,
+        }
+    }
+
+    /// The same judge, with admission and references among these objects if the options ask for them.
+    #[must_use]
+    pub fn in_cluster(self, cluster: Option<&'a Cluster<'a>>) -> Self {
+        Self { cluster, ..self }
+    }
+
+    fn admission(self) -> Option<&'a kubemodel_validate::Cluster<'a>> {
+        Some(
+            &self
+                .cluster
+                .filter(|_| self.settings.options.admission)?
+                .objects,
+        )
+    }
+
+    /// The server's issues with an object, admission included.
+    fn validate(
+        self,
+        kind: &Kind,
+        object: &mut Node,
+        old: Option<Node>,
+        has_samples: bool,
+    ) -> Vec<Issue> {
+        let options = &self.settings.options;
+        match self.admission() {
+            Some(cluster) => cluster.admit(kind, object, old, options, has_samples),
+            None => validate(kind, object, old, options),
+        }
+    }
+
+    /// Adds the warnings of references, except on text that already has an error.
+    fn check_references(self, kind: &Kind, object: &Node, issues: &mut Vec<Issue>) {
+        if let Some(cluster) = self.cluster.filter(|_| self.settings.options.references) {
+            let mut found = cluster.objects.check_references(kind, object);
+            if !found.is_empty() {
+                let wrong: HashSet<_> = issues
+                    .iter()
+                    .filter(|it| it.is_error())
+                    .map(|it| it.span)
+                    .collect();
+                found.retain(|it| !wrong.contains(&it.span));
+                issues.extend(found);
+            }
         }
     }
 
@@ -80,7 +130,7 @@ impl<'a> Judge<'a> {
         let Settings {
             options, literal, ..
         } = self.settings;
-        let mut issues = validate(kind, object, old, options);
+        let mut issues = self.validate(kind, object, old, false);
         if options.controller_rules && has_references(object) {
             issues.extend(check_against_neighbours(object, |key| {
                 let neighbour = self.neighbours.find(key)?;
@@ -88,6 +138,7 @@ impl<'a> Judge<'a> {
                 (*literal || !neighbour.has_placeholders()).then(|| neighbour.indexed.clone())
             }));
         }
+        self.check_references(kind, object, &mut issues);
         issues
     }
 }

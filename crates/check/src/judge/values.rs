@@ -13,7 +13,7 @@ use kubemodel_validate::{
 };
 
 use super::{Judge, Settings};
-use crate::{Failure, Identity, Neighbour, ObjectSet, Treatment, TypeMeta, input_issues};
+use crate::{Cluster, Failure, Identity, Neighbour, ObjectSet, Treatment, TypeMeta, input_issues};
 
 const LIST: &str = "List";
 
@@ -93,7 +93,7 @@ pub fn check_values_with(
             registry.to_mut().add(definitions(roots()));
         }
         if roots().any(has_references) {
-            let all = roots().cloned().chain(others);
+            let all = roots().chain(&others).cloned();
             neighbours = all.filter_map(Neighbour::new).collect();
         }
     }
@@ -106,7 +106,14 @@ pub fn check_values_with(
         literal: true,
         ..Settings::default()
     };
-    let judge = Judge::new(&settings, &neighbours);
+    let cluster = settings.options.needs_cluster().then(|| {
+        let subjects = objects.iter().map(|it| (&it.value.subject, &it.value.root));
+        let all = subjects.chain(others.iter().map(|it| (&Subject::Declared, it)));
+        let kind = |subject, root| treatment(subject, root, &registry)?.kind().cloned();
+        let members = all.map(|(subject, root)| (root.clone(), kind(subject, root)));
+        Cluster::of_values(&settings, members.collect())
+    });
+    let judge = Judge::new(&settings, &neighbours).in_cluster(cluster.as_ref());
     for (mut object, is_repeated) in objects.into_iter().zip(repeats) {
         let Value { subject, root, old } = &mut object.value;
         let repeat = is_repeated.then(|| input_issues::duplicate_object(root, "in this set"));

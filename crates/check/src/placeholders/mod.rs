@@ -10,25 +10,27 @@ use std::collections::HashSet;
 
 use kubemodel_document::{Node, Span};
 use kubemodel_schema::Kind;
-use kubemodel_validate::{Issue, Options, Reason, Step, has_references, validate};
+use kubemodel_validate::{Issue, Reason, Step};
 
 use samples::{Filler, Size};
 pub(crate) use syntax::{Placeholders, hide_the_type};
 
 impl Placeholders {
-    /// The issues that are certain, or `None` if the object can be judged as it is written.
+    /// The issues that are certain, or `None` if the object can be judged as it is written. That
+    /// is never so if a later check `reads_values` of any field.
     pub fn validate(
         self,
         kind: &Kind,
         object: &Node,
         old: Option<&Node>,
-        options: &Options,
+        reads_values: bool,
+        validate: impl Fn(&mut Node, Option<Node>) -> Vec<Issue>,
     ) -> Option<Vec<Issue>> {
         // Most often `${VAR}` is in a shell script, where it is text like any other.
         let mut as_written = Vec::new();
         if !self.ciphertext {
-            as_written = validate(kind, &mut object.clone(), old.cloned(), options);
-            if !as_written.iter().any(Issue::is_error) && !has_references(object) {
+            as_written = validate(&mut object.clone(), old.cloned());
+            if !as_written.iter().any(Issue::is_error) && !reads_values {
                 return None;
             }
         }
@@ -40,7 +42,7 @@ impl Placeholders {
             };
             let old = old.map(|old| filler.fill_object(old, kind));
             filler.spans.clear();
-            let issues = validate(kind, &mut filler.fill_object(object, kind), old, options);
+            let issues = validate(&mut filler.fill_object(object, kind), old);
             (issues, filler.spans)
         };
         let (mut issues, mut spans) = judge(Size::Small);

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use kubemodel_check::Summary;
 use kubemodel_report::{Format, Options, Verbosity};
-use kubemodel_validate::Apply;
+use kubemodel_validate::{Apply, PodSecurityLevel};
 use kubemodel_workspace::{Check, CheckOptions, RepositoryPaths};
 
 use crate::input_flags::{InputFlags, RenderFlags, Switch};
@@ -54,6 +54,36 @@ pub struct Args {
 
     #[command(flatten)]
     rendering: RenderFlags,
+
+    /// Run Pod Security, LimitRanges and admission policies, from the input or from --cluster
+    #[arg(
+        long,
+        switch(),
+        overrides_with = "no_admission",
+        help_heading = "Among other objects"
+    )]
+    admission: Option<bool>,
+
+    /// Leave admission out, which --render turns on
+    #[arg(long, help_heading = "Among other objects")]
+    no_admission: bool,
+
+    /// Enforce privileged, baseline or restricted in the namespaces that are not in the input
+    #[arg(long, value_name = "LEVEL", help_heading = "Among other objects")]
+    pod_security: Option<PodSecurityLevel>,
+
+    /// Warn of selectors, ports, keys and names that cannot work
+    #[arg(
+        long,
+        switch(),
+        overrides_with = "no_references",
+        help_heading = "Among other objects"
+    )]
+    references: Option<bool>,
+
+    /// Leave those warnings out, which --render turns on
+    #[arg(long, help_heading = "Among other objects")]
+    no_references: bool,
 
     #[command(flatten)]
     input: InputFlags,
@@ -121,6 +151,9 @@ impl Args {
             since: self.since,
             new_only: self.new_only,
             render: self.render,
+            admission: self.admission.or(self.no_admission.then_some(false)),
+            pod_security: self.pod_security,
+            references: self.references.or(self.no_references.then_some(false)),
             apply: self.apply.map(|how| match how {
                 How::Client => Apply::Client,
                 How::Server => Apply::Server,

@@ -19,6 +19,8 @@ static BY_DEFINITION: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
 pub struct GoField {
     /// Whether `0`, `false`, `""` or `{}` differs from no value.
     pub is_pointer: bool,
+    /// Whether JSON has it even when it is empty, for lack of `omitempty`.
+    pub is_kept_empty: bool,
     /// How a strategic merge patch changes it.
     pub patch: PatchStrategy,
     /// Whether a patch removes the keys that it does not have, of the value or of each item.
@@ -50,6 +52,7 @@ fn parse(row: Row) -> Fields {
     let mut fields = Fields::new();
     for setting in [
         "pointers",
+        "kept-empty",
         "replace",
         "merge",
         "retain-keys",
@@ -67,6 +70,7 @@ fn parse(row: Row) -> Fields {
             let field = fields.entry(name).or_default();
             match setting {
                 "pointers" => field.is_pointer = true,
+                "kept-empty" => field.is_kept_empty = true,
                 "replace" => field.patch = PatchStrategy::Replace,
                 "merge" => field.patch = PatchStrategy::Merge(value),
                 "retain-keys" => field.retains_keys = true,

@@ -18,7 +18,7 @@ const TIMESTAMP: Type = Type::Named("timestamp");
 
 /// What an expression must be known to give.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     Bool,
     /// A boolean, or a value whose type is known only when it runs.
     BoolOrDynamic,
@@ -28,7 +28,7 @@ pub(super) enum Outcome {
 }
 
 /// The names that an expression can use.
-pub(super) struct Environment {
+pub(crate) struct Environment {
     fixed: cel::Environment<'static>,
     /// The release whose functions it has even on an older server.
     least_release: KubernetesVersion,
@@ -79,11 +79,15 @@ impl Environment {
     }
 
     /// Checks the expression of a variable, which later expressions can then use.
-    pub fn define(&mut self, name: &str, expression: Field<'_>) {
-        let ty = self
-            .compile(expression)
-            .map_or(Type::Dyn, |checked| declared_type(checked.result()));
+    pub fn define(&mut self, name: &str, expression: Field<'_>) -> Option<cel::Program> {
+        let checked = self.compile(expression);
+        let ty = (checked.as_ref()).map_or(Type::Dyn, |checked| declared_type(checked.result()));
         self.variables.insert(name.to_owned(), ty);
+        checked.map(cel::Checked::into_program)
+    }
+
+    pub fn program(&self, expression: Field<'_>) -> Option<cel::Program> {
+        self.compile(expression).map(cel::Checked::into_program)
     }
 
     pub fn check(&self, expression: Field<'_>, outcome: Outcome) {

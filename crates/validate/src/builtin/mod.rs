@@ -7,7 +7,7 @@ mod config;
 mod crd;
 mod devices;
 
-mod expressions;
+pub(crate) mod expressions;
 mod flow_control;
 mod gates;
 mod kind_rules;

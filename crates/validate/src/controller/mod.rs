@@ -15,6 +15,7 @@ use std::collections::HashSet;
 use kubemodel_document::Node;
 use kubemodel_schema::{Kind, KubernetesVersion, Schema};
 
+pub(crate) use self::references::type_of;
 pub use self::references::{Neighbour, ObjectKey, check_against_neighbours, has_references};
 use crate::field::{ReadOnly, run_as_controller};
 use crate::{Issue, Path, Step};

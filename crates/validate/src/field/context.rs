@@ -14,6 +14,8 @@ pub(super) struct Context<'a> {
     /// The object that the field is in, unless that is the one being checked.
     object: Option<&'a ObjectKey>,
     related: Option<(Option<&'a ObjectKey>, Span, &'static str)>,
+    /// The object of the cluster that the related place is in.
+    related_member: Option<usize>,
 }
 
 /// The rule and severity of an issue.
@@ -33,6 +35,7 @@ impl<'a> Context<'a> {
             report_as: ReportAs::Refusal,
             object: None,
             related: None,
+            related_member: None,
         }
     }
 
@@ -41,6 +44,7 @@ impl<'a> Context<'a> {
         let (object, span, label) = self.related?;
         (span != Span::NONE).then(|| Related {
             object: object.cloned(),
+            member: self.related_member,
             span,
             label,
         })
@@ -67,6 +71,14 @@ impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
     /// The same, for text that is known only by its span in `object`, or else in this object.
     pub fn see_span(self, object: Option<&'a ObjectKey>, span: Span, label: &'static str) -> Self {
         self.with_context(|context| context.related = Some((object, span, label)))
+    }
+
+    /// The same, for a place in another object of the cluster.
+    pub fn see_member(self, place: &Related) -> Self {
+        self.with_context(|context| {
+            context.related = Some((None, place.span, place.label));
+            context.related_member = place.member;
+        })
     }
 
     /// The root of another object, to read and to [`Field::see`].

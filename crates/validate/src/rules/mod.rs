@@ -4,6 +4,7 @@ mod analysis;
 mod apply;
 mod autoscalers;
 mod builds;
+mod cluster;
 mod input;
 mod network;
 mod objects;
@@ -65,6 +66,7 @@ fn pages() -> impl Iterator<Item = &'static (Rule, &'static [&'static str])> {
         references::PAGES,
         analysis::PAGES,
         autoscalers::PAGES,
+        cluster::PAGES,
         input::PAGES,
         builds::PAGES,
     ]
@@ -76,6 +78,16 @@ impl Rule {
     /// Every rule: the server's refusals, its warnings, the controllers' rules, and kubemodel's own.
     pub fn all() -> impl Iterator<Item = Self> {
         pages().map(|&(rule, _)| rule)
+    }
+
+    /// Whether a finding under it says that admission could not be judged.
+    pub fn is_undecided(self) -> bool {
+        self == Warning::ADMISSION_NOT_JUDGED.0
+    }
+
+    /// Whether it is a rule of admission or of references.
+    pub fn is_about_cluster(self) -> bool {
+        cluster::PAGES.iter().any(|(rule, _)| *rule == self)
     }
 
     /// The rule with this id.

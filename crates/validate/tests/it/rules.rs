@@ -75,7 +75,9 @@ fn every_rule_is_produced_by_a_fixture_or_a_test() {
             .any(|end| tests.contains(&format!("\"{rule}{end}")))
     };
     let untested = Rule::all().filter(|rule| !produced.contains(rule) && !is_expected(*rule));
-    let untested: Vec<_> = untested.filter(|rule| !is_about_input(*rule)).collect();
+    let untested: Vec<_> = untested
+        .filter(|rule| !is_about_input(*rule) && !rule.is_about_cluster())
+        .collect();
     assert_eq!(untested, []);
 }
 

@@ -1,6 +1,7 @@
 //! One run of the judge over an input, with the project's schemas, options and ignores.
 
 mod built;
+mod clusters;
 mod known;
 mod options;
 mod project;
@@ -12,8 +13,9 @@ mod upgrade;
 
 use std::io;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use kubemodel_catalog::AdmissionObjects;
 use kubemodel_check::{History, Judge, Manifest, Neighbours, Old, Resource, Settings, Summary};
 use kubemodel_document::Node;
 use kubemodel_files::STDIN;
@@ -24,6 +26,7 @@ use crate::manifests::{
     Input, InputError, InputFile, Item, OldObjects, SpooledNeighbours, StoredBatch, ordered,
 };
 use built::Built;
+use clusters::Clusters;
 use known::Known;
 pub use options::CheckOptions;
 use project::ProjectFolder;
@@ -42,6 +45,8 @@ pub struct Check {
     /// What kustomizations can set, once an error has asked. With `None`, no error is withheld.
     completions: Option<OnceLock<Completions>>,
     known: Option<Known>,
+    /// What the cluster in the kubeconfig has for admission.
+    live: Arc<AdmissionObjects>,
     /// These own temporary folders, through which findings are traced.
     _temporary: (Option<Revision>, Option<Renderer>),
 }
@@ -58,6 +63,7 @@ impl Check {
             built: None,
             completions: None,
             known: None,
+            live: Arc::default(),
             _temporary: (None, None),
         }
     }
@@ -97,14 +103,17 @@ impl Check {
         &self,
         consume: &mut impl FnMut(io::Result<Vec<Resource>>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let jobs = self.input.jobs;
+        let (jobs, clusters) = (self.input.jobs, Clusters::of(self));
         if let Some(built) = &self.built {
-            let clusters = built.clusters(&self.settings);
-            let judge = |root| Ok(built.judge_root(root, &self.settings, &clusters));
+            let neighbours = built.neighbours(&self.settings);
+            let judge = |root| {
+                let resources = built.judge_root(root, &self.settings, &neighbours, &clusters);
+                clusters.take_error().map(|()| resources)
+            };
             ordered::for_each(jobs, 0..built.new.roots.len(), judge, &mut *consume)?;
         }
         let neighbours = SpooledNeighbours::new(&self.input);
-        let judge = |batch| self.judge_batch(batch, &neighbours);
+        let judge = |batch| self.judge_batch(batch, &neighbours, &clusters);
         ordered::for_each(jobs, self.input.batches.iter(), judge, &mut *consume)?;
         if let Some((built, ignores)) = self.built.as_ref().zip(self.settings.ignores.as_ref()) {
             consume(Ok(built.judge_rest(ignores)))?;
@@ -166,8 +175,9 @@ impl Check {
         &self,
         batch: &StoredBatch,
         neighbours: &SpooledNeighbours<'_>,
+        clusters: &Clusters<'_>,
     ) -> io::Result<Vec<Resource>> {
-        let judge = Judge::new(&self.settings, neighbours);
+        let judge = Judge::new(&self.settings, neighbours).in_cluster(clusters.written.as_ref());
         let mut resources = Vec::new();
         self.input.for_each_item(batch, judge, |file, item| {
             resources.push(match item {
@@ -184,6 +194,7 @@ impl Check {
             });
             Ok(())
         })?;
+        clusters.take_error()?;
         neighbours.take_error().map(|()| resources)
     }
 

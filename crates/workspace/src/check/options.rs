@@ -7,7 +7,7 @@ use std::time::Duration;
 use kubemodel_check::{Failure, Treatment, TypeMeta};
 use kubemodel_files::KUSTOMIZATION_NAMES;
 use kubemodel_schema::{FeatureGates, RuntimeConfig, WhenIgnored};
-use kubemodel_validate::Apply;
+use kubemodel_validate::{Apply, PodSecurityLevel};
 
 use super::ProjectFolder;
 use crate::manifests::Selection;
@@ -38,6 +38,12 @@ pub struct CheckOptions {
     pub literal: Option<bool>,
     /// Whether to add the rules of controllers and webhooks.
     pub controller_rules: Option<bool>,
+    /// Whether to run admission, if not as `render` says.
+    pub admission: Option<bool>,
+    /// The Pod Security level of namespaces that are not in the input. It turns admission on.
+    pub pod_security: Option<PodSecurityLevel>,
+    /// Whether to check references between objects, if not as `render` says.
+    pub references: Option<bool>,
     /// How the objects are applied. If the project does not say either, it is on one of the two sides.
     pub apply: Option<Apply>,
     /// Who applies them on the server's side.
@@ -77,9 +83,27 @@ impl CheckOptions {
         }));
         self.field_manager = self.field_manager.take().or(table.field_manager.clone());
         self.render = self.render.or(table.render);
+        self.admission = self.admission.or(table.admission);
+        self.references = self.references.or(table.references);
+        self.pod_security = self
+            .pod_security
+            .or(table.pod_security.map(|level| match level {
+                kubemodel_catalog::PodSecurity::Privileged => PodSecurityLevel::Privileged,
+                kubemodel_catalog::PodSecurity::Baseline => PodSecurityLevel::Baseline,
+                kubemodel_catalog::PodSecurity::Restricted => PodSecurityLevel::Restricted,
+            }));
         self.literal = self.literal.or(table.literal);
         self.controller_rules = self.controller_rules.or(table.controller_rules);
         self.ignore_missing_schemas = self.ignore_missing_schemas.or(table.ignore_missing_schemas);
+    }
+
+    pub(super) fn has_admission(&self) -> bool {
+        let by_default = self.render == Some(true) || self.pod_security.is_some();
+        self.only.is_none() && self.admission.unwrap_or(by_default)
+    }
+
+    pub(super) fn has_references(&self) -> bool {
+        self.only.is_none() && self.references.or(self.render) == Some(true)
     }
 
     pub(super) fn selection(&self, paths: &[PathBuf]) -> Selection {
@@ -87,6 +111,7 @@ impl CheckOptions {
         selection.walk.names = &KUSTOMIZATION_NAMES;
         selection.walk.exclude.clone_from(&self.exclude);
         selection.walk.gitignore = self.gitignore.unwrap_or(true);
+        selection.lists_objects = self.has_admission() || self.has_references();
         selection.jobs = self.jobs.unwrap_or(selection.jobs);
         if let Some(name) = &self.stdin_name {
             selection.stdin_name.clone_from(name);

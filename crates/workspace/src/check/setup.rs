@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use kubemodel_catalog::{ServerFlags, Url};
+use kubemodel_catalog::{AdmissionObjects, ServerFlags, Url};
 use kubemodel_check::{Ignores, Settings, TypeMeta};
 use kubemodel_files::normalize;
 use kubemodel_render::{Checkout, Renderer, Rendering};
@@ -65,6 +65,14 @@ impl Workspace {
         }
 
         let mut check = self.assemble(&options, project.as_ref(), input, schemas, rendering)?;
+        if options.schemas.cluster && options.has_admission() {
+            check.live = Arc::new(AdmissionObjects::read(options.schemas.context.as_deref())?);
+            check
+                .live
+                .warnings
+                .iter()
+                .for_each(|it| self.observer.warning(it));
+        }
         if options.new_only {
             let side = sides.old.as_ref().ok_or(Error::NoOldSide)?;
             let mut input = Input::read(&side.selection)?;
@@ -80,6 +88,7 @@ impl Workspace {
                 self.load(&options.schemas)?,
                 old_rendering.clone(),
             )?;
+            before.live = Arc::clone(&check.live);
             before.checkouts.clone_from(&side.checkouts);
             check.known = Some(Known::of(&before, &sides.new.checkouts)?);
         }
@@ -128,6 +137,9 @@ impl Workspace {
                 apply: options.apply.unwrap_or(Apply::Either),
                 field_manager: options.field_manager.clone(),
                 controller_rules: options.controller_rules.unwrap_or(true),
+                admission: options.has_admission(),
+                pod_security: options.pod_security,
+                references: options.has_references(),
                 ..Options::default()
             },
             treatments: types.iter().map(treatment).collect(),

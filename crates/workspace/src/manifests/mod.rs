@@ -30,7 +30,7 @@ use kubemodel_check::{Manifest, TypeMeta, fingerprint};
 use kubemodel_document::{Chunk, Position, Text};
 use kubemodel_files::Kustomizations;
 use kubemodel_schema::{Kind, SchemaSet};
-use kubemodel_validate::ObjectKey;
+use kubemodel_validate::{ObjectId, ObjectKey};
 
 use batches::{Batches, FilePart};
 pub use error::InputError;
@@ -58,6 +58,8 @@ pub struct Input {
     types: BTreeSet<TypeMeta>,
     definitions: Vec<(Arc<InputFile>, Vec<Arc<Kind>>)>,
     index: Index,
+    /// Every object with the fingerprint of its text, if the selection lists them.
+    listed: Vec<(ObjectId, u64, Location)>,
 }
 
 /// A batch whose text is in the spool.
@@ -107,13 +109,14 @@ impl Input {
             types: BTreeSet::new(),
             definitions: Vec::new(),
             index: Index::default(),
+            listed: Vec::new(),
         };
         let mut seen = SeenInFile::default();
         let mut add = |batch| match input.add(batch, &mut seen) {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => ControlFlow::Break(InputError::Spool(error)),
         };
-        let scan = |batch| ScannedBatch::of(batch, keys);
+        let scan = |batch| ScannedBatch::of(batch, keys, selection.lists_objects);
         let begin = |mut group: Batches| (group.first_few().map(scan).collect::<Vec<_>>(), group);
         let groups = Batches::groups(selection)?;
         let outcome = ordered::for_each(selection.jobs, groups, begin, |(scanned, rest)| {
@@ -144,6 +147,21 @@ impl Input {
             kinds: whole.flat_map(|(_, kinds)| kinds).cloned().collect(),
             ..SchemaSet::default()
         }
+    }
+
+    /// The listed objects that no build has taken, each with its number and the fingerprint of its text.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = (usize, u64, &ObjectId)> {
+        let unbuilt = self
+            .listed
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !self.is_built(&it.2.file));
+        unbuilt.map(|(number, (id, text, _))| (number, *text, id))
+    }
+
+    /// The listed object with this number, unless it is a patch or does not parse.
+    pub(crate) fn load_listed(&self, number: usize) -> io::Result<Option<Manifest>> {
+        self.load(&self.listed[number].2)
     }
 
     fn is_built(&self, file: &InputFile) -> bool {
@@ -196,15 +214,17 @@ impl Input {
             } else {
                 bytes.start
             };
+            let location = || Location {
+                file: Arc::clone(&object.file),
+                start: base + object.stored.start as u64,
+                length: object.stored.len() as u32,
+                item_line: NonZeroU32::new(object.line as u32).filter(|_| object.is_item),
+            };
             for key in object.keys {
-                let location = Location {
-                    file: Arc::clone(&object.file),
-                    start: base + object.stored.start as u64,
-                    length: object.stored.len() as u32,
-                    item_line: NonZeroU32::new(object.line as u32).filter(|_| object.is_item),
-                };
-                self.index.insert(key, location, object.text);
+                self.index.insert(key, location(), object.text);
             }
+            self.listed
+                .extend(object.id.map(|id| (*id, object.text, location())));
             self.types.insert(object.meta);
         }
         for (file, kustomization) in &batch.kustomizations {

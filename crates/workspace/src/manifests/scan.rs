@@ -8,6 +8,8 @@ use kubemodel_document::{Chunk, Document, Node, Splitter};
 use kubemodel_files::skip;
 use kubemodel_schema::{Kind, defines_kinds, kinds_defined_by};
 
+use kubemodel_validate::ObjectId;
+
 use super::InputFile;
 use super::batches::{Batch, FilePart};
 
@@ -32,6 +34,7 @@ pub(super) struct ScannedBatch {
     pub kustomizations: Vec<(Arc<InputFile>, Node)>,
     /// The files that have a Flux Kustomization.
     pub flux_files: Vec<Arc<InputFile>>,
+    lists_objects: bool,
 }
 
 pub(super) struct ScannedObject {
@@ -41,7 +44,9 @@ pub(super) struct ScannedObject {
     pub line: usize,
     pub identity: Option<u64>,
     pub keys: Vec<u64>,
-    /// The fingerprint of its text, if it has keys.
+    /// Its id, if every object is listed.
+    pub id: Option<Box<ObjectId>>,
+    /// The fingerprint of its text, if it has keys or an id.
     pub text: u64,
     /// Whether `stored` is a range of the batch's `items`, and not of its `bytes`.
     pub is_item: bool,
@@ -49,8 +54,11 @@ pub(super) struct ScannedObject {
 }
 
 impl ScannedBatch {
-    pub fn of(batch: Batch, keys: Keys) -> Self {
-        let mut scanned = Self::default();
+    pub fn of(batch: Batch, keys: Keys, lists_objects: bool) -> Self {
+        let mut scanned = Self {
+            lists_objects,
+            ..Self::default()
+        };
         scanned.objects.reserve(batch.chunks.len());
         scanned.bytes.reserve(batch.bytes + batch.bytes / 4);
         let mut chunks = batch.chunks.into_iter();
@@ -77,14 +85,19 @@ impl ScannedBatch {
             if let Some(meta) = TypeMeta::of(&object.root) {
                 file.has_manifests.set_if(true);
                 let keys = keys(file, &object.root);
-                let is_item = is_list && !keys.is_empty();
+                let id = self
+                    .lists_objects
+                    .then(|| ObjectId::of(&object.root))
+                    .flatten();
+                let is_wanted = !keys.is_empty() || id.is_some();
+                let is_item = is_list && is_wanted;
                 let stored = match is_item {
                     true => self.store_item(&object.root),
                     false => start..self.bytes.len(),
                 };
                 let text = match is_item {
                     true => fingerprint(&object.root),
-                    false if keys.is_empty() => 0,
+                    false if !is_wanted => 0,
                     false => fingerprint(object.text()),
                 };
                 self.objects.push(ScannedObject {
@@ -94,6 +107,7 @@ impl ScannedBatch {
                     line: object.position(object.root.span).line,
                     identity: Identity::of(&object.root).map(fingerprint),
                     keys,
+                    id: id.map(Box::new),
                     text,
                     is_item,
                     stored,

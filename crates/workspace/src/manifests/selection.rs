@@ -21,6 +21,8 @@ pub struct Selection {
     pub alias: Option<(PathBuf, String)>,
     /// The real folders that no link may lead out of, if there are any.
     pub bounds: Vec<PathBuf>,
+    /// Whether to list every object, so that admission and references can find it.
+    pub lists_objects: bool,
     /// How many threads to use.
     pub jobs: NonZeroUsize,
 }
@@ -34,6 +36,7 @@ impl Selection {
             stdin_name: "stdin".into(),
             alias: None,
             bounds: Vec::new(),
+            lists_objects: false,
             jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
         }
     }

@@ -99,9 +99,13 @@ pub fn findings(outcome: &Outcome) -> BTreeSet<String> {
     found
 }
 
-fn assert_marks_hold(name: &str, flags: &str) {
-    let path = repository("crates/cli/tests/repositories").join(name);
-    let folder = unpack(&fs::read_to_string(path).unwrap());
+pub fn unpack_fixture(name: &str) -> Folder {
+    unpack(&fs::read_to_string(repository("crates/cli/tests/repositories").join(name)).unwrap())
+}
+
+/// The findings in a fixture are those that its lines expect.
+pub fn assert_marks_hold(name: &str, flags: &str) {
+    let folder = unpack_fixture(name);
     let outcome = folder.render(&format!(
         "validate . -o json --ignore-missing-schemas {flags}"
     ));

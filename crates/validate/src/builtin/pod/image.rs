@@ -23,6 +23,38 @@ pub(super) fn default_pull_policy(image: &str) -> &'static str {
     }
 }
 
+/// Why the kubelet cannot read the name of this image, if it cannot.
+pub(crate) fn image_fault(image: &str) -> Option<&'static str> {
+    let (name, digest) = image
+        .split_once('@')
+        .map_or((image, None), |it| (it.0, Some(it.1)));
+    let tagged = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
+    let (repository, tag) = tagged.map_or((name, None), |it| (it.0, Some(it.1)));
+    let is_word = |it: char| it.is_ascii_alphanumeric() || it == '_';
+    let is_tag = |tag: &str| {
+        tag.len() <= 128
+            && tag.starts_with(is_word)
+            && tag.chars().all(|it| is_word(it) || ".-".contains(it))
+    };
+    let is_digest = |digest: &str| {
+        let (algorithm, hex) = digest.split_once(':').unwrap_or_default();
+        matches!(
+            (algorithm, hex.len()),
+            ("sha256", 64) | ("sha384", 96) | ("sha512", 128)
+        ) && hex
+            .bytes()
+            .all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'))
+    };
+    if !is_repository(repository) {
+        Some("its repository must be lower-case words between slashes")
+    } else if !tag.is_none_or(is_tag) {
+        Some("its tag must be 1 to 128 letters, digits, '_', '.' and '-'")
+    } else {
+        (!digest.is_none_or(is_digest))
+            .then_some("its digest must be `sha256:` and 64 hexadecimal digits")
+    }
+}
+
 fn is_repository(name: &str) -> bool {
     let path = name
         .split_once('/')

@@ -32,6 +32,7 @@ mod windows;
 
 pub(crate) use self::defaults::{default_source, default_template};
 pub(super) use self::gates::{drop_gated_fields, warn_of_gated_fields};
+pub(crate) use self::image::image_fault;
 pub(super) use self::kinds::KINDS;
 pub(crate) use self::nodes::{
     check_node_labels, check_node_selector, warn_if_deprecated_label, warn_of_deprecated_labels,
@@ -39,10 +40,12 @@ pub(crate) use self::nodes::{
 pub(crate) use self::paths::no_backsteps;
 pub(crate) use self::ports::PROTOCOLS;
 pub(crate) use self::resources::{
-    can_overcommit, check_container_resource, check_container_resource_name, check_overhead,
-    check_resource_amount, check_resource_name, is_extended_resource, round_resources,
+    amount_of, can_overcommit, check_container_resource, check_container_resource_name,
+    check_overhead, check_resource_amount, check_resource_name, is_extended_resource,
+    round_resources,
 };
 pub(crate) use self::tolerations::{TAINT_EFFECTS, check_tolerations};
+pub(crate) use self::totals::peak;
 pub(crate) use self::volumes::{
     check_csi_driver_name, check_shared_source, check_template_metadata,
 };
@@ -50,7 +53,7 @@ use crate::field::Field;
 use crate::meta::{check_annotations, check_labels};
 
 /// The lists of a pod spec that hold containers.
-pub(super) const CONTAINER_LISTS: [&str; 3] =
+pub(crate) const CONTAINER_LISTS: [&str; 3] =
     ["initContainers", "containers", "ephemeralContainers"];
 
 /// What a pod spec is part of, which changes a few rules.
@@ -86,7 +89,7 @@ pub(super) fn check_template_spec(template: Field<'_>, owner: Owner<'_>) {
 }
 
 /// The containers of all three lists.
-fn all_containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> + Clone {
+pub(crate) fn all_containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> + Clone {
     CONTAINER_LISTS
         .into_iter()
         .flat_map(move |list| spec.items(list))

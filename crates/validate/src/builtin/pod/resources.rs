@@ -116,7 +116,7 @@ pub(crate) fn round_resources(mut list: FieldMut<'_>) {
     }
 }
 
-pub(super) fn amount_of(node: &Node) -> Option<Quantity> {
+pub(crate) fn amount_of(node: &Node) -> Option<Quantity> {
     node.as_str()?.trim().parse().ok()
 }
 

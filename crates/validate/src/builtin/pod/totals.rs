@@ -19,7 +19,7 @@ fn is_pod_resource(name: &str) -> bool {
 }
 
 /// The most that the containers need at one time, by their `side`: "requests" or "limits".
-fn peak(spec: Option<&Node>, side: &str) -> Amounts {
+pub(crate) fn peak(spec: Option<&Node>, side: &str) -> Amounts {
     let list = |name| {
         spec.and_then(|spec| spec.get(name))
             .map_or(&[][..], Node::items)

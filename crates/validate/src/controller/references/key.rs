@@ -80,7 +80,7 @@ impl ObjectKey {
 }
 
 /// The group and kind of an object, or of a reference to one.
-pub(in crate::controller) fn type_of(object: &Node) -> (&str, &str) {
+pub(crate) fn type_of(object: &Node) -> (&str, &str) {
     let text = |name| object.str_at(&[name]).unwrap_or_default();
     (
         text("apiVersion")

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use kubemodel_document::Node;
 
 pub use self::key::ObjectKey;
-pub(super) use self::key::type_of;
+pub(crate) use self::key::type_of;
 pub use self::neighbour::Neighbour;
 use super::{ARGO, GKE, multidim};
 use crate::Issue;

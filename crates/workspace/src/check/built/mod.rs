@@ -15,9 +15,10 @@ use kubemodel_render::{Mistake, Object, Rendering, Root};
 use kubemodel_schema::{
     Kind, Provenance, Scope, defines_kinds, kinds_defined_by, split_api_version,
 };
-use kubemodel_validate::{ObjectKey, Options, Reason, Rule};
+use kubemodel_validate::{ObjectId, ObjectKey, Options, Reason, Rule};
 
 pub(super) use self::places::{add_mistake, resource_of};
+use super::clusters::Clusters;
 
 /// An object by its side, its root and its number there.
 #[derive(Clone, Copy)]
@@ -29,6 +30,8 @@ struct Address {
 
 pub(super) struct Built {
     pub new: Arc<Rendering>,
+    /// Those of all new objects.
+    addresses: Vec<Address>,
     old: Option<Arc<Rendering>>,
     /// The kinds that each root defines itself, which win in that root.
     defined: Vec<Vec<Arc<Kind>>>,
@@ -37,7 +40,7 @@ pub(super) struct Built {
 }
 
 /// The neighbours in each cluster.
-pub(super) type Clusters<'a> = HashMap<&'a str, ObjectSet>;
+pub(super) type NeighboursByCluster<'a> = HashMap<&'a str, ObjectSet>;
 
 fn objects(root: &Root) -> &[Object] {
     root.objects.as_deref().unwrap_or_default()
@@ -108,6 +111,7 @@ impl Address {
 impl Built {
     pub fn new(new: Arc<Rendering>, defined: Vec<Vec<Arc<Kind>>>) -> Self {
         Self {
+            addresses: addresses(&new, false).collect(),
             new,
             old: None,
             defined,
@@ -166,7 +170,31 @@ impl Built {
         manifest
     }
 
-    pub fn clusters(&self, settings: &Settings) -> Clusters<'_> {
+    /// Every new object that has a name, with its number and its cluster.
+    pub fn listed(&self) -> impl Iterator<Item = (usize, &str, ObjectId)> {
+        self.addresses
+            .iter()
+            .enumerate()
+            .filter_map(|(number, &address)| {
+                let (root, object) = self.at(address);
+                let mut id = ObjectId::of(object.node())?;
+                if let Some(namespace) = root
+                    .deployment
+                    .namespace
+                    .as_deref()
+                    .filter(|_| id.namespace.is_empty())
+                {
+                    id.namespace = namespace.into();
+                }
+                Some((number, root.cluster.as_str(), id))
+            })
+    }
+
+    pub fn load_listed(&self, number: usize, settings: &Settings) -> Manifest {
+        self.manifest(self.addresses[number], settings)
+    }
+
+    pub fn neighbours(&self, settings: &Settings) -> NeighboursByCluster<'_> {
         let mut neighbours = HashMap::<_, Vec<_>>::new();
         for address in addresses(&self.new, false) {
             let (root, object) = self.at(address);
@@ -245,6 +273,7 @@ impl Built {
         &self,
         number: usize,
         common: &Settings,
+        neighbours: &NeighboursByCluster<'_>,
         clusters: &Clusters<'_>,
     ) -> Vec<Resource> {
         let (root, none) = (&self.new.roots[number], Ignores::default());
@@ -260,11 +289,12 @@ impl Built {
                 old: self.old(address, common).map_or(Old::Absent, Old::Found),
                 earlier_line: None,
             };
-            let judge = Judge::new(&settings, &clusters[root.cluster.as_str()]);
+            let judge = Judge::new(&settings, &neighbours[root.cluster.as_str()])
+                .in_cluster(clusters.built.get(root.cluster.as_str()));
             let mut resource = judge.manifest(self.manifest(address, common), history);
             if root.lacks_values {
                 resource.findings.retain(|it| {
-                    !it.is_error()
+                    (!it.is_error() && !it.rule.is_about_cluster())
                         || !matches!(it.reason, Reason::Required | Reason::NotFound)
                         || it.origin == kubemodel_validate::Origin::Input
                 });
