@@ -67,8 +67,19 @@ jobs:
           name: npm
           path: target/npm/*.tgz
 
+  vscode:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - run: npm --prefix editors/vscode ci
+      - run: npm --prefix editors/vscode run pack
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vscode
+          path: editors/vscode/dist/kubemodel.vsix
+
   publish-github:
-    needs: [binary, npm]
+    needs: [binary, npm, vscode]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -76,7 +87,7 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           merge-multiple: true
-      - run: sha256sum -- *.tar.gz *.tgz > SHA256SUMS
+      - run: sha256sum -- *.tar.gz *.tgz *.vsix > SHA256SUMS
       - env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes -- *

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use kubemodel_document::{Document, Node, Position, Source, Warning};
+use kubemodel_document::{Document, Node, Position, Source, Span, Warning};
 
 use crate::ignores::Comment;
 use crate::secrets::Redaction;
@@ -94,9 +94,15 @@ impl Manifest {
         &self.text.file
     }
 
+    /// Where `span` of it starts.
+    pub fn position_of(&self, span: Span) -> Position {
+        self.text
+            .original
+            .unwrap_or_else(|| self.text.source.position(span))
+    }
+
     /// Where it starts.
     pub fn position(&self) -> Position {
-        let in_source = || self.text.source.position(self.root.span);
-        self.text.original.unwrap_or_else(in_source)
+        self.position_of(self.root.span)
     }
 }

@@ -30,7 +30,7 @@ const LISTS: [(&str, &str, &str); 11] = [
 
 /// The kustomizations of an input: which files they use as patches, settings or data, and which
 /// namespaces they set.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Kustomizations {
     /// The files that are not whole manifests, each with the reason.
     reasons: HashMap<PathBuf, &'static str>,

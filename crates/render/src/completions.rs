@@ -1,6 +1,6 @@
 //! Which fields of a manifest a kustomization can still set, found without running anything.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +10,9 @@ use kubemodel_validate::Reason;
 
 use crate::builder::{Builder, Side};
 use crate::files::Files;
-use crate::kustomize::{Edit, Patch, Plan, Subject, counterpart, included_paths, operations};
+use crate::kustomize::{
+    Edit, Patch, Plan, Resources, Subject, counterpart, file_in, included_paths, operations,
+};
 use crate::roots::Deployed;
 use crate::{Checkout, Field, flux};
 
@@ -18,6 +20,10 @@ use crate::{Checkout, Field, flux};
 pub struct Completions {
     /// For each file of objects, the plans that have it, and as which part.
     parts: HashMap<PathBuf, Vec<(Arc<Plan>, usize)>>,
+    /// The folders of which Flux takes every manifest, each with the Kustomization's `spec`. Such a folder
+    /// may be the whole repository, so only a file that is asked about is planned.
+    whole_folders: Vec<(PathBuf, Checkout, Field)>,
+    files: Arc<Files>,
 }
 
 /// One object, and the fields that a finding on it is about.
@@ -28,49 +34,69 @@ struct Question<'a> {
     subject: Subject,
 }
 
+fn side_of(files: &Arc<Files>) -> Side<'static> {
+    Side {
+        renderer: None,
+        files: Arc::clone(files),
+        finds_random_values: false,
+    }
+}
+
 impl Completions {
-    /// Reads the kustomizations in `files`, which were found in `checkouts`.
-    pub fn new(checkouts: &[Checkout], files: &[PathBuf]) -> Self {
-        let side = Side {
-            renderer: None,
-            files: Arc::new(Files::of(checkouts)),
-            finds_random_values: false,
+    /// Reads the kustomizations in `paths`, which were found in `checkouts`.
+    pub fn new(checkouts: &[Checkout], paths: &[PathBuf]) -> Self {
+        let (files, deployed) = (Arc::new(Files::of(checkouts)), Deployed::default());
+        let (side, mut parts, mut whole_folders) =
+            (side_of(&files), HashMap::<_, Vec<_>>::new(), Vec::new());
+        let paths: Vec<_> = paths
+            .iter()
+            .filter_map(|it| it.canonicalize().ok())
+            .collect();
+        let included: HashSet<_> = paths
+            .iter()
+            .flat_map(|it| included_paths(it, &files))
+            .collect();
+        let folder_of = |file: &PathBuf| {
+            Some(file.parent()?.to_owned()).filter(|it| file_in(it).as_ref() == Some(file))
         };
-        let files: Vec<_> = files
-            .iter()
-            .filter_map(|file| file.canonicalize().ok())
-            .collect();
-        let included: std::collections::HashSet<_> = files
-            .iter()
-            .flat_map(|file| included_paths(file, &side.files))
-            .collect();
-        let (deployed, mut parts) = (Deployed::default(), HashMap::<_, Vec<_>>::new());
-        for file in &files {
-            let Some(checkout) = checkouts.iter().find(|it| file.starts_with(&it.top)) else {
+        let folders: BTreeSet<_> = paths.iter().filter_map(folder_of).collect();
+        let outermost_below = |_: &Builder<'_>, top: &Path| {
+            let below = folders
+                .range(top.to_owned()..)
+                .take_while(|it| it.starts_with(top));
+            let is_inner = |it: &Path| {
+                it.ancestors()
+                    .skip(1)
+                    .any(|it| it.starts_with(top) && folders.contains(it))
+            };
+            below.filter(|it| !is_inner(it)).cloned().collect()
+        };
+        for path in &paths {
+            let Some(checkout) = checkouts.iter().find(|it| path.starts_with(&it.top)) else {
                 continue;
             };
-            let mut builder = Builder::new(&side, checkout, &deployed, "");
-            let mut requests = Vec::new();
-            for object in side.files.documents(file).unwrap_or_default() {
-                if object.is_a(flux::KUSTOMIZE_GROUP, "Kustomization")
-                    && object.at("spec.path").given().is_some()
+            let (mut builder, mut requests) =
+                (Builder::new(&side, checkout, &deployed, ""), Vec::new());
+            let objects = files.documents(path).unwrap_or_default().into_iter();
+            let specs = objects
+                .filter(|it| it.is_a(flux::KUSTOMIZE_GROUP, "Kustomization"))
+                .map(|it| it.get("spec"));
+            for spec in specs.filter(|it| it.get("path").given().is_some()) {
+                if let Ok(request) =
+                    builder.flux_request(&spec, builder.own_repository(), outermost_below)
                 {
-                    requests.extend(
-                        builder
-                            .flux_request(&object.get("spec"), builder.own_repository(), "")
-                            .ok(),
-                    );
+                    if matches!(request.resources, Resources::Found(_))
+                        && !request.settings.is_empty()
+                    {
+                        whole_folders.push((request.folder.clone(), checkout.clone(), spec));
+                    }
+                    requests.push(request);
                 }
             }
-            if crate::kustomize::file_in(file.parent().unwrap_or(file)).as_ref() == Some(file)
-                && !file.parent().is_some_and(|it| included.contains(it))
-            {
-                requests.push(builder.plain_request(file));
+            if folder_of(path).is_some_and(|it| !included.contains(&it)) {
+                requests.push(builder.plain_request(path));
             }
-            for plan in requests
-                .into_iter()
-                .map(|request| Arc::new(builder.plan(request)))
-            {
+            for plan in requests.into_iter().map(|it| Arc::new(builder.plan(it))) {
                 for (part, path) in plan.resource_files() {
                     parts
                         .entry(path.to_owned())
@@ -79,16 +105,41 @@ impl Completions {
                 }
             }
         }
-        Self { parts }
+        Self {
+            parts,
+            whole_folders,
+            files,
+        }
+    }
+
+    /// The plans that have `file`, each with its part.
+    fn plans_with(&self, file: &Path) -> Vec<(Arc<Plan>, usize)> {
+        let (side, deployed) = (side_of(&self.files), Deployed::default());
+        let above = self
+            .whole_folders
+            .iter()
+            .filter(|it| file.starts_with(&it.0));
+        let alone = above.filter_map(|(_, checkout, spec)| {
+            let mut builder = Builder::new(&side, checkout, &deployed, "");
+            let request =
+                builder.flux_request(spec, builder.own_repository(), |_, _| vec![file.to_owned()]);
+            let plan = builder.plan(request.ok()?);
+            let part = plan.resource_files().next()?.0;
+            Some((Arc::new(plan), part))
+        });
+        self.parts
+            .get(file)
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(alone)
+            .collect()
     }
 
     /// Whether a kustomization can set the field that `finding` is about, in the object at `start` of `file`.
     pub fn may_mend(&self, file: &Path, start: Position, finding: &Finding) -> bool {
-        let plans = file
-            .canonicalize()
-            .ok()
-            .and_then(|file| self.parts.get(&file));
-        plans.into_iter().flatten().any(|(plan, part)| {
+        let plans = file.canonicalize().map(|it| self.plans_with(&it));
+        plans.iter().flatten().any(|(plan, part)| {
             let mut objects = plan.objects_in(*part).into_iter();
             let Some(object) =
                 objects.find(|it| it.document().position(it.document().root.span) == start)
@@ -153,6 +204,17 @@ impl Question<'_> {
             Edit::Variable(item) => self
                 .marked_text()
                 .is_some_and(|it| it.contains(&format!("$({})", item.str_at("name")))),
+            Edit::Image(item) => {
+                let name = self
+                    .marked_text()
+                    .unwrap_or_default()
+                    .trim_matches(['"', '\'']);
+                self.ends_with(&["image"])
+                    && item
+                        .get("name")
+                        .given()
+                        .is_some_and(|it| name.starts_with(it.str()))
+            }
             Edit::Replicas(item) => {
                 self.ends_with(&["spec", "replicas"]) && self.subject.is_selected_by(item)
             }

@@ -34,6 +34,7 @@ pub use completions::Completions;
 pub use field::Field;
 pub use location::{Location, Mark};
 pub use mistake::{Error, Mistake};
+pub use programs::Builds;
 pub use root::{Object, Root};
 pub use roots::{Options, Renderer, Rendering};
 pub use secrets::Secrets;

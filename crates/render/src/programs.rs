@@ -48,9 +48,12 @@ pub(crate) struct Invocation {
 
 pub(crate) struct Programs {
     time_limit: Duration,
-    /// By the hash of its invocation, so that what did not change is built once for both sides.
-    printed: Mutex<HashMap<[u8; 32], Printed>>,
+    printed: Builds,
 }
+
+/// What builds have printed, by the hash of all that went in. What did not change is built only once.
+#[derive(Clone, Debug, Default)]
+pub struct Builds(Arc<Mutex<HashMap<[u8; 32], Printed>>>);
 
 impl Program {
     pub fn failed_to_start(self, error: io::Error) -> Error {
@@ -90,24 +93,24 @@ impl Invocation {
 }
 
 impl Programs {
-    pub fn new(time_limit: Duration) -> Self {
+    pub fn new(time_limit: Duration, printed: Builds) -> Self {
         Self {
             time_limit,
-            printed: Mutex::default(),
+            printed,
         }
     }
 
     pub fn has_built(&self, invocation: &Invocation) -> bool {
-        lock(&self.printed).contains_key(&invocation.hash())
+        lock(&self.printed.0).contains_key(&invocation.hash())
     }
 
     pub fn build(&self, invocation: &Invocation) -> Result<Printed, Error> {
         let hash = invocation.hash();
-        if let Some(printed) = lock(&self.printed).get(&hash) {
+        if let Some(printed) = lock(&self.printed.0).get(&hash) {
             return Ok(printed.clone());
         }
         let printed = self.build_again(invocation)?;
-        lock(&self.printed).insert(hash, printed.clone());
+        lock(&self.printed.0).insert(hash, printed.clone());
         Ok(printed)
     }
 

@@ -23,7 +23,7 @@ mod workspace;
 
 pub use check::{Breakage, Check, CheckOptions};
 pub use error::Error;
-pub use missing::advise;
+pub use missing::{advise, package_for};
 pub use repository::RepositoryPaths;
 pub use schemas::{InputSchemas, SchemaOptions, Schemas};
 pub use sources::{package_hidden_by, remote_named};

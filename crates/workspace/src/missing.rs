@@ -36,6 +36,15 @@ pub fn advise(missing: &mut Missing) -> String {
     "pass its CRD with --crd".into()
 }
 
+/// The package that serves exactly this version of a kind, if the catalog has one.
+pub fn package_for(api_version: &str, kind: &str) -> Option<&'static str> {
+    let mut all = packaged_versions(api_version, kind).into_iter();
+    Some(
+        all.find(|it| it.served && it.api_version == api_version)?
+            .package,
+    )
+}
+
 /// The packages that have this version of a kind or, if none does, another version of it.
 pub(crate) fn packaged_versions(api_version: &str, kind: &str) -> Vec<PackagedKind> {
     let in_group = PackagedKind::in_group(split_api_version(api_version).0);

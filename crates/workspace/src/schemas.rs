@@ -38,6 +38,8 @@ pub struct SchemaOptions {
     pub crds: Vec<PathBuf>,
     /// Whether to download the packages that have the kinds which no other source has.
     pub fetch: bool,
+    /// Whether to leave out the project's sources.
+    pub without_project: bool,
     /// Whether the kinds need their descriptions, which takes longer and changes no verdict.
     pub descriptions: bool,
 }
@@ -96,7 +98,7 @@ impl Workspace {
             false => Detail::Compact,
         };
         let mut ranked = options.ranked_sources()?;
-        if !options.cluster {
+        if !options.cluster && !options.without_project {
             ranked.insert(0, Box::new(ProjectSources));
         }
         let (mut kinds, mut overrides) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use kubemodel_catalog::{Editor, Progress, Project, Settings, Store};
+use kubemodel_catalog::{Editor, Progress, Project, Remote, Settings, Source, Store};
 use kubemodel_schema::KubernetesVersion;
 
 use crate::Error;
@@ -124,6 +124,20 @@ impl Workspace {
         }
         self.completed.get_or_init(|| project.into());
         Ok(())
+    }
+
+    /// Adds a package to the project, or to a new one in the current folder. It downloads no other source.
+    pub fn add_package(&self, name: &str) -> Result<(), Error> {
+        let store = self.store()?;
+        let mut editor = Editor::open(
+            self.project().map_or(Project::FILE.as_ref(), Project::file),
+            store,
+        )?;
+        let source = Source::Remote(Remote::Package(name.parse()?));
+        let name = editor.name_for(&source);
+        editor.set_source(&name, source)?;
+        editor.pin(&[name], store)?;
+        Ok(editor.save().map(drop)?)
     }
 
     /// The store, if a source has needed it.

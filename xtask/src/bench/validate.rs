@@ -58,6 +58,14 @@ pub fn run(bench: &Bench, workload: &Path) -> Result<()> {
     let work = "The same files, each with an old object";
     bench.compare(work, &as_update, "the first row", Some(&whole))?;
 
+    let among_others = || {
+        let mut command = whole()?;
+        command.args(["--admission", "--references"]);
+        Ok(command)
+    };
+    let work = "The same files, with admission and references";
+    bench.compare(work, &among_others, "the first row", Some(&whole))?;
+
     let deployment = bench.scratch.join("deployment.yaml");
     let text = texts
         .iter()

@@ -6,6 +6,7 @@ pub mod diff;
 pub mod explain;
 pub mod generate;
 pub mod kubeconform;
+pub mod lsp;
 pub mod packages;
 pub mod plan;
 pub mod project;

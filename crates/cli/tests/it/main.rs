@@ -8,6 +8,7 @@ mod generate;
 mod help;
 mod inspect;
 mod kubeconform;
+mod lsp;
 mod manual;
 mod output_folder;
 mod project;

@@ -47,7 +47,10 @@ impl Builder<'_> {
         deployment.never_prunes = spec.get("prune").bool() == Some(false);
         let variables = self.variables(object)?;
         let source = self.flux_source(object, &spec.get("sourceRef"))?;
-        let request = self.flux_request(&spec, source.repository, &source.ignore)?;
+        let manifests = |builder: &Self, folder: &Path| {
+            builder.manifests_in(&source.repository, folder, &source.ignore)
+        };
+        let request = self.flux_request(&spec, source.repository.clone(), manifests)?;
         let built = self.kustomize(request)?;
         Ok(built
             .into_iter()
@@ -55,12 +58,13 @@ impl Builder<'_> {
             .collect())
     }
 
-    /// Matches `Generator.WriteFile` in Flux's `pkg/kustomize`.
+    /// Matches `Generator.WriteFile` in Flux's `pkg/kustomize`. `manifests` gives what to build in a folder
+    /// that has no kustomization.
     pub fn flux_request(
         &mut self,
         spec: &Field,
         repository: Repository,
-        ignore: &str,
+        manifests: impl FnOnce(&Self, &Path) -> Vec<PathBuf>,
     ) -> Outcome<Request> {
         let path = spec.get("path");
         let folder = self.folder(&repository, &path)?;
@@ -93,7 +97,7 @@ impl Builder<'_> {
         ));
         let resources = match file_in(&folder) {
             Some(_) => Resources::Listed,
-            None => Resources::Found(self.manifests_in(&repository, &folder, ignore)),
+            None => Resources::Found(manifests(self, &folder)),
         };
         Ok(Request {
             reference: path,

@@ -43,6 +43,8 @@ pub struct Options {
     pub get: Box<Get>,
     /// How long one run of a program may take.
     pub time_limit: Duration,
+    /// The builds of earlier runs, to which this one adds.
+    pub builds: crate::Builds,
     /// How many builds run at once.
     pub jobs: usize,
     /// Is told how many roots have been built, and how many are known so far.
@@ -88,7 +90,7 @@ impl Renderer {
                 .num_threads(options.jobs)
                 .stack_size(STACK_BYTES)
                 .build()?,
-            programs: Programs::new(options.time_limit),
+            programs: Programs::new(options.time_limit, options.builds.clone()),
             addresses: in_git.flat_map(Checkout::addresses).collect(),
             downloads: Mutex::default(),
             artifacts: Mutex::default(),

@@ -71,7 +71,7 @@ struct Copies {
     /// The number of each, and the fingerprint of its text.
     numbers: Vec<(usize, u64)>,
     stored: OnceLock<Vec<Stored>>,
-    summaries: OnceLock<Option<Vec<Arc<Summary>>>>,
+    summaries: OnceLock<Vec<Arc<Summary>>>,
 }
 
 /// An object with its defaults.
@@ -180,14 +180,19 @@ impl<'a> Cluster<'a> {
         })
     }
 
-    /// What references need of each of `copies`, if all of them are known.
+    /// What references need of each of `copies` that is a whole object.
     fn summaries<'c>(&self, copies: &'c Copies) -> Option<&'c [Arc<Summary>]> {
-        let summarize = |&(number, _): &(usize, u64)| {
-            Some(Arc::new(Summary::of(number, &(self.load)(number)?.0)))
-        };
         let is_known =
             copies.membership == Membership::Deployed && copies.numbers.len() <= MOST_COPIES;
-        let all = || is_known.then(|| copies.numbers.iter().map(summarize).collect())?;
-        copies.summaries.get_or_init(all).as_deref()
+        let all = || {
+            let load = |&(number, _): &(usize, u64)| Some((number, (self.load)(number)?.0));
+            let whole: Vec<_> = copies.numbers.iter().filter_map(load).collect();
+            let is_patched = whole.len() < copies.numbers.len();
+            let summarize = |(number, object): &(usize, Node)| {
+                Arc::new(Summary::of(*number, object, is_patched))
+            };
+            whole.iter().map(summarize).collect()
+        };
+        is_known.then(|| &copies.summaries.get_or_init(all)[..])
     }
 }

@@ -2,6 +2,7 @@
 
 mod built;
 mod clusters;
+mod editing;
 mod known;
 mod options;
 mod project;
@@ -22,6 +23,7 @@ use kubemodel_files::STDIN;
 use kubemodel_render::{Checkout, Completions, Renderer, Rendering, Revision, Root};
 use kubemodel_validate::{Issue, ObjectKey};
 
+use crate::InputSchemas;
 use crate::manifests::{
     Input, InputError, InputFile, Item, OldObjects, SpooledNeighbours, StoredBatch, ordered,
 };
@@ -45,6 +47,8 @@ pub struct Check {
     /// What kustomizations can set, once an error has asked. With `None`, no error is withheld.
     completions: Option<OnceLock<Completions>>,
     known: Option<Known>,
+    /// What gives the treatment of a type that the input does not have.
+    sources: Option<(CheckOptions, InputSchemas)>,
     /// What the cluster in the kubeconfig has for admission.
     live: Arc<AdmissionObjects>,
     /// These own temporary folders, through which findings are traced.
@@ -63,6 +67,7 @@ impl Check {
             built: None,
             completions: None,
             known: None,
+            sources: None,
             live: Arc::default(),
             _temporary: (None, None),
         }
@@ -113,7 +118,7 @@ impl Check {
             ordered::for_each(jobs, 0..built.new.roots.len(), judge, &mut *consume)?;
         }
         let neighbours = SpooledNeighbours::new(&self.input);
-        let judge = |batch| self.judge_batch(batch, &neighbours, &clusters);
+        let judge = |batch| self.judge_batch(&self.input, batch, &neighbours, &clusters);
         ordered::for_each(jobs, self.input.batches.iter(), judge, &mut *consume)?;
         if let Some((built, ignores)) = self.built.as_ref().zip(self.settings.ignores.as_ref()) {
             consume(Ok(built.judge_rest(ignores)))?;
@@ -173,13 +178,14 @@ impl Check {
 
     fn judge_batch(
         &self,
+        input: &Input,
         batch: &StoredBatch,
         neighbours: &SpooledNeighbours<'_>,
         clusters: &Clusters<'_>,
     ) -> io::Result<Vec<Resource>> {
         let judge = Judge::new(&self.settings, neighbours).in_cluster(clusters.written.as_ref());
         let mut resources = Vec::new();
-        self.input.for_each_item(batch, judge, |file, item| {
+        input.for_each_item(batch, judge, |file, item| {
             resources.push(match item {
                 Item::Object(manifest, earlier_line) => {
                     let history = self.history(file, &manifest, earlier_line)?;

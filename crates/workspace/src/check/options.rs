@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use kubemodel_check::{Failure, Treatment, TypeMeta};
 use kubemodel_files::KUSTOMIZATION_NAMES;
+use kubemodel_render::Builds;
 use kubemodel_schema::{FeatureGates, RuntimeConfig, WhenIgnored};
 use kubemodel_validate::{Apply, PodSecurityLevel};
 
 use super::ProjectFolder;
-use crate::manifests::Selection;
+use crate::manifests::{Selection, Unsaved};
 use crate::{InputSchemas, SchemaOptions, advise};
 
 /// What to check, and how. A list adds to the project's, and `None` leaves a choice to the project.
@@ -30,6 +31,12 @@ pub struct CheckOptions {
     pub fetch_remote: bool,
     /// How long one run of kustomize or helm may take, if not two minutes.
     pub render_timeout: Option<Duration>,
+    /// The builds of earlier checks, which need not be repeated.
+    pub builds: Builds,
+    /// Texts that stand for the files of these paths, which must be normalized.
+    pub unsaved: Unsaved,
+    /// Whether to list every object, as an editor needs.
+    pub lists_objects: bool,
     /// Patterns, as in `.gitignore`, of what to leave out of folders.
     pub exclude: Vec<String>,
     /// Whether `.gitignore` files apply.
@@ -111,7 +118,9 @@ impl CheckOptions {
         selection.walk.names = &KUSTOMIZATION_NAMES;
         selection.walk.exclude.clone_from(&self.exclude);
         selection.walk.gitignore = self.gitignore.unwrap_or(true);
-        selection.lists_objects = self.has_admission() || self.has_references();
+        selection.unsaved.clone_from(&self.unsaved);
+        selection.lists_objects =
+            self.lists_objects || self.has_admission() || self.has_references();
         selection.jobs = self.jobs.unwrap_or(selection.jobs);
         if let Some(name) = &self.stdin_name {
             selection.stdin_name.clone_from(name);

@@ -50,6 +50,10 @@ impl ProjectFolder {
             .map(|(address, folder)| (address.clone(), self.folder.join(folder)))
     }
 
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.excluded.cover(path)
+    }
+
     /// Makes `walk` leave out what the table excludes, unless it is named.
     pub fn exclude_from(&self, walk: &mut Walk) {
         if self.table.exclude.is_empty() {

@@ -155,6 +155,7 @@ impl Workspace {
         };
         Ok(Check {
             built: rendering.map(|it| Built::new(it, defined)),
+            sources: Some((options.clone(), schemas)),
             completions: Some(OnceLock::new()),
             ..Check::new(input, settings)
         })
@@ -189,6 +190,7 @@ impl Workspace {
                 let url: Url = address.parse().map_err(|_| "it is no address".to_owned())?;
                 store.download_url(&url).map_err(|error| error.to_string())
             }),
+            builds: options.builds.clone(),
             time_limit: options.render_timeout.unwrap_or(RENDER_TIMEOUT),
             jobs: options.selection(&[]).jobs.get(),
             progress: Box::new(move |done, known| observer.rendered(done, known)),

@@ -58,6 +58,16 @@ impl<'a> Field<'a> {
         &self.property.name
     }
 
+    /// The schema of its value.
+    pub fn schema(&self) -> &'a Schema {
+        &self.property.schema
+    }
+
+    /// Whether its struct needs it.
+    pub fn is_required(&self) -> bool {
+        self.is_required
+    }
+
     /// Its type, whether it is required, and the release that added it: `list<Container>, required`.
     pub fn signature(&self) -> String {
         let mut words = vec![self.property.schema.unqualified_type_name()];

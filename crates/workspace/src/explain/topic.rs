@@ -68,7 +68,8 @@ impl Topic {
         }
     }
 
-    pub(super) fn schema(&self) -> &SchemaRef {
+    /// The schema of its value.
+    pub fn schema(&self) -> &SchemaRef {
         let field = self.field.as_ref();
         field.map_or(&self.kind.schema, |(_, field)| &field.schema)
     }

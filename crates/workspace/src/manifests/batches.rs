@@ -61,6 +61,13 @@ impl Batches {
         }))
     }
 
+    pub fn of_file(file: InputFile) -> Self {
+        Self {
+            files: vec![file].into_iter(),
+            unfinished: None,
+        }
+    }
+
     /// The first batches, which are all of them unless the files are large.
     pub fn first_few(&mut self) -> impl Iterator<Item = Batch> {
         let mut bytes = 0;

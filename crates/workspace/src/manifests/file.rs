@@ -14,6 +14,7 @@ use super::Selection;
 pub(crate) struct InputFile {
     pub found: Found,
     other_name: Option<Box<str>>,
+    unsaved: Option<Arc<str>>,
     /// Whether it is a link to a file that must not be read.
     pub is_out_of_bounds: bool,
     /// Whether it may be skipped.
@@ -43,6 +44,7 @@ impl InputFile {
     pub fn new(found: Found, selection: &Selection) -> Self {
         Self {
             other_name: selection.other_name(&found),
+            unsaved: selection.unsaved_text(&found),
             is_out_of_bounds: selection.is_out_of_bounds(&found),
             is_optional: selection.skip_other_files && found.depth > 0,
             found,
@@ -65,6 +67,11 @@ impl InputFile {
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
+        if let Some(text) = &self.unsaved {
+            return Ok(Box::new(io::Cursor::new(Arc::<[u8]>::from(Arc::clone(
+                text,
+            )))));
+        }
         if self.found.is_stdin() {
             return Ok(Box::new(io::stdin()));
         }

@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use kubemodel_check::{Manifest, TypeMeta, fingerprint};
 use kubemodel_document::{Chunk, Position, Text};
-use kubemodel_files::Kustomizations;
+use kubemodel_files::{Found, Kustomizations, normalize};
 use kubemodel_schema::{Kind, SchemaSet};
 use kubemodel_validate::{ObjectId, ObjectKey};
 
@@ -40,7 +40,7 @@ pub(crate) use items::Item;
 pub(crate) use neighbours::SpooledNeighbours;
 pub use old::OldObjects;
 use scan::{Keys, ObjectOffset, ScannedBatch, ScannedObject};
-pub use selection::Selection;
+pub use selection::{Selection, Unsaved};
 use spool::Spool;
 
 /// An input that has been read once and set aside.
@@ -50,7 +50,7 @@ pub struct Input {
     reports_empty_files: bool,
     spool: Spool,
     pub(crate) batches: Vec<StoredBatch>,
-    kustomizations: Kustomizations,
+    kustomizations: Arc<Kustomizations>,
     /// The files that have a kustomization, kustomize's or Flux's.
     pub(crate) kustomization_files: Vec<PathBuf>,
     /// The files that have gone into a build, and are left out from then on.
@@ -97,20 +97,41 @@ impl Input {
         }
     }
 
-    fn read_with_index(selection: &Selection, keys: Keys) -> Result<Self, InputError> {
-        let mut input = Self {
+    /// `text` alone, as the file at `path` of this input.
+    pub(crate) fn read_text(&self, path: &Path, text: &Arc<str>) -> io::Result<Self> {
+        let mut selection = Selection::new([path]);
+        selection.unsaved.insert(normalize(path), Arc::clone(text));
+        let found = Found {
+            path: path.into(),
+            depth: 1,
+            unreadable: None,
+        };
+        let (mut input, mut seen) = (Self::empty(&selection), SeenInFile::default());
+        for batch in Batches::of_file(InputFile::new(found, &selection)) {
+            input.add(ScannedBatch::of(batch, |_, _| Vec::new(), false), &mut seen)?;
+        }
+        input.kustomizations = Arc::clone(&self.kustomizations);
+        Ok(input)
+    }
+
+    fn empty(selection: &Selection) -> Self {
+        Self {
             jobs: selection.jobs,
             reports_empty_files: selection.skip_other_files,
             spool: Spool::default(),
             batches: Vec::new(),
-            kustomizations: Kustomizations::default(),
+            kustomizations: Arc::default(),
             kustomization_files: Vec::new(),
             built_files: HashSet::new(),
             types: BTreeSet::new(),
             definitions: Vec::new(),
             index: Index::default(),
             listed: Vec::new(),
-        };
+        }
+    }
+
+    fn read_with_index(selection: &Selection, keys: Keys) -> Result<Self, InputError> {
+        let mut input = Self::empty(selection);
         let mut seen = SeenInFile::default();
         let mut add = |batch| match input.add(batch, &mut seen) {
             Ok(()) => ControlFlow::Continue(()),
@@ -228,7 +249,7 @@ impl Input {
             self.types.insert(object.meta);
         }
         for (file, kustomization) in &batch.kustomizations {
-            self.kustomizations.add(&file.found.path, kustomization);
+            Arc::make_mut(&mut self.kustomizations).add(&file.found.path, kustomization);
         }
         let files = batch
             .kustomizations

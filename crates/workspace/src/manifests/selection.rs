@@ -1,12 +1,17 @@
 //! Which files to read.
 
+use std::collections::HashMap;
 use std::fs::Metadata;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use kubemodel_files::{Found, Walk};
+use kubemodel_files::{Found, Walk, normalize};
 
 use super::batches::BATCH_BYTES;
+
+/// The texts that an editor has, by the normalized paths of their files.
+pub type Unsaved = HashMap<PathBuf, Arc<str>>;
 
 /// Which files to read, and how.
 #[derive(Clone)]
@@ -23,6 +28,8 @@ pub struct Selection {
     pub bounds: Vec<PathBuf>,
     /// Whether to list every object, so that admission and references can find it.
     pub lists_objects: bool,
+    /// Texts to read in the place of files.
+    pub unsaved: Unsaved,
     /// How many threads to use.
     pub jobs: NonZeroUsize,
 }
@@ -37,8 +44,17 @@ impl Selection {
             alias: None,
             bounds: Vec::new(),
             lists_objects: false,
+            unsaved: Unsaved::new(),
             jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
         }
+    }
+
+    pub(super) fn unsaved_text(&self, found: &Found) -> Option<Arc<str>> {
+        let has_its_name = self
+            .unsaved
+            .keys()
+            .any(|it| it.file_name() == found.path.file_name());
+        has_its_name.then(|| self.unsaved.get(&normalize(&found.path)).cloned())?
     }
 
     /// What reports call `found`, if not its path.

@@ -32,7 +32,7 @@ fn entries<'a>(node: &'a Node, keys: &[&str]) -> &'a [Entry] {
 }
 
 impl Summary {
-    pub fn of(number: usize, object: &Node) -> Self {
+    pub fn of(number: usize, object: &Node, is_patched: bool) -> Self {
         let pod = pod_path(object).and_then(|path| object.at(path));
         let containers = pod.into_iter().flat_map(|pod| {
             CONTAINER_LISTS
@@ -78,7 +78,7 @@ impl Summary {
                 .iter()
                 .filter_map(label)
                 .collect(),
-            is_complete: is_complete && names.iter().all(|it| is_final(it)),
+            is_complete: is_complete && !is_patched && names.iter().all(|it| is_final(it)),
             ports: numbers,
             names,
         }

@@ -17,7 +17,6 @@ use self::matching::{OTHER_VERSION, Unknown};
 use super::{Request, items_at};
 use crate::Issue;
 use crate::cluster::{Cluster, Stored};
-use crate::messages::Quoted;
 use crate::rules::{ServerError, Warning};
 
 const GROUP: &str = "admissionregistration.k8s.io";
@@ -71,7 +70,7 @@ struct Bound<'a> {
 impl Bound<'_> {
     /// What is `unknown` matters only if the policy would deny the object.
     fn issues(self, variables: &Variables, unknown: Option<Unknown>) -> Vec<Issue> {
-        let subject = format!("policy {}", Quoted(self.policy.stored.name()));
+        let subject = format!("policy {:?}", self.policy.stored.name());
         let (denials, unknown) = match (self.denials(variables), unknown) {
             (_, Some(OTHER_VERSION)) => (Vec::new(), unknown),
             (Ok(denials), Some(_)) if !denials.is_empty() => (Vec::new(), unknown),
