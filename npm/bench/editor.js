@@ -50,7 +50,11 @@ server.stdout.on("data", (bytes) => {
 // Each version has a field of its own that is unknown, so its diagnostics can be told apart.
 const textOf = (version) => `${text}\ntyped${version}: 1\n`;
 const capabilities = { workspace: { configuration: true } };
-send({ id: 1, method: "initialize", params: { rootUri: pathToFileURL(folder).href, capabilities } });
+send({
+  id: 1,
+  method: "initialize",
+  params: { rootUri: pathToFileURL(folder).href, capabilities },
+});
 await once(events, "response");
 send({ method: "initialized", params: {} });
 const textDocument = { uri, languageId: "yaml", version: 0, text: textOf(0) };

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use kubemodel_check::Finding;
 use kubemodel_document::{Node, Position, Step};
 use kubemodel_validate::Reason;
 
 use crate::builder::{Builder, Side};
-use crate::files::Files;
+use crate::files::{Files, lock};
 use crate::kustomize::{
     Edit, Patch, Plan, Resources, Subject, counterpart, file_in, included_paths, operations,
 };
@@ -24,6 +24,13 @@ pub struct Completions {
     /// may be the whole repository, so only a file that is asked about is planned.
     whole_folders: Vec<(PathBuf, Checkout, Field)>,
     files: Arc<Files>,
+    asked: Mutex<HashMap<PathBuf, Arc<Included>>>,
+}
+
+/// The objects of a file in their order, and the plans that have it, each with its part.
+struct Included {
+    objects: Vec<Field>,
+    plans: Vec<(Arc<Plan>, usize)>,
 }
 
 /// One object, and the fields that a finding on it is about.
@@ -71,6 +78,7 @@ impl Completions {
             };
             below.filter(|it| !is_inner(it)).cloned().collect()
         };
+        let mut seen = HashSet::new();
         for path in &paths {
             let Some(checkout) = checkouts.iter().find(|it| path.starts_with(&it.top)) else {
                 continue;
@@ -81,7 +89,8 @@ impl Completions {
             let specs = objects
                 .filter(|it| it.is_a(flux::KUSTOMIZE_GROUP, "Kustomization"))
                 .map(|it| it.get("spec"));
-            for spec in specs.filter(|it| it.get("path").given().is_some()) {
+            let specs = specs.filter(|it| it.get("path").given().is_some());
+            for spec in specs.filter(|it| seen.insert((&checkout.top, it.value().to_string()))) {
                 if let Ok(request) =
                     builder.flux_request(&spec, builder.own_repository(), outermost_below)
                 {
@@ -109,11 +118,11 @@ impl Completions {
             parts,
             whole_folders,
             files,
+            asked: Mutex::default(),
         }
     }
 
-    /// The plans that have `file`, each with its part.
-    fn plans_with(&self, file: &Path) -> Vec<(Arc<Plan>, usize)> {
+    fn included(&self, file: &Path) -> Included {
         let (side, deployed) = (side_of(&self.files), Deployed::default());
         let above = self
             .whole_folders
@@ -127,25 +136,31 @@ impl Completions {
             let part = plan.resource_files().next()?.0;
             Some((Arc::new(plan), part))
         });
-        self.parts
-            .get(file)
-            .into_iter()
-            .flatten()
-            .cloned()
-            .chain(alone)
-            .collect()
+        let listed = self.parts.get(file).into_iter().flatten().cloned();
+        let plans: Vec<_> = listed.chain(alone).collect();
+        let objects = plans.first().map(|(plan, part)| plan.objects_in(*part));
+        Included {
+            objects: objects.unwrap_or_default(),
+            plans,
+        }
     }
 
     /// Whether a kustomization can set the field that `finding` is about, in the object at `start` of `file`.
     pub fn may_mend(&self, file: &Path, start: Position, finding: &Finding) -> bool {
-        let plans = file.canonicalize().map(|it| self.plans_with(&it));
-        plans.iter().flatten().any(|(plan, part)| {
-            let mut objects = plan.objects_in(*part).into_iter();
-            let Some(object) =
-                objects.find(|it| it.document().position(it.document().root.span) == start)
-            else {
-                return false;
-            };
+        let Ok(file) = file.canonicalize() else {
+            return false;
+        };
+        let included = Arc::clone(
+            lock(&self.asked)
+                .entry(file)
+                .or_insert_with_key(|it| self.included(it).into()),
+        );
+        let position = |it: &Field| it.document().position(it.document().root.span);
+        let Ok(found) = included.objects.binary_search_by_key(&start, position) else {
+            return false;
+        };
+        included.plans.iter().any(|(plan, part)| {
+            let object = included.objects[found].clone();
             let places =
                 std::iter::once(&finding.place).chain(finding.related.iter().map(|it| &it.place));
             let marked = places.filter(|it| it.file == finding.place.file).map(|it| {

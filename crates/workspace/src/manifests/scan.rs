@@ -124,7 +124,9 @@ impl ScannedBatch {
             .str_at(&["apiVersion"])
             .is_some_and(|it| it.starts_with(FLUX_KUSTOMIZE))
         {
-            self.flux_files.push(Arc::clone(file));
+            // A named file may be a stream of any length, which must not be read whole.
+            self.flux_files
+                .extend(file.is_optional.then(|| Arc::clone(file)));
         } else if defines_kinds(&root)
             // A broken CRD is reported when its turn comes, as any other object is.
             && let Ok(kinds) = kinds_defined_by(&root)
