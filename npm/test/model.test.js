@@ -124,6 +124,21 @@ test("options choose how an object is applied, and the server's flags", () => {
   assert.throws(() => old.validate({ runtimeConfig: "v1/secrets=false" }), /turned off/);
 });
 
+test("options run admission and check references among the values", () => {
+  const labels = { "pod-security.kubernetes.io/enforce": "baseline" };
+  const objects = [
+    { apiVersion: "v1", kind: "Namespace", metadata: { name: "default", labels } },
+    pod({ securityContext: { privileged: true }, envFrom: [{ secretRef: { name: "tokns" } }] }),
+    new Secret({ metadata: { name: "tokens" } }),
+  ];
+  const rules = (values, settings) => runtime.findAllIssues(values, settings).map((it) => it.rule);
+  assert.deepEqual(rules(objects), []);
+  assert.deepEqual(rules(objects, { admission: true }), ["pod-security"]);
+  assert.deepEqual(rules(objects.slice(1), { podSecurity: "baseline" }), ["pod-security"]);
+  assert.deepEqual(rules(objects, { references: true }), ["misspelt-reference"]);
+  assert.throws(() => runtime.validateAll(objects, { podSecurity: "strict" }), /not a level/);
+});
+
 test("a plain object is judged by the kind that it names", () => {
   assert.throws(() => validate({ apiVersion: "v1", kind: "Servise" }), /Service/);
   assert.throws(() => validate({ apiVersion: "example.com/v1", kind: "Lamp" }), /generated/);

@@ -127,7 +127,7 @@ impl Completions {
         let above = self
             .whole_folders
             .iter()
-            .filter(|it| file.starts_with(&it.0));
+            .filter(|it| flux::takes(file) && file.starts_with(&it.0));
         let alone = above.filter_map(|(_, checkout, spec)| {
             let mut builder = Builder::new(&side, checkout, &deployed, "");
             let request =
@@ -279,8 +279,29 @@ impl Question<'_> {
             .iter()
             .filter(|body| is_selected.unwrap_or_else(|| self.subject.is_named_by(body)));
         bodies.any(|body| {
-            self.paths.iter().any(|path| self.sets(body, path)) || self.declares_volume(body)
+            let sets =
+                |path: &Vec<Step>| self.sets(body, path) && (path.len() > 1 || self.is_about(body));
+            self.paths.iter().any(sets) || self.declares_volume(body)
         })
+    }
+
+    /// Every patch writes into `spec`. For a rule on all of that, it must write a field that the rule names.
+    fn is_about(&self, body: &Field) -> bool {
+        let is_named = |name: &str| {
+            let mut words = self.finding.message.split(|it: char| !it.is_alphanumeric());
+            words.any(|word| word.eq_ignore_ascii_case(name))
+        };
+        let of_operations = operations(body)
+            .into_iter()
+            .any(|it| it.pointer.get(1).is_none_or(|it| is_named(it)));
+        self.finding.reason == Reason::Required
+            || of_operations
+            || body
+                .entries()
+                .iter()
+                .filter(|it| it.key() != "metadata")
+                .flat_map(Field::entries)
+                .any(|it| is_named(it.key()))
     }
 
     /// Whether `body` writes the field at `path`, or takes away one above it.

@@ -64,3 +64,26 @@ fn a_part_of_an_object_is_refused() {
     let error = Bundle::new().push(&Container::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::MissingField);
 }
+
+#[test]
+fn admission_and_references_count_if_the_validator_has_them() {
+    let text = "
+{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: baseline}}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: deployer}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  hostPID: true
+  serviceAccountName: deploer
+  containers: [{name: web, image: web}]
+";
+    let bundle = Bundle::from_yaml(text).unwrap();
+    assert!(bundle.issues().is_empty());
+    let validator = kubemodel::Validator::new().admission(true).references(true);
+    let issues = validator.bundle_issues(&bundle);
+    let lines: Vec<_> = issues.iter().map(|it| it.line()).collect();
+    assert_eq!(lines, [Some(10), Some(11)]);
+}

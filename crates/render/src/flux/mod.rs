@@ -130,13 +130,10 @@ impl Builder<'_> {
             .for_each(|line| _ = patterns.add_line(None, line));
         let patterns = patterns.build().ok();
         let is_wanted = |(name, real): &(PathBuf, PathBuf)| {
-            let is_yaml = name
-                .extension()
-                .is_some_and(|it| it == "yaml" || it == "yml");
             let matched = patterns
                 .as_ref()
                 .map(|it| it.matched_path_or_any_parents(folder.join(name), real.is_dir()));
-            (is_yaml || real.is_dir()) && !matched.is_some_and(|it| it.is_ignore())
+            (takes(name) || real.is_dir()) && !matched.is_some_and(|it| it.is_ignore())
         };
         listed
             .into_iter()
@@ -144,6 +141,12 @@ impl Builder<'_> {
             .map(|(_, real)| real)
             .collect()
     }
+}
+
+/// Whether Flux takes a file of this name from a folder that has no kustomization.
+pub(crate) fn takes(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|it| it == "yaml" || it == "yml")
 }
 
 /// What a Kustomization and a post-renderer share.

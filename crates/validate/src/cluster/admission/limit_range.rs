@@ -1,7 +1,7 @@
 //! LimitRange: its defaults, and then its bounds and ratios.
 //!
 //! Matches `PodMutateLimitFunc`, `PodValidateLimitFunc` and `PersistentVolumeClaimValidateLimitFunc`
-//! in Kubernetes' `plugin/pkg/admission/limitranger`.
+//! in `k8s.io/kubernetes/plugin/pkg/admission/limitranger`.
 
 use kubemodel_document::{Entry, Node, Text};
 use kubemodel_formats::quantity::Quantity;

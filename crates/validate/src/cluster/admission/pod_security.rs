@@ -1,7 +1,7 @@
 //! Pod Security: the level that a Namespace's labels set in each mode.
 //!
-//! Matches `PolicyToEvaluate`, `Admission.ValidatePod` and `Admission.ValidateNamespace` in
-//! `k8s.io/pod-security-admission`.
+//! Matches `PolicyToEvaluate` in `k8s.io/pod-security-admission/api`, and `Admission.ValidatePod` and
+//! `Admission.ValidateNamespace` in `k8s.io/pod-security-admission/admission`.
 
 use std::fmt;
 use std::str::FromStr;
