@@ -11,7 +11,7 @@ mod workloads;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use kubemodel_document::{Node, Text};
+use kubemodel_document::{Entry, Node, Text};
 use kubemodel_schema::{Kind, Scope};
 
 pub use self::admission::PodSecurityLevel;
@@ -195,4 +195,12 @@ impl<'a> Cluster<'a> {
         };
         is_known.then(|| &copies.summaries.get_or_init(all)[..])
     }
+}
+
+fn items_at<'a>(node: &'a Node, keys: &[&str]) -> &'a [Node] {
+    node.at(keys).map_or(&[], Node::items)
+}
+
+fn entries_at<'a>(node: &'a Node, keys: &[&str]) -> &'a [Entry] {
+    node.at(keys).map_or(&[], Node::entries)
 }

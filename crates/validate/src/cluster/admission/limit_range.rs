@@ -10,7 +10,7 @@ use kubemodel_schema::builtin;
 use super::{Request, items_at};
 use crate::builtin::pod::{amount_of, peak};
 use crate::cluster::workloads::POD;
-use crate::cluster::{Cluster, Stored};
+use crate::cluster::{Cluster, Stored, entries_at};
 use crate::controller::type_of;
 use crate::field::{Field, FieldMut};
 use crate::messages::Quoted;
@@ -47,10 +47,6 @@ fn limits<'r>(range: &'r Stored, ty: &'r str) -> impl Iterator<Item = &'r Node> 
     all.filter(move |it| it.str_at(&["type"]) == Some(ty))
 }
 
-fn entries<'r>(limit: &'r Node, list: &str) -> &'r [Entry] {
-    limit.get(list).map_or(&[], Node::entries)
-}
-
 /// Fills in the requests and limits that the containers of `pod`, as it is written, lack.
 pub(super) fn give_defaults(
     cluster: &Cluster<'_>,
@@ -62,7 +58,11 @@ pub(super) fn give_defaults(
         for limit in limits(range, "Container") {
             // A written limit becomes the request before admission, so requests come first.
             for (list, side) in [("defaultRequest", "requests"), ("default", "limits")] {
-                defaults.extend(entries(limit, list).iter().map(|it| (side, it, range)));
+                defaults.extend(
+                    entries_at(limit, &[list])
+                        .iter()
+                        .map(|it| (side, it, range)),
+                );
             }
         }
     }
@@ -109,10 +109,7 @@ fn default_pod_requests(cluster: &Cluster<'_>, pod: &mut Node) {
     let mut defaulted = pod.clone();
     apply_defaults(&kind, &mut defaulted, &cluster.options);
     let mut pod = FieldMut::new(pod, cluster.options.server());
-    for request in defaulted
-        .at(&["spec", "resources"])
-        .map_or(&[][..], |it| entries(it, "requests"))
-    {
+    for request in entries_at(&defaulted, &["spec", "resources", "requests"]) {
         pod.make("spec.resources.requests")
             .default(&request.key, request.value.clone());
     }
@@ -177,7 +174,7 @@ pub(super) fn check(request: Request<'_>, defaults: &[GivenDefault]) -> Vec<Issu
 
 fn check_limit<'a>(spec: Field<'a>, range: &Stored, limit: &'a Node, ty: &str) {
     for list in ["min", "max", "maxLimitRequestRatio"] {
-        for Entry { key, value, .. } in entries(limit, list) {
+        for Entry { key, value, .. } in entries_at(limit, &[list]) {
             let Some(bound) = amount_of(value) else {
                 continue;
             };

@@ -14,7 +14,7 @@ pub use self::pod_security::PodSecurityLevel;
 pub(super) use self::policy::Policy;
 use super::id::namespace_of;
 use super::workloads::POD;
-use super::{Cluster, Stored};
+use super::{Cluster, Stored, items_at};
 use crate::controller::type_of;
 use crate::field::{Field, Findings};
 use crate::rules::Warning;
@@ -136,8 +136,4 @@ impl Stored {
             label,
         }
     }
-}
-
-fn items_at<'a>(node: &'a Node, keys: &[&str]) -> &'a [Node] {
-    node.at(keys).map_or(&[], Node::items)
 }

@@ -8,6 +8,7 @@ use super::{SERVICE, is_final};
 use crate::Related;
 use crate::builtin::pod::CONTAINER_LISTS;
 use crate::cluster::workloads::pod_path;
+use crate::cluster::{entries_at, items_at};
 use crate::controller::type_of;
 
 pub(in crate::cluster) struct Summary {
@@ -23,28 +24,20 @@ pub(in crate::cluster) struct Summary {
     pub(super) is_complete: bool,
 }
 
-fn items<'a>(node: &'a Node, keys: &[&str]) -> &'a [Node] {
-    node.at(keys).map_or(&[], Node::items)
-}
-
-fn entries<'a>(node: &'a Node, keys: &[&str]) -> &'a [Entry] {
-    node.at(keys).map_or(&[], Node::entries)
-}
-
 impl Summary {
     pub fn of(number: usize, object: &Node, is_patched: bool) -> Self {
         let pod = pod_path(object).and_then(|path| object.at(path));
         let containers = pod.into_iter().flat_map(|pod| {
             CONTAINER_LISTS
                 .iter()
-                .flat_map(|list| items(pod, &["spec", list]))
+                .flat_map(|list| items_at(pod, &["spec", list]))
         });
-        let of_service = items(object, &["spec", "ports"]);
+        let of_service = items_at(object, &["spec", "ports"]);
         let ports = containers
             .clone()
-            .flat_map(|it| items(it, &["ports"]))
+            .flat_map(|it| items_at(it, &["ports"]))
             .chain(of_service);
-        let keys = ["data", "binaryData", "stringData"].map(|it| entries(object, &[it]));
+        let keys = ["data", "binaryData", "stringData"].map(|it| entries_at(object, &[it]));
         let names: BTreeSet<Text> = (ports.filter_map(|it| it.str_at(&["name"])).map(Text::from))
             .chain(keys.into_iter().flatten().map(|it| it.key.clone()))
             .collect();
@@ -74,7 +67,7 @@ impl Summary {
             name_span: object
                 .at(&["metadata", "name"])
                 .map_or(Span::NONE, |it| it.span),
-            labels: entries(pod.unwrap_or(object), &["metadata", "labels"])
+            labels: entries_at(pod.unwrap_or(object), &["metadata", "labels"])
                 .iter()
                 .filter_map(label)
                 .collect(),
