@@ -1,8 +1,8 @@
 //! The pods and the traffic at one step of a Rollout.
 
 use kubemodel::argo_rollouts::v1alpha1::Rollout;
+use kubemodel_decode::Decode;
 use kubemodel_document::{Step, parse_all};
-use serde::Deserialize;
 
 use crate::cursor::Cursor;
 use crate::hover::escaped;
@@ -21,7 +21,7 @@ pub(crate) fn step(cursor: &Cursor<'_>, path: &[Step]) -> Option<String> {
     let document = parse_all(&cursor.outline.text[cursor.document.clone()])
         .ok()?
         .pop()?;
-    let plan = Rollout::deserialize(&document.root).ok()?.plan();
+    let plan = Rollout::decode(&document.root).ok()?.plan();
     let step = plan.steps.get(*index)?;
     let mut text = format!(
         "**Step {index}**: {} canary and {} stable pods, with {:.0}% of the traffic on the canary",

@@ -1,7 +1,6 @@
 //! The values of variables, with which programs run.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use kubemodel_document::Node;
 use kubemodel_schema::Schema;
 

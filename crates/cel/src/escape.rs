@@ -55,10 +55,15 @@ pub(crate) fn escape(name: &str) -> Option<Cow<'_, str>> {
 }
 
 /// The field that `identifier` stands for.
+#[inline]
 pub(crate) fn unescape(identifier: &str) -> Cow<'_, str> {
-    if !identifier.as_bytes().windows(2).any(|pair| pair == b"__") {
-        return identifier.into();
+    match identifier.bytes().any(|byte| byte == b'_') {
+        true => replace_escapes(identifier),
+        false => identifier.into(),
     }
+}
+
+fn replace_escapes(identifier: &str) -> Cow<'_, str> {
     let inner = identifier
         .strip_prefix("__")
         .and_then(|rest| rest.strip_suffix("__"));

@@ -59,6 +59,11 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Makes room for so many more objects.
+    pub fn reserve(&mut self, count: usize) {
+        self.objects.reserve(count);
+    }
+
     /// Adds an object. Copies with the same `text`, a fingerprint, count as one.
     pub fn add(&mut self, number: usize, text: u64, id: &ObjectId, membership: Membership) {
         let meta = TypeMeta {

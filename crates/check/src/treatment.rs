@@ -1,15 +1,15 @@
 //! What to do with the objects of each type.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use kubemodel_schema::{Kind, Missing, SchemaRef};
 use kubemodel_validate::{Fix, Rule};
 
 use crate::TypeMeta;
 
 /// The treatment of each type that the input uses.
-pub type Treatments = BTreeMap<TypeMeta, Treatment>;
+pub type Treatments = HashMap<TypeMeta, Treatment>;
 
 /// What to do with the objects of one type.
 #[derive(Clone, Debug)]

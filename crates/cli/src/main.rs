@@ -9,7 +9,7 @@ mod output;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Validation makes and drops many small values, and the system allocator is slow at that.
 #[global_allocator]
@@ -27,6 +27,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Generate(Box<commands::generate::Args>),
     Convert(commands::convert::Args),
@@ -71,8 +72,19 @@ impl Command {
     }
 }
 
+impl Cli {
+    /// Only the command that runs has its arguments defined, unless help must describe them all.
+    fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|short| {
+            let mut whole = Self::command();
+            whole.build();
+            whole.try_get_matches().err().unwrap_or(short).exit()
+        })
+    }
+}
+
 fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    Cli::from_arguments().command.run().unwrap_or_else(|error| {
         output::complain(&output::causes(&error));
         ExitCode::from(COULD_NOT_RUN)
     })

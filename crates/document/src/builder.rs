@@ -38,7 +38,7 @@ impl Default for Builder {
     fn default() -> Self {
         Self {
             items: Vec::with_capacity(16),
-            entries: Vec::with_capacity(SMALL_MAP),
+            entries: Vec::with_capacity(16),
             depth: 0,
             values: 0,
             warnings: Vec::new(),
@@ -75,7 +75,18 @@ impl Builder {
     }
 
     /// Adds an entry, and warns if that replaces an earlier one.
+    #[inline(always)]
     pub fn insert(&mut self, map: &mut OpenMap, entry: Entry) -> Parsed<()> {
+        let earlier = &self.entries[map.first..];
+        if earlier.len() >= SMALL_MAP || earlier.iter().any(|other| other.key == entry.key) {
+            return self.insert_or_replace(map, entry);
+        }
+        self.count(entry.key_span)?;
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    fn insert_or_replace(&mut self, map: &mut OpenMap, entry: Entry) -> Parsed<()> {
         let span = entry.key_span;
         if let Some(Entry { key, key_span, .. }) = self.replace(map, entry)? {
             let cause = WarningCause::DuplicateKey { earlier: key_span };
@@ -107,6 +118,7 @@ impl Builder {
         })
     }
 
+    #[inline]
     pub fn close_map(&mut self, map: OpenMap, span: Span) -> Node {
         self.depth -= 1;
         let value = Value::Map(Map::from_unique(self.entries.split_off(map.first)));
@@ -138,16 +150,23 @@ impl Builder {
         Ok(())
     }
 
+    #[inline]
     fn count(&mut self, at: Span) -> Parsed<()> {
         self.values += 1;
         if self.values > MAX_VALUES {
-            let message = format!("the document holds more than the limit of {MAX_VALUES} values");
-            return Err(ParseError::limit(at, message));
+            return Err(too_many(at));
         }
         Ok(())
     }
 }
 
+#[cold]
+fn too_many(at: Span) -> Box<ParseError> {
+    let message = format!("the document holds more than the limit of {MAX_VALUES} values");
+    ParseError::limit(at, message)
+}
+
+#[cold]
 pub(crate) fn too_deep(at: Span) -> Box<ParseError> {
     let message = format!("lists and maps nest deeper than the limit of {MAX_DEPTH} levels");
     ParseError::limit(at, message)

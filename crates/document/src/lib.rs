@@ -22,12 +22,12 @@ mod path;
 mod serializer;
 mod source;
 mod stream;
+mod text;
 mod warning;
 mod write;
 mod yaml;
 
 pub use comments::{Comment, comments};
-pub use compact_str::CompactString as Text;
 pub use deserializer::DecodeError;
 pub use document::Document;
 pub use error::{ReadError, ReadErrorKind};
@@ -35,6 +35,7 @@ pub use node::{Entry, Map, Node, Span, Value};
 pub use path::{Path, Step};
 pub use source::{Position, Source};
 pub use stream::{Chunk, Splitter};
+pub use text::{Text, position_of};
 pub use warning::{Warning, WarningCause};
 pub use write::{WriteError, to_node, to_yaml};
 

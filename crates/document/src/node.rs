@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Text;
+use crate::{Text, position_of};
 
 /// A range of bytes in the text of one document. Nodes that no text produced have an empty one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,31 +87,37 @@ pub struct Entry {
 
 impl Node {
     /// The value of `key`, if this is a map that has it.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.as_map()?.get(key)
     }
 
     /// The value of `key`, to change.
+    #[inline]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
         self.as_map_mut()?.get_mut(key)
     }
 
     /// The value at the end of a chain of keys.
+    #[inline]
     pub fn at(&self, keys: &[&str]) -> Option<&Node> {
         keys.iter().try_fold(self, |node, key| node.get(key))
     }
 
     /// The string at the end of a chain of keys.
+    #[inline]
     pub fn str_at(&self, keys: &[&str]) -> Option<&str> {
         self.at(keys)?.as_str()
     }
 
     /// The items of a list; none for anything else.
+    #[inline]
     pub fn items(&self) -> &[Node] {
         self.as_list().unwrap_or_default()
     }
 
     /// The items of a list, to change; none for anything else.
+    #[inline]
     pub fn items_mut(&mut self) -> &mut [Node] {
         match &mut self.value {
             Value::List(items) => items,
@@ -120,6 +126,7 @@ impl Node {
     }
 
     /// The entries of a map; none for anything else.
+    #[inline]
     pub fn entries(&self) -> &[Entry] {
         self.as_map().map_or(&[], Map::entries)
     }
@@ -155,6 +162,7 @@ impl Node {
     }
 
     /// The string, if this is one.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         match &self.value {
             Value::String(text) => Some(text),
@@ -163,6 +171,7 @@ impl Node {
     }
 
     /// The items, if this is a list.
+    #[inline]
     pub fn as_list(&self) -> Option<&[Node]> {
         match &self.value {
             Value::List(items) => Some(items),
@@ -171,6 +180,7 @@ impl Node {
     }
 
     /// The map, if this is one.
+    #[inline]
     pub fn as_map(&self) -> Option<&Map> {
         match &self.value {
             Value::Map(map) => Some(map),
@@ -179,6 +189,7 @@ impl Node {
     }
 
     /// The map, to change.
+    #[inline]
     pub fn as_map_mut(&mut self) -> Option<&mut Map> {
         match &mut self.value {
             Value::Map(map) => Some(map),
@@ -262,6 +273,7 @@ impl Map {
     }
 
     /// The entries, in the order written.
+    #[inline]
     pub fn entries(&self) -> &[Entry] {
         &self.0
     }
@@ -279,24 +291,32 @@ impl Map {
     }
 
     /// The entry for `key`.
+    #[inline]
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.0.iter().find(|entry| entry.key == key)
+        self.0.get(self.position(key)?)
     }
 
     /// The value of `key`.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
     }
 
     /// The value of `key`, to change.
+    #[inline]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
         let index = self.position(key)?;
         Some(&mut self.0[index].value)
     }
 
     /// The value of `key`, which is added first if the map lacks it.
+    #[inline]
     pub fn get_or_insert_with(&mut self, key: &str, value: impl FnOnce() -> Node) -> &mut Node {
         let index = self.position(key).unwrap_or_else(|| {
+            // A map that gets one default mostly gets several.
+            if self.0.len() == self.0.capacity() {
+                self.0.reserve(6);
+            }
             self.0.push(Entry::new(key, value()));
             self.0.len() - 1
         });
@@ -304,6 +324,7 @@ impl Map {
     }
 
     /// Sets `key`, in its old place if it had one.
+    #[inline]
     pub fn insert(&mut self, key: &str, value: impl Into<Node>) {
         *self.get_or_insert_with(key, Node::default) = value.into();
     }
@@ -320,8 +341,9 @@ impl Map {
             .retain_mut(|entry| keep(&entry.key, entry.key_span, &mut entry.value));
     }
 
+    #[inline(never)]
     fn position(&self, key: &str) -> Option<usize> {
-        self.0.iter().position(|entry| entry.key == key)
+        position_of(&self.0, key, |entry| &entry.key)
     }
 }
 
@@ -349,6 +371,7 @@ impl From<f64> for Value {
 macro_rules! node_from {
     ($($source:ty => $value:path),* $(,)?) => {$(
         impl From<$source> for Node {
+            #[inline]
             fn from(source: $source) -> Self {
                 $value(source.into()).into()
             }

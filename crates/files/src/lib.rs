@@ -16,5 +16,5 @@ mod walk;
 pub use archive::read_schema_file;
 pub use error::{Error, cause};
 pub use kustomize::{KUSTOMIZATION_NAMES, Kustomizations, normalize};
-pub use schemas::read_schemas;
+pub use schemas::{read_compact_schemas, read_schemas};
 pub use walk::{Files, Found, MANIFEST_EXTENSIONS, PathFilter, STDIN, Walk, has_extension};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use kubemodel_document::{Chunk, Document, Node, ReadError, ReadErrorKind, Splitter};
 use kubemodel_schema::limits::read_bounded;
-use kubemodel_schema::{SchemaError, SchemaSet, defines_kinds};
+use kubemodel_schema::{SchemaError, SchemaSet, defines_kinds, drop_descriptions};
 
 use crate::archive::read_dependency;
 use crate::{Error, Found, Kustomizations, STDIN, Walk, cause, oversized, read_schema_file, skip};
@@ -21,12 +21,24 @@ const JSON_SCHEMA_LEDGER: &str = ".kubemodel-json-schema";
 /// In a folder, every file that is not hidden is read, even if git ignores it. A file that cannot
 /// be read is an error, unless `kubemodel validate` would skip it.
 pub fn read_schemas(path: &Path) -> Result<SchemaSet, SchemaError> {
+    read_changed(path, |_| {})
+}
+
+/// As [`read_schemas`], for verdicts alone: the CRDs in a folder lose their descriptions.
+pub fn read_compact_schemas(path: &Path) -> Result<SchemaSet, SchemaError> {
+    read_changed(path, drop_descriptions)
+}
+
+/// What is done to each document in a folder before it is read.
+type Change = fn(&mut Node);
+
+fn read_changed(path: &Path, change: Change) -> Result<SchemaSet, SchemaError> {
     let mut name = path.display().to_string();
     let set = if path.as_os_str() == STDIN {
         name = "standard input".into();
         read_schema_file(&name, &read_bounded(&name, io::stdin())?)?
     } else if path.is_dir() {
-        read_folder(path)?
+        read_folder(path, change)?
     } else {
         read_schema_file(&name, &read_file(path)?)?
     };
@@ -37,7 +49,7 @@ pub fn read_schemas(path: &Path) -> Result<SchemaSet, SchemaError> {
     Ok(set)
 }
 
-fn read_folder(folder: &Path) -> Result<SchemaSet, SchemaError> {
+fn read_folder(folder: &Path, change: Change) -> Result<SchemaSet, SchemaError> {
     let walk = Walk {
         gitignore: false,
         hidden: false,
@@ -58,7 +70,7 @@ fn read_folder(folder: &Path) -> Result<SchemaSet, SchemaError> {
                 &file.path.with_file_name("charts"),
             )?);
         }
-        match read_found(&file, &mut kustomizations) {
+        match read_found(&file, change, &mut kustomizations) {
             Ok(set) => sets.push(set),
             Err(error) => failures.push((file.path, error)),
         }
@@ -82,7 +94,11 @@ fn read_packed_dependencies(folder: &Path) -> Result<Vec<SchemaSet>, SchemaError
 }
 
 /// Reads a file in a folder, and adds it to `kustomizations` if it is one.
-fn read_found(file: &Found, kustomizations: &mut Kustomizations) -> Result<SchemaSet, SchemaError> {
+fn read_found(
+    file: &Found,
+    change: Change,
+    kustomizations: &mut Kustomizations,
+) -> Result<SchemaSet, SchemaError> {
     let name = file.path.display().to_string();
     if let Some(cause) = &file.unreadable {
         return Err(error_in(name, cause));
@@ -96,7 +112,8 @@ fn read_found(file: &Found, kustomizations: &mut Kustomizations) -> Result<Schem
     let (mut sets, mut errors, mut has_manifests) = (Vec::new(), Vec::new(), false);
     for chunk in Splitter::new(&bytes[..]) {
         match chunk.and_then(Chunk::parse) {
-            Ok(Some(document)) => {
+            Ok(Some(mut document)) => {
+                change(&mut document.root);
                 has_manifests |= document.root.get("kind").is_some();
                 if skip::is_kustomization(&file.path, &document.root) {
                     kustomizations.add(&file.path, &document.root);

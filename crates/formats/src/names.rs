@@ -38,7 +38,16 @@ impl Alphabet {
     }
 
     /// Checks that `text` is 1 to `limit` characters of this alphabet.
+    #[inline(always)]
     fn spells(&self, text: &str, limit: usize) -> Result<(), Fault> {
+        if (1..=limit).contains(&text.len()) && text.bytes().all(|it| self.has(it.into())) {
+            return Ok(());
+        }
+        self.fault(text, limit)
+    }
+
+    #[cold]
+    fn fault(&self, text: &str, limit: usize) -> Result<(), Fault> {
         not_empty(text)?;
         if let Some(other) = text.chars().find(|&c| !self.has(c)) {
             let case = if self.uppercase { "" } else { "lowercase " };

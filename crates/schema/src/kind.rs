@@ -115,11 +115,12 @@ impl fmt::Display for Kind {
 }
 
 /// The group and the version in an `apiVersion`; the core group is empty.
+#[inline]
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
-    api_version
-        .split_once('/')
-        .filter(|(group, _)| !group.is_empty())
-        .unwrap_or(("", api_version))
+    match api_version.bytes().position(|byte| byte == b'/') {
+        Some(at @ 1..) => (&api_version[..at], &api_version[at + 1..]),
+        _ => ("", api_version),
+    }
 }
 
 pub(crate) fn join_api_version(group: &str, version: &str) -> String {

@@ -29,7 +29,9 @@ pub use flags::{FeatureGates, FlagError, RuntimeConfig};
 pub use kind::{Kind, Provenance, ScalePaths, SchemaSet, Scope, split_api_version};
 pub use missing::{Missing, WhenIgnored, nearest};
 pub use model::{Additional, Bound, Constraints, ListType, Property, Scalar, Schema, Type};
-pub use read::{defines_kinds, is_crd, kinds_defined_by, kinds_of_crd, read_json_schema};
+pub use read::{
+    defines_kinds, drop_descriptions, is_crd, kinds_defined_by, kinds_of_crd, read_json_schema,
+};
 pub use reference::SchemaRef;
 pub use registry::{KindNames, LazyKind, Registry};
 pub use rule::{Pattern, Rule};

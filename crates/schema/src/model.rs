@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubemodel_document::{Node, Text};
+use kubemodel_document::{Node, Text, position_of};
 
 use crate::{Pattern, Rule, SchemaRef, VersionRange};
 
@@ -223,13 +223,15 @@ impl Schema {
         // A scan mostly compares lengths, which is faster than a binary search's branches.
         const SCANNED: usize = 64;
         if self.properties.len() <= SCANNED {
-            return self.properties.iter().find(|field| field.name == name);
+            let index = position_of(&self.properties, name, |field| &field.name);
+            return self.properties.get(index?);
         }
         let found = (self.properties).binary_search_by(|field| field.name.as_str().cmp(name));
         found.ok().map(|index| &self.properties[index])
     }
 
     /// What the values of a map may be.
+    #[inline]
     pub fn values(&self) -> Option<&Schema> {
         match &self.additional {
             Additional::Values(schema) => Some(schema),
@@ -238,6 +240,7 @@ impl Schema {
     }
 
     /// What `key` may hold, as a declared field or as a key of a map.
+    #[inline]
     pub fn child(&self, key: &str) -> Option<&Schema> {
         let declared = self.property(key).map(|property| &*property.schema);
         declared.or_else(|| self.values())
@@ -249,11 +252,13 @@ impl Schema {
     }
 
     /// The values of `enum`; none if there is no such list.
+    #[inline]
     pub fn enum_values(&self) -> &[Node] {
         self.constraints.as_ref().map_or(&[], |c| &c.enum_values)
     }
 
     /// Which built-in [`Scalar`] this is, if any.
+    #[inline]
     pub fn scalar(&self) -> Option<Scalar> {
         let id = (self.definition.as_deref()).filter(|_| self.properties.is_empty())?;
         match id.strip_prefix("io.k8s.apimachinery.pkg.")? {

@@ -46,6 +46,7 @@ impl From<Schema> for SchemaRef {
 impl Deref for SchemaRef {
     type Target = Schema;
 
+    #[inline]
     fn deref(&self) -> &Schema {
         match &self.0 {
             Shared::Built(schema) => schema,

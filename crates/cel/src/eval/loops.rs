@@ -8,6 +8,7 @@ use crate::syntax::{Form, Loop};
 use crate::value::{Map, Outcome, PairsBuilder, Value};
 
 impl<'a> Evaluator<'a> {
+    #[inline(never)]
     pub(super) fn run_loop(&mut self, it: &'a Loop) -> Outcome<'a> {
         let range = self.eval(&it.range)?;
         self.run.charge(1)?;

@@ -3,7 +3,7 @@
 mod loops;
 mod variables;
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::budget::Run;
 use crate::library::{self, Cost, Declaration};
@@ -46,10 +46,15 @@ impl<'a> Evaluator<'a> {
     }
 
     /// In a branch, an index or a `has`, the server reads a variable for nothing.
+    #[inline]
     fn step(&mut self, expr: &'a Expr, variable_cost: u64) -> Outcome<'a> {
         match &expr.kind {
             Kind::Literal(literal) => Ok(literal_value(literal)),
             _ if expr.is_constant && !self.locals.is_empty() => self.constant(expr),
+            Kind::Name(name) => self.variable(name, variable_cost),
+            Kind::Select(operand, field, access) => {
+                self.select(operand, field, *access, variable_cost)
+            }
             _ => self.compute(expr, variable_cost),
         }
     }
@@ -91,6 +96,7 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
+    #[inline(never)]
     fn select(
         &mut self,
         operand: &'a Expr,
@@ -100,10 +106,16 @@ impl<'a> Evaluator<'a> {
     ) -> Outcome<'a> {
         let is_test = access == Access::Test;
         let container = self.step(operand, if is_test { 0 } else { variable_cost })?;
-        if let Value::Optional(None) = container {
-            return Ok(if is_test { false.into() } else { container });
-        }
         let (run, key) = (self.run, field.into());
+        match container {
+            Value::Optional(None) => return Ok(if is_test { false.into() } else { container }),
+            Value::Map(map) if access != Access::Optional => match map.get(run, key)? {
+                found if is_test => return self.charge_step(found.is_some().into()),
+                Some(found) => return self.charge_step(found),
+                None => {}
+            },
+            _ => {}
+        }
         let container = self.resolve(container, key)?;
         self.charge_step(match access {
             Access::Plain => library::index(run, container, key)?,
@@ -133,6 +145,7 @@ impl<'a> Evaluator<'a> {
         self.run.charge((!is_nothing).into()).map(|()| found)
     }
 
+    #[inline(never)]
     fn call(&mut self, function: &Declaration, args: &'a [Expr], is_free: bool) -> Outcome<'a> {
         let mut values = [Value::Null; MOST_ARGUMENTS];
         for (index, arg) in args.iter().enumerate() {
@@ -174,6 +187,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline(never)]
     fn list(&mut self, items: &'a [Item], is_constant: bool) -> Outcome<'a> {
         self.run.charge(if is_constant { 0 } else { LIST_COST })?;
         let mut values = Vec::with_capacity(items.len());
@@ -183,6 +197,7 @@ impl<'a> Evaluator<'a> {
         self.run.list(values)
     }
 
+    #[inline(never)]
     fn map(&mut self, entries: &'a [(Expr, Item)], is_constant: bool) -> Outcome<'a> {
         self.run.charge(if is_constant { 0 } else { MAP_COST })?;
         let mut pairs = PairsBuilder::default();

@@ -29,11 +29,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn variable(&self, name: &str, cost: u64) -> Outcome<'a> {
-        let local = self.locals.iter().rfind(|(local, _)| *local == name);
-        let global = || self.globals.iter().rfind(|(global, _)| *global == name);
-        let value = local.map(|(_, value)| Ok(*value));
-        match value.or_else(|| global().map(|(_, value)| value.clone())) {
-            Some(value) => self.run.charge(cost).and(value)?.known(),
+        if let Some((_, value)) = self.locals.iter().rfind(|it| it.0 == name) {
+            self.run.charge(cost)?;
+            return value.known();
+        }
+        match self.globals.iter().rfind(|it| it.0 == name) {
+            Some((_, value)) => {
+                self.run.charge(cost)?;
+                value.as_ref().map_err(Clone::clone)?.known()
+            }
             None => type_name(name)
                 .map(Value::Type)
                 .ok_or_else(|| EvalError::new(format!("{name} has no value"))),

@@ -2,9 +2,10 @@
 //! a loop over a long map quadratic.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
+
+use hashbrown::HashMap;
 
 use super::{Map, Outcome, Value, equal};
 use crate::EvalError;

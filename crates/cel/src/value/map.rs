@@ -53,6 +53,7 @@ impl<'a> Map<'a> {
     }
 
     /// The value for `name`, as the document writes it.
+    #[inline]
     pub(super) fn field(self, run: &'a Run, name: &'a str) -> Found<'a> {
         match self {
             Self::Nodes { map, .. } => {
@@ -63,6 +64,7 @@ impl<'a> Map<'a> {
     }
 
     /// Rules see neither undeclared fields nor null ones.
+    #[inline]
     fn value_of(self, run: &'a Run, entry: &'a Entry) -> Found<'a> {
         let schema = self
             .schema_of(entry)
@@ -164,6 +166,7 @@ impl<'a> Map<'a> {
     }
 }
 
+#[inline]
 fn entry<'a>(
     run: &'a Run,
     map: &'a document::Map,

@@ -43,6 +43,7 @@ pub(crate) enum Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
+    #[inline]
     pub fn of(schema: &'a Schema) -> Self {
         match schema.ty {
             // In a CRD, a quantity is declared as an int-or-string.
@@ -66,6 +67,7 @@ impl<'a> Shape<'a> {
 }
 
 /// The schema of what rules can see under `key`.
+#[inline]
 pub(crate) fn field_schema<'a>(schema: &'a Schema, is_root: bool, key: &str) -> Option<&'a Schema> {
     let is_resource = is_root || schema.embedded_resource;
     match key {

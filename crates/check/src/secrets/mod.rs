@@ -15,6 +15,7 @@ const DATA_FIELDS: [&str; 2] = ["data", "stringData"];
 /// Whether `text` could be a name, a kind or a key, and so is no piece of a value.
 pub(crate) fn is_plain_name(text: &str) -> bool {
     const LONGEST: usize = 317;
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-._/".contains(&byte);
+    let is_allowed =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'.' | b'_' | b'/');
     text.len() <= LONGEST && text.bytes().all(is_allowed)
 }

@@ -176,8 +176,7 @@ impl Args {
             .into_iter()
             .flatten()
             .for_each(|it| output::note(it));
-        let summary = self.report.write(&check, deny_warnings)?;
-        check.leak();
+        let summary = check.before_exit(|check| self.report.write(check, deny_warnings))?;
         self.report.explain_outcome(&summary, deny_warnings);
         Ok(ExitCode::from(u8::from(!summary.passes(deny_warnings))))
     }

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use kubemodel_check::{Manifest, Resource, TypeMeta};
+use kubemodel_decode::Decode;
 use kubemodel_document::Node;
 use kubemodel_schema::split_api_version;
 use kubemodel_validate::{Issue, ObjectKey, Path, Reason, Rule, Severity};
 use kubemodel_workspace::{Check, CheckOptions};
-use serde::de::DeserializeOwned;
 
 use crate::input_flags::InputFlags;
 
@@ -89,8 +89,8 @@ impl<'a> Object<'a> {
     }
 
     /// The typed model, with the path of the fault if there is none.
-    pub fn decode<T: DeserializeOwned>(self) -> Result<T, String> {
-        decode(self.root())
+    pub fn decode<T: Decode>(self) -> Result<T, String> {
+        T::decode(self.root())
     }
 
     /// The object with an error that says why nothing can be computed from it.
@@ -119,9 +119,4 @@ impl<'a> Object<'a> {
         self.check
             .with_issue(self.manifest, Issue { severity, ..issue })
     }
-}
-
-/// The one way that models are decoded here: each other way would compile all their types again.
-pub fn decode<T: DeserializeOwned>(node: &Node) -> Result<T, String> {
-    serde_path_to_error::deserialize(node).map_err(|error| error.to_string())
 }

@@ -8,7 +8,7 @@ pub mod verdicts;
 use clap::builder::styling::{AnsiColor, Style};
 use kubemodel_report::escape;
 
-pub use self::input::{GroupKind, Input, Object, decode, is_of};
+pub use self::input::{GroupKind, Input, Object, is_of};
 pub use self::table::{Align, Table};
 
 pub const STRONG: Style = Style::new().bold();

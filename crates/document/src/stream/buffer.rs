@@ -6,11 +6,15 @@ use crate::error::ParseError;
 use crate::limits::MAX_BYTES;
 use crate::{Position, ReadError, ReadErrorKind, Span};
 
-const BLOCK: usize = 64 * 1024;
+const LARGEST_BLOCK: usize = 64 * 1024;
+/// Most manifests are smaller than this.
+pub(super) const FIRST_BLOCK: usize = 2 * 1024;
 
 pub(super) struct Buffer<R> {
     input: R,
     ended: bool,
+    /// How much to read next.
+    block: usize,
     bytes: Vec<u8>,
     consumed: usize,
     position: Position,
@@ -21,6 +25,7 @@ impl<R: Read> Buffer<R> {
         Self {
             input,
             ended: false,
+            block: FIRST_BLOCK,
             bytes: Vec::new(),
             consumed: 0,
             position: Position::START,
@@ -90,13 +95,15 @@ impl<R: Read> Buffer<R> {
     }
 
     fn read_block(&mut self) -> io::Result<()> {
-        if self.bytes.capacity() - self.bytes.len() < BLOCK {
+        let block = self.block;
+        self.block = LARGEST_BLOCK.min(block * 4);
+        if self.bytes.capacity() - self.bytes.len() < block {
             // Doubling would ask for twice the size limit just to find that it is exceeded.
-            let growth = self.bytes.len() / 4 + BLOCK;
+            let growth = self.bytes.len() / 4 + block;
             self.bytes.try_reserve_exact(growth)?;
         }
-        let mut block = self.input.by_ref().take(BLOCK as u64);
-        self.ended = block.read_to_end(&mut self.bytes)? < BLOCK;
+        let mut input = self.input.by_ref().take(block as u64);
+        self.ended = input.read_to_end(&mut self.bytes)? < block;
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ mod buffer;
 mod chunk;
 mod split;
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
@@ -12,10 +12,13 @@ use crate::ReadError;
 pub use chunk::Chunk;
 use split::Utf8Splitter;
 
+/// How much UTF-16 is decoded at a time.
+const DECODED_BYTES: usize = 128;
+
 /// Cuts an input into [`Chunk`]s, holding one document in memory at a time.
 ///
 /// It continues after an error in one document wherever the start of the next is known.
-pub struct Splitter<R>(Utf8Splitter<DecodeReaderBytes<R, Vec<u8>>>);
+pub struct Splitter<R>(Utf8Splitter<DecodeReaderBytes<BufReader<R>, [u8; DECODED_BYTES]>>);
 
 impl<R: Read> Splitter<R> {
     /// Starts on `input`, which needs no buffering. It is UTF-8, or UTF-16 with a byte-order mark.
@@ -23,7 +26,10 @@ impl<R: Read> Splitter<R> {
         // Invalid UTF-8 passes through, so that each document can warn about its own.
         let mut decoder = DecodeReaderBytesBuilder::new();
         let decoder = decoder.utf8_passthru(true).strip_bom(true);
-        Self(Utf8Splitter::new(decoder.build(input)))
+        // The decoder first reads three bytes, which would cost each file a system call.
+        let input = BufReader::with_capacity(buffer::FIRST_BLOCK, input);
+        let decoder = decoder.build_with_buffer(input, [0; DECODED_BYTES]);
+        Self(Utf8Splitter::new(decoder.expect("a character fits")))
     }
 }
 

@@ -39,6 +39,21 @@ enum Start<'a> {
 
 impl<'a> Parser<'a> {
     pub(super) fn block_node(&mut self, context: Context) -> Parsed<Node> {
+        self.cursor.skip_to_next_line();
+        self.cursor.skip_to_block_token(context.may_open)?;
+        if (context.may_open || self.cursor.starts_line()) && !self.is_left_out(context) {
+            let start = self.cursor.at;
+            if let first @ Some(_) = self.cursor.simple_key() {
+                return self.block_map(start, first);
+            } else if self.cursor.is_at_indicator(b'-') {
+                return self.block_list(context);
+            }
+        }
+        self.any_block_node(context)
+    }
+
+    #[inline(never)]
+    fn any_block_node(&mut self, context: Context) -> Parsed<Node> {
         let mut properties = Properties::default();
         let content = match self.block_start(context, &mut properties)? {
             Start::Whole(content) => content,
@@ -63,9 +78,6 @@ impl<'a> Parser<'a> {
             }
             let start = self.cursor.at;
             let may_open = context.may_open || self.cursor.starts_line();
-            if may_open && let first @ Some(_) = self.cursor.simple_key() {
-                return Ok(Start::Map { start, first });
-            }
             if matches!(self.cursor.peek(), b'-' | b'?' | b':') && self.cursor.is_space(start + 1) {
                 return self.indicated_collection(may_open);
             }
@@ -88,6 +100,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     fn is_left_out(&self, context: Context) -> bool {
         let cursor = &self.cursor;
         if cursor.is_at_document_end() {
@@ -155,7 +168,10 @@ impl<'a> Parser<'a> {
         let (start, column) = (self.cursor.at, self.cursor.column());
         let list = self.builder.open_list(self.cursor.next_character())?;
         loop {
-            let item = self.indicated_node(column, true, false)?;
+            let item = match self.cursor.simple_value(column) {
+                Some(item) => item,
+                None => self.indicated_node(column, true, false)?,
+            };
             self.builder.push(item)?;
             if !self.continues_at(column)? {
                 break;
@@ -174,24 +190,24 @@ impl<'a> Parser<'a> {
     fn block_map(&mut self, start: usize, first: Option<Key>) -> Parsed<Node> {
         let column = start - self.cursor.line_start;
         let mut entries = self.open_map(start)?;
-        match first {
-            Some(key) => self.block_value(&mut entries, key, column)?,
-            None => self.explicit_entry(&mut entries, column)?,
-        }
-        while self.continues_at(column)? {
-            if let Some(key) = self.cursor.simple_key() {
-                self.block_value(&mut entries, key, column)?;
-            } else if self.cursor.is_at_indicator(b'?') {
-                self.explicit_entry(&mut entries, column)?;
-            } else {
-                let key = self.block_key(column)?;
-                self.block_value(&mut entries, key, column)?;
+        let mut next = first;
+        loop {
+            match next {
+                Some(key) => self.block_value(&mut entries, key, column)?,
+                None => self.explicit_entry(&mut entries, column)?,
+            }
+            if !self.continues_at(column)? {
+                return Ok(self.close_map(entries));
+            }
+            next = self.cursor.simple_key();
+            if next.is_none() && !self.cursor.is_at_indicator(b'?') {
+                next = Some(self.block_key(column)?);
             }
         }
-        Ok(self.close_map(entries))
     }
 
     /// Reads the `:` at the cursor and the value after it.
+    #[inline]
     fn block_value(&mut self, entries: &mut Entries, key: Key, column: usize) -> Parsed<()> {
         let value = match self.cursor.simple_value(column) {
             Some(value) => value,
@@ -212,6 +228,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a key after the first, up to its `:`.
+    #[inline(never)]
     fn block_key(&mut self, column: usize) -> Parsed<Key> {
         let start = self.cursor.at;
         if self.cursor.is_at_indicator(b'-') {
@@ -228,6 +245,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `? key`, and the `: value` below it.
+    #[inline(never)]
     fn explicit_entry(&mut self, entries: &mut Entries, column: usize) -> Parsed<()> {
         let key = Key::of(self.indicated_node(column, true, true)?)?;
         let mut value = key.without_value();
@@ -238,10 +256,13 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves to the next token, and says whether it is in the `column` of the collection.
+    #[inline(always)]
     fn continues_at(&mut self, column: usize) -> Parsed<bool> {
-        self.cursor.skip_to_block_token(false)?;
+        if !self.cursor.peek().is_ascii_alphabetic() {
+            self.cursor.skip_to_block_token(false)?;
+        }
         let cursor = &self.cursor;
-        if cursor.is_at_document_end() {
+        if !cursor.peek().is_ascii_alphabetic() && cursor.is_at_document_end() {
             return Ok(false);
         }
         if !cursor.starts_line() {

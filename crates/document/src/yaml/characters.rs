@@ -5,23 +5,25 @@ use crate::{ReadErrorKind, Span};
 
 /// Refuses control characters.
 pub(super) fn check(text: &str) -> Parsed<()> {
-    // Without an early exit, this pass is vectorized.
+    let is_unusual = |byte: u8| !matches!(byte, b' '..=b'~') & (byte != b'\n');
     let may_be_forbidden = |byte: u8| {
         (byte < b' ' && byte != b'\n' && byte != b'\r' && byte != b'\t')
             | (byte == 0x7F)
             | (byte == 0xC2)
             | (byte == 0xEF)
     };
-    if !text
-        .bytes()
-        .fold(false, |any, byte| any | may_be_forbidden(byte))
-    {
+    if !has_any(text, is_unusual) || !has_any(text, may_be_forbidden) {
         return Ok(());
     }
     if let Some((at, character)) = text.char_indices().find(|&(_, c)| is_forbidden(c)) {
         return Err(forbidden(text, at, character));
     }
     Ok(())
+}
+
+/// Without an early exit, this pass is vectorized.
+fn has_any(text: &str, test: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(0, |any, byte| any | u8::from(test(byte))) != 0
 }
 
 fn is_forbidden(character: char) -> bool {

@@ -139,12 +139,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether a `---` or `...` that bounds a document is next.
+    #[inline]
     pub fn is_at_marker(&self) -> bool {
         self.column() == 0
             && (self.rest().starts_with(b"---") || self.rest().starts_with(b"..."))
             && self.is_space(self.at + 3)
     }
 
+    #[inline]
     pub fn is_at_document_end(&self) -> bool {
         self.is_at_end() || self.is_at_marker()
     }
@@ -160,9 +162,11 @@ impl<'a> Cursor<'a> {
 
     /// Moves to the next token outside `[]` and `{}`. A tab is white space only where it could not
     /// be indentation: not at the start of a line, and not where a collection `may_open` on this one.
+    #[inline]
     pub fn skip_to_block_token(&mut self, may_open: bool) -> Parsed<()> {
         loop {
             match self.peek() {
+                b'$'..=b'~' => return Ok(()),
                 b' ' => self.skip_spaces(),
                 b'\t' if may_open || self.starts_line() => return Err(self.tab()),
                 b'\t' => self.at += 1,
@@ -185,6 +189,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past spaces, eight at a time: half of a CRD is indentation.
+    #[inline]
     pub fn skip_spaces(&mut self) {
         while let Some(&eight) = self.rest().first_chunk::<8>() {
             let others = u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8]);

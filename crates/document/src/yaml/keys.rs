@@ -21,7 +21,7 @@ pub(super) struct Entries {
     map: OpenMap,
     start: usize,
     /// The keys that `<<` brought, which may be set again without a warning.
-    merged: BTreeSet<Text>,
+    merged: Option<BTreeSet<Text>>,
 }
 
 impl<'a> Parser<'a> {
@@ -29,10 +29,11 @@ impl<'a> Parser<'a> {
         Ok(Entries {
             map: self.builder.open_map(Span::new(start, start + 1))?,
             start,
-            merged: BTreeSet::new(),
+            merged: None,
         })
     }
 
+    #[inline]
     pub(super) fn close_map(&mut self, entries: Entries) -> Node {
         let span = Span::new(entries.start, self.cursor.token_end);
         self.builder.close_map(entries.map, span)
@@ -68,6 +69,7 @@ impl<'a> Parser<'a> {
         Ok(key)
     }
 
+    #[inline(always)]
     pub(super) fn add(&mut self, entries: &mut Entries, key: Key, value: Node) -> Parsed<()> {
         if key.merges {
             return self.merge(entries, key.span, value);
@@ -77,13 +79,14 @@ impl<'a> Parser<'a> {
             key_span: key.span,
             value,
         };
-        if !entries.merged.is_empty() && entries.merged.remove(&entry.key) {
+        if (entries.merged.as_mut()).is_some_and(|keys| keys.remove(&entry.key)) {
             return self.builder.replace(&mut entries.map, entry).map(drop);
         }
         self.builder.insert(&mut entries.map, entry)
     }
 
     /// kubectl merges at the position of `<<`, so unlike YAML it overwrites the keys that came before.
+    #[cold]
     fn merge(&mut self, entries: &mut Entries, at: Span, value: Node) -> Parsed<()> {
         let is_alias = self.cursor.byte(value.span.range().start) == b'*';
         let sources = match value.value {
@@ -96,7 +99,10 @@ impl<'a> Parser<'a> {
                 return Err(ParseError::syntax(source.span, message));
             };
             for entry in source.into_entries() {
-                let is_new = entries.merged.insert(entry.key.clone());
+                let is_new = entries
+                    .merged
+                    .get_or_insert_default()
+                    .insert(entry.key.clone());
                 if let Some(Entry { key, key_span, .. }) =
                     self.builder.replace(&mut entries.map, entry)?
                     && is_new

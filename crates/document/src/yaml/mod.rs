@@ -15,6 +15,7 @@ mod node;
 mod plain;
 mod quoted;
 pub(crate) mod scalar;
+mod words;
 
 use crate::builder::{Builder, Tree};
 use crate::error::{ParseError, Parsed};

@@ -6,8 +6,7 @@ use super::cursor::{Cursor, END};
 use crate::Span;
 use crate::error::{ParseError, Parsed};
 
-/// The bytes at which a scalar may end, outside and inside `[]` and `{}`.
-pub(super) const BLOCK_STOPS: [bool; 256] = stops(b"\t\n\r:#\xC2\xE2");
+/// The bytes at which a scalar may end inside `[]` and `{}`.
 const FLOW_STOPS: [bool; 256] = stops(b"\t\n\r:#\xC2\xE2,?[]{}");
 
 const fn stops(mut bytes: &[u8]) -> [bool; 256] {
@@ -60,16 +59,19 @@ impl<'a> Cursor<'a> {
 
     /// Reads a scalar's part of one line, and moves past the blanks after it.
     fn plain_line(&mut self, in_flow: bool) -> &'a str {
-        let stops = if in_flow { &FLOW_STOPS } else { &BLOCK_STOPS };
         let start = self.at;
         loop {
-            let rest = self.rest();
-            let run = rest.iter().position(|&byte| stops[usize::from(byte)]);
-            self.at += run.unwrap_or(rest.len());
+            if in_flow {
+                let rest = self.rest();
+                let run = rest.iter().position(|&byte| FLOW_STOPS[usize::from(byte)]);
+                self.at += run.unwrap_or(rest.len());
+            } else {
+                self.at = self.next_block_stop(self.at);
+            }
             let ends = match self.peek() {
                 b':' => self.is_space(self.at + 1),
                 b'#' => matches!(self.byte(self.at - 1), b' ' | b'\t'),
-                0xC2 | 0xE2 => self.break_length(self.at) > 0,
+                0x80.. => self.break_length(self.at) > 0,
                 other => other != b'\t',
             };
             if ends {
@@ -102,6 +104,9 @@ impl<'a> Cursor<'a> {
 /// Appends what the white space between two lines of a scalar stands for, from its first break on:
 /// a space, or the breaks after the first.
 pub(super) fn fold(gap: &str, text: &mut String) {
+    if (gap.strip_prefix('\n')).is_some_and(|rest| rest.bytes().all(|byte| byte == b' ')) {
+        return text.push(' ');
+    }
     let mut cursor = Cursor::new(gap);
     let before = text.len();
     if let Some(kept) = cursor.take_break().filter(|&first| first != "\n") {

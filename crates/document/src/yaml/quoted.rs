@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cursor::Cursor;
 use super::plain::{fold, push_breaks};
+use super::words::{self, Word};
 use crate::Span;
 use crate::error::{ParseError, Parsed};
 
@@ -37,20 +38,17 @@ impl<'a> Cursor<'a> {
     fn quoted_run(&mut self, quote: u8) -> &'a str {
         let start = self.at;
         let escape = if quote == b'"' { b'\\' } else { quote };
-        let may_end = |&byte: &u8| {
-            byte == quote || byte == escape || matches!(byte, b'\n' | b'\r' | 0xC2 | 0xE2)
-        };
-        while let Some(run) = self.rest().iter().position(may_end) {
-            self.at += run;
+        let may_end =
+            |it: Word| it.equal(quote) | it.equal(escape) | it.below(b' ') | it.not_ascii();
+        loop {
+            self.at = words::find(self.text.as_bytes(), self.at, may_end);
             if self.break_length(self.at) > 0 {
                 return self.text[start..self.at].trim_ascii_end();
-            } else if self.peek().is_ascii() {
+            } else if self.is_at_end() || [quote, escape].contains(&self.peek()) {
                 return &self.text[start..self.at];
             }
             self.at += 1;
         }
-        self.at = self.text.len();
-        &self.text[start..]
     }
 
     fn white_space(&mut self) -> Parsed<&'a str> {

@@ -15,10 +15,20 @@ pub(crate) enum Plain {
     Float(f64),
 }
 
+#[inline]
 pub(crate) fn resolve(text: &str) -> Option<Plain> {
-    if let Some(b'0'..=b'9' | b'+' | b'-' | b'.') = text.as_bytes().first() {
-        return number(text);
+    match text.as_bytes().first() {
+        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => number(text),
+        _ => keyword(text),
     }
+}
+
+#[inline(always)]
+pub(super) fn keyword(text: &str) -> Option<Plain> {
+    (text.len() <= "false".len()).then(|| short_keyword(text))?
+}
+
+fn short_keyword(text: &str) -> Option<Plain> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Plain::Null),
         "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
@@ -80,6 +90,7 @@ fn float(text: &str) -> Option<Plain> {
 }
 
 /// The value of a scalar without quotes or a tag.
+#[inline(always)]
 pub(super) fn plain(text: &str, span: Span) -> Parsed<Value> {
     match resolve(text) {
         None => Ok(Value::String(text.into())),

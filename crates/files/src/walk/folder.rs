@@ -13,6 +13,8 @@ use crate::cause;
 pub(super) struct FolderWalk {
     filter: Arc<Filter>,
     entries: ignore::Walk,
+    /// How far below the root `entries` start.
+    depth: usize,
 }
 
 /// Decides which entries are part of the walk.
@@ -48,6 +50,7 @@ impl FolderWalk {
         filter.folders().entered.insert(real_root);
         Self {
             entries: filter.entries(root),
+            depth: 0,
             filter,
         }
     }
@@ -58,9 +61,9 @@ impl FolderWalk {
             has_one_of(path, options.extensions)
                 || options.names.iter().any(|it| path.ends_with(it))
         };
-        let (path, unreadable) = match entry {
+        let (depth, path, unreadable) = match entry {
             Ok(entry) if entry.file_type()?.is_file() && is_wanted(entry.path()) => {
-                (entry.into_path(), None)
+                (entry.depth(), entry.into_path(), None)
             }
             Ok(_) => return None,
             // A loop, or a dead link with another extension, hides no file.
@@ -69,13 +72,15 @@ impl FolderWalk {
                 if path != root && self.filter.leaves_out(path, path.is_dir()) {
                     return None;
                 }
-                (path.to_owned(), Some(cause(error.io_error()?)))
+                let depth = self.filter.depth_of(path).saturating_sub(self.depth);
+                (depth, path.to_owned(), Some(cause(error.io_error()?)))
             }
         };
-        let below_root = path.strip_prefix(root).unwrap_or(&path);
+        let is_here = root.as_os_str().as_encoded_bytes().starts_with(b".");
+        let short = is_here.then(|| path.strip_prefix(".").map(Path::to_owned).ok());
         Some(Found {
-            depth: below_root.components().count().max(1),
-            path: path.strip_prefix(".").map(Path::to_owned).unwrap_or(path),
+            depth: (self.depth + depth).max(1),
+            path: short.flatten().unwrap_or(path),
             unreadable,
         })
     }
@@ -93,6 +98,7 @@ impl Iterator for FolderWalk {
             }
             let link = self.filter.next_postponed()?;
             self.entries = self.filter.entries(&link);
+            self.depth = self.filter.depth_of(&link);
         }
     }
 }
@@ -112,17 +118,23 @@ impl Filter {
             .build()
     }
 
+    fn depth_of(&self, path: &Path) -> usize {
+        path.strip_prefix(&self.root)
+            .unwrap_or(path)
+            .components()
+            .count()
+    }
+
     fn admits(&self, entry: &DirEntry) -> bool {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
         !self.leaves_out(entry.path(), is_folder) && (!is_folder || self.enters(entry))
     }
 
     fn leaves_out(&self, path: &Path, is_folder: bool) -> bool {
-        let name = path.file_name().unwrap_or_default();
-        let is_hidden = name.as_encoded_bytes().starts_with(b".");
+        let name = || path.file_name().unwrap_or_default();
         let folder_filter = self.options.leave_out_folder.as_ref();
-        (is_hidden && !self.options.hidden)
-            || (is_folder && (name == ".git" || folder_filter.is_some_and(|f| f(path))))
+        (!self.options.hidden && name().as_encoded_bytes().starts_with(b"."))
+            || (is_folder && (name() == ".git" || folder_filter.is_some_and(|f| f(path))))
             || self.excludes(path, is_folder)
     }
 

@@ -9,12 +9,15 @@ use crate::{ListType, Property, Schema, SchemaRef, Type, VersionRange, type_name
 
 static TEXT: &str = include_str!("../../table/definitions.txt");
 
+/// Less than the average, so that the list of blocks never has to grow.
+const SMALL_BLOCK_BYTES: usize = 128;
+
 /// Sorted by short id, as the file is.
 static BLOCKS: LazyLock<Vec<Block>> = LazyLock::new(|| {
     let mut starts = memchr::memmem::find_iter(TEXT.as_bytes(), "\n\n")
         .map(|at| at + 2)
         .peekable();
-    let mut blocks = Vec::new();
+    let mut blocks = Vec::with_capacity(TEXT.len() / SMALL_BLOCK_BYTES);
     while let Some(start) = starts.next() {
         let text = &TEXT[start..starts.peek().copied().unwrap_or(TEXT.len())];
         blocks.push(Block {
@@ -45,6 +48,10 @@ pub(super) fn versions(short_id: &str) -> Option<VersionRange> {
 fn block(short_id: &str) -> Option<&'static Block> {
     let index = BLOCKS.binary_search_by(|block| block.short_id.cmp(short_id));
     index.ok().map(|index| &BLOCKS[index])
+}
+
+pub(super) fn short_ids() -> impl Iterator<Item = &'static str> {
+    BLOCKS.iter().map(|block| block.short_id)
 }
 
 /// Every definition, with the releases that have it.
@@ -78,11 +85,11 @@ impl Block {
     fn parse(&self) -> Schema {
         let id = full_id(self.short_id);
         special(&id).unwrap_or_else(|| {
-            let fields = || rows(self.text).skip(1);
-            let required = fields().filter(|row| row.has("required"));
+            let fields: Vec<Row> = rows(self.text).skip(1).collect();
+            let required = fields.iter().filter(|row| row.has("required"));
             Schema {
                 definition: Some(id.into()),
-                properties: fields().map(field).collect(),
+                properties: fields.iter().copied().map(field).collect(),
                 required: required.map(|row| row.word(0).into()).collect(),
                 atomic_map: self.heading().has("atomic"),
                 ..Schema::of(Type::Object)

@@ -1,18 +1,40 @@
 //! `table/go_fields.txt`: what the Go type of a field says, and its schema does not.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+
+use hashbrown::HashMap;
 
 use super::row::{Row, rows};
-use super::short_id;
-use crate::Schema;
+use super::{definitions, ids::full_id};
+use crate::{Property, Scalar, Schema};
 
 type Fields = HashMap<&'static str, GoField>;
 
-static BY_DEFINITION: LazyLock<HashMap<&str, Fields>> = LazyLock::new(|| {
+/// By the id of every definition.
+static STRUCTS: LazyLock<HashMap<String, GoStruct>> = LazyLock::new(|| {
     let all = rows(include_str!("../../table/go_fields.txt"));
-    all.map(|row| (row.word(0), parse(row))).collect()
+    let rows: HashMap<_, _> = all.map(|row| (row.word(0), row)).collect();
+    let of = |id| {
+        (
+            full_id(id),
+            GoStruct {
+                id,
+                row: rows.get(id).copied(),
+                ..GoStruct::default()
+            },
+        )
+    };
+    definitions::short_ids().map(of).collect()
 });
+
+/// The Go struct of a built-in type.
+#[derive(Default)]
+pub struct GoStruct {
+    id: &'static str,
+    row: Option<Row>,
+    fields: OnceLock<Fields>,
+    always_written: OnceLock<Vec<Property>>,
+}
 
 /// How Go holds a field of a built-in type, and how patches change it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,11 +63,37 @@ pub enum PatchStrategy {
     Merge(Option<&'static str>),
 }
 
-/// The field `name` of `owner`, which is plain unless that is a built-in type.
-pub fn go_field(owner: &Schema, name: &str) -> GoField {
-    let fields = (owner.definition.as_deref()).and_then(|id| BY_DEFINITION.get(short_id(id)));
-    let field = fields.and_then(|fields| fields.get(name));
-    field.copied().unwrap_or_default()
+/// The struct of `schema`, whose fields are all plain unless that is a built-in type.
+pub fn go_struct(schema: &Schema) -> &'static GoStruct {
+    static PLAIN: LazyLock<GoStruct> = LazyLock::new(GoStruct::default);
+    let known = (schema.definition.as_deref()).and_then(|id| STRUCTS.get(id));
+    known.unwrap_or(&PLAIN)
+}
+
+impl GoStruct {
+    /// The field `name`.
+    pub fn field(&self, name: &str) -> GoField {
+        let fields = self
+            .fields
+            .get_or_init(|| self.row.map(parse).unwrap_or_default());
+        fields.get(name).copied().unwrap_or_default()
+    }
+
+    /// The fields that JSON has even when they are empty.
+    pub fn always_written(&self) -> &[Property] {
+        let is_written = |it: &&Property| {
+            let (field, scalar) = (self.field(&it.name), it.schema.scalar());
+            let is_struct = !it.schema.properties.is_empty()
+                || matches!(scalar, Some(Scalar::Quantity | Scalar::IntOrString));
+            // Go writes a struct that is no pointer, whatever its tag says.
+            field.is_kept_empty || (is_struct && !field.is_pointer)
+        };
+        self.always_written.get_or_init(|| {
+            let schema = definitions::find(self.id);
+            let properties = schema.iter().flat_map(|it| &it.properties);
+            properties.filter(is_written).cloned().collect()
+        })
+    }
 }
 
 fn parse(row: Row) -> Fields {

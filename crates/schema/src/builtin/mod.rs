@@ -10,7 +10,7 @@ mod row;
 mod special;
 
 pub use gates::{Gate, GateDefault, Stage, gate, gates};
-pub use go_fields::{GoField, PatchStrategy, go_field};
+pub use go_fields::{GoField, GoStruct, PatchStrategy, go_struct};
 pub use ids::{owns, short_id};
 pub(crate) use kinds::Lifecycle;
 pub use kinds::{is_off_by_default, kind, kinds};

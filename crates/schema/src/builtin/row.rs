@@ -20,10 +20,8 @@ pub(super) fn rows(text: &'static str) -> impl Iterator<Item = Row> {
 
 impl Row {
     pub fn word(self, index: usize) -> &'static str {
-        self.0
-            .split_ascii_whitespace()
-            .nth(index)
-            .unwrap_or_default()
+        let mut words = self.0.split_ascii_whitespace();
+        words.nth(index).unwrap_or_default()
     }
 
     /// All but the first word, which is a name and so could be anything.

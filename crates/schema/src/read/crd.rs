@@ -26,6 +26,28 @@ pub fn kinds_of_crd(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
     })
 }
 
+/// Takes the descriptions out of `node`, if it is a CRD. They are most of it, and change no verdict.
+pub fn drop_descriptions(node: &mut Node) {
+    fn from_schema(schema: &mut Node) {
+        let Some(keywords) = schema.as_map_mut() else {
+            return;
+        };
+        keywords.retain(|keyword, _, value| {
+            match (keyword, value.as_map_mut()) {
+                ("properties", Some(fields)) => fields.iter_mut().for_each(|it| from_schema(it.1)),
+                ("items" | "additionalProperties", _) => from_schema(value),
+                _ => {}
+            }
+            keyword != "description" || value.as_str().is_none()
+        });
+    }
+    let spec = is_crd(node).then(|| node.get_mut("spec")).flatten();
+    let versions = spec.and_then(|it| it.get_mut("versions"));
+    (versions.into_iter().flat_map(Node::items_mut))
+        .filter_map(|it| it.get_mut("schema")?.get_mut("openAPIV3Schema"))
+        .for_each(from_schema);
+}
+
 pub(super) fn read_versions(crd: &Node) -> Result<Vec<Arc<Kind>>, NodeError> {
     let spec = Setting::of(crd, "spec").required()?;
     let legacy = crd.str_at(&["apiVersion"]) == Some("apiextensions.k8s.io/v1beta1");

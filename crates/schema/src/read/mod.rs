@@ -4,7 +4,6 @@ mod budget;
 mod compose;
 mod crd;
 mod crossplane;
-mod files;
 mod json_schema;
 pub(crate) mod keywords;
 mod openapi;
@@ -15,7 +14,7 @@ mod setting;
 
 use std::sync::Arc;
 
-pub use crd::{is_crd, kinds_of_crd};
+pub use crd::{drop_descriptions, is_crd, kinds_of_crd};
 use kubemodel_document::{Chunk, Document, Node, ReadError, Splitter, parse_all, read_all};
 pub(crate) use reader::{Dialect, Reader};
 pub(crate) use setting::Setting;
@@ -26,20 +25,12 @@ impl SchemaSet {
     /// Reads the CRDs, OpenAPI documents and JSON Schemas of kinds in a file called `name`,
     /// skipping its other documents.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, SchemaError> {
-        Self::read_where(name, bytes, |_| true)
-    }
-
-    fn read_where(
-        name: &str,
-        bytes: &[u8],
-        wanted: fn(&Node) -> bool,
-    ) -> Result<Self, SchemaError> {
         let mut sets = Vec::new();
         // One at a time: the trees of a large file's documents take far more memory than its schemas.
         for chunk in Splitter::new(bytes) {
             let document = chunk.and_then(Chunk::parse);
             let document = document.map_err(|error| SchemaError::unreadable(name, &error))?;
-            if let Some(document) = document.filter(|it| wanted(&it.root)) {
+            if let Some(document) = document {
                 let read = Self::from_node(&document.root);
                 sets.push(read.map_err(|error| error.in_file(name, &document))?);
             }

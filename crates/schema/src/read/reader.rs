@@ -1,5 +1,7 @@
 //! One schema node to a [`Schema`], in the dialect of its document.
 
+use std::sync::LazyLock;
+
 use kubemodel_document::Node;
 
 use super::budget::CopyBudget;
@@ -110,6 +112,11 @@ impl<'a> Reader<'a> {
                 node,
                 format!("a schema must be a map, not {found}"),
             ));
+        }
+        if let Some(shared) =
+            bare_scalar(node).filter(|_| self.dialect == Dialect::Crd && self.depth < MAX_DEPTH)
+        {
+            return Ok(shared);
         }
         if self.depth == MAX_DEPTH {
             return Err(NodeError::at(
@@ -235,6 +242,17 @@ impl<'a> Reader<'a> {
     fn composes(&self) -> bool {
         matches!(self.dialect, Dialect::OpenApi | Dialect::JsonSchema)
     }
+}
+
+/// A schema that is only a scalar's `type`. Half of a CRD's are, once descriptions are dropped.
+fn bare_scalar(node: &Node) -> Option<SchemaRef> {
+    static SHARED: LazyLock<[SchemaRef; 3]> = LazyLock::new(|| {
+        [Type::String, Type::Integer, Type::Boolean].map(|it| Schema::of(it).into())
+    });
+    let name = node
+        .str_at(&["type"])
+        .filter(|_| node.entries().len() == 1)?;
+    SHARED.iter().find(|it| it.ty.name() == Some(name)).cloned()
 }
 
 pub(super) fn named_type(name: &str, keyword: Setting<'_>) -> Result<Type, NodeError> {

@@ -52,7 +52,7 @@ mod corpus {
             ("autoscaler", "kubernetes/autoscaler", 2),
             ("gke", "tommy351", 1),
         ] {
-            let upstream = SchemaSet::read_path(&corpus().join("upstream").join(folder))
+            let upstream = kubemodel_files::read_schemas(&corpus().join("upstream").join(folder))
                 .unwrap()
                 .kinds;
             let kinds = bundled::family(family).unwrap().kinds;

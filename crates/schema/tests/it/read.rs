@@ -1,5 +1,3 @@
-use std::fs;
-
 use kubemodel_schema::{Provenance, Scalar, SchemaSet, Scope, Type, read_json_schema};
 
 use crate::{at, set, widget_crd};
@@ -155,27 +153,4 @@ $defs: {a/b: {type: number, exclusiveMinimum: 0}}
         share,
         r#"{"type":"number","minimum":0,"exclusiveMinimum":true}"#
     );
-}
-
-#[test]
-fn a_folder_is_read_in_order_without_its_patches() {
-    let folder = tempfile::tempdir().unwrap();
-    let error = SchemaSet::read_path(folder.path()).unwrap_err();
-    assert!(
-        error
-            .message
-            .starts_with("holds no CustomResourceDefinition")
-    );
-    let patch = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec: {conversion: {}}";
-    for (name, text) in [
-        ("a.yaml", widget_crd("{type: string}")),
-        ("b.yml", widget_crd("{type: boolean}")),
-        ("patch.yaml", patch.into()),
-        ("README.md", "{{".into()),
-    ] {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    let set = SchemaSet::read_path(folder.path()).unwrap();
-    assert_eq!(set.kinds.len(), 1);
-    assert_eq!(at(&set.kinds[0].schema, "spec").ty, Type::Boolean);
 }

@@ -1,7 +1,7 @@
 //! The schema of a value, as far as merging needs it.
 
 use kubemodel_document::{Entry, Map, Node};
-use kubemodel_schema::builtin::{GoField, go_field};
+use kubemodel_schema::builtin::{GoField, go_struct};
 use kubemodel_schema::{Kind, ListType, Schema};
 
 use crate::custom::canonical;
@@ -41,7 +41,7 @@ impl<'s> Shape<'s> {
     }
 
     pub fn go_field(self, name: &str) -> GoField {
-        (self.schema).map_or_else(GoField::default, |owner| go_field(owner, name))
+        (self.schema).map_or_else(GoField::default, |owner| go_struct(owner).field(name))
     }
 
     pub fn declares(self, name: &str) -> bool {

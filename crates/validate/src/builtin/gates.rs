@@ -48,7 +48,7 @@ impl Gate {
 fn remove_at(mut field: FieldMut<'_>, path: &str) {
     if let Some((list, rest)) = split_at_list(path) {
         field.items(list).for_each(|item| remove_at(item, rest));
-    } else if let Some((map, rest)) = path.split_once("{}.") {
+    } else if let Some((map, rest)) = split_at_map(path) {
         field.values(map).for_each(|value| remove_at(value, rest));
     } else if let Some((holder, name)) = path.rsplit_once('.') {
         field.at(holder).remove(name);
@@ -60,6 +60,11 @@ fn remove_at(mut field: FieldMut<'_>, path: &str) {
 fn split_at_list(path: &str) -> Option<(&str, &str)> {
     let (list, rest) = cut_at(path, b'[')?;
     Some((list, rest.strip_prefix("].")?))
+}
+
+fn split_at_map(path: &str) -> Option<(&str, &str)> {
+    let (map, rest) = cut_at(path, b'{')?;
+    Some((map, rest.strip_prefix("}.")?))
 }
 
 /// Splits a path at its first list: the lists meant, and the path within their items.
@@ -76,7 +81,7 @@ pub(super) fn any_at(node: &Node, path: &str, test: &dyn Fn(&Node) -> bool) -> b
             .filter_map(at)
             .flat_map(Node::items)
             .any(|item| any_at(item, rest, test)),
-        None => match path.split_once("{}.") {
+        None => match split_at_map(path) {
             Some((map, rest)) => (at(map).into_iter().flat_map(Node::entries))
                 .any(|entry| any_at(&entry.value, rest, test)),
             None => at(path).is_some_and(test),
@@ -90,7 +95,7 @@ pub(super) fn fields_at<'a>(field: Field<'a>, path: &'a str) -> Vec<Field<'a>> {
             .flat_map(|list| field.at(list).each())
             .flat_map(|item| fields_at(item, rest))
             .collect(),
-        None => match path.split_once("{}.") {
+        None => match split_at_map(path) {
             Some((map, rest)) => (field.at(map).entries())
                 .flat_map(|(_, value)| fields_at(value, rest))
                 .collect(),

@@ -29,7 +29,7 @@ const EARLIER_VERSIONS: &[(&str, &str)] = &[
 /// One row of an area's `KINDS`.
 pub(crate) struct KindRules {
     api_version: &'static str,
-    kind: &'static str,
+    pub(super) kind: &'static str,
     /// `None` if the kind has no rule of its own.
     pub name: Option<NameRule>,
     pub finalizers: BareFinalizers,

@@ -21,6 +21,9 @@ mod storage;
 mod subresources;
 pub(crate) mod workloads;
 
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
 use kubemodel_schema::Kind;
 
 pub(crate) use self::kind_rules::KindRules;
@@ -48,6 +51,13 @@ const AREAS: &[&[KindRules]] = &[
 /// The rules for `kind`. One that has none, such as an alpha version, is checked only against its schema.
 pub(crate) fn rules_for(kind: &Kind) -> &'static KindRules {
     const NONE: KindRules = KindRules::new("", "").any_name();
-    let mut all = AREAS.iter().copied().flatten();
-    all.find(|rules| rules.are_for(kind)).unwrap_or(&NONE)
+    static BY_KIND: LazyLock<HashMap<&str, Vec<&KindRules>>> = LazyLock::new(|| {
+        let mut by_kind = HashMap::<_, Vec<_>>::new();
+        for rules in AREAS.iter().copied().flatten() {
+            by_kind.entry(rules.kind).or_default().push(rules);
+        }
+        by_kind
+    });
+    let mut named = BY_KIND.get(&*kind.name).into_iter().flatten().copied();
+    named.find(|rules| rules.are_for(kind)).unwrap_or(&NONE)
 }

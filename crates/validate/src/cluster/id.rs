@@ -1,10 +1,25 @@
 //! What tells the objects of a cluster apart.
 
+use hashbrown::Equivalent;
 use kubemodel_document::{Node, Text};
-use kubemodel_schema::{Scope, split_api_version};
+use kubemodel_schema::{Kind, Scope, split_api_version};
 
 /// A group and a kind.
 pub(super) type ObjectType<'a> = (&'a str, &'a str);
+
+/// A kind in a namespace, which is empty for a cluster-scoped one.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Collection<T> {
+    pub group: T,
+    pub kind: T,
+    pub namespace: T,
+}
+
+impl Equivalent<Collection<Text>> for Collection<&str> {
+    fn equivalent(&self, other: &Collection<Text>) -> bool {
+        other.namespace == self.namespace && other.kind == self.kind && other.group == self.group
+    }
+}
 
 /// The type, namespace and name of an object, as they are written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +49,10 @@ impl ObjectId {
     pub(super) fn group(&self) -> &str {
         split_api_version(&self.api_version).0
     }
+}
+
+pub(super) fn type_of_kind(kind: &Kind) -> ObjectType<'_> {
+    (&kind.group, &kind.name)
 }
 
 /// Where an object that names this namespace goes, if kubectl is not told otherwise.

@@ -8,16 +8,17 @@ mod id;
 mod references;
 mod workloads;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use hashbrown::{HashMap, HashSet};
 use kubemodel_document::{Entry, Node, Text};
 use kubemodel_schema::{Kind, Scope};
 
 pub use self::admission::PodSecurityLevel;
 use self::admission::Policy;
 pub use self::id::ObjectId;
-use self::id::{ObjectType, namespace_or_default};
+use self::id::{Collection, ObjectType, namespace_or_default};
 use self::references::{NearNames, Selectable, Summary};
 use crate::{Options, apply_defaults};
 
@@ -42,11 +43,11 @@ pub type Member = (Node, Option<Arc<Kind>>);
 pub struct Cluster<'a> {
     options: Options,
     load: Box<dyn Fn(usize) -> Option<Member> + Send + Sync + 'a>,
-    /// By group, kind and namespace. Cluster-scoped objects have an empty one.
-    objects: HashMap<[Text; 3], Objects>,
+    objects: HashMap<Collection<Text>, Objects>,
     scopes: HashMap<[Text; 2], Scope>,
     /// The kinds of which the server has no other objects than these.
     listed: HashSet<[Text; 2]>,
+    /// Those that have pods or Services.
     namespaces: HashMap<Text, InNamespace>,
     policies: OnceLock<Vec<Policy>>,
 }
@@ -54,15 +55,15 @@ pub struct Cluster<'a> {
 /// The objects of one kind in one namespace.
 #[derive(Default)]
 struct Objects {
-    by_name: BTreeMap<Text, Copies>,
-    near_names: OnceLock<NearNames>,
+    by_name: BTreeMap<Text, Box<Copies>>,
+    near_names: OnceLock<Box<NearNames>>,
 }
 
 /// What is worked out for a whole namespace.
 #[derive(Default)]
 struct InNamespace {
-    pods: OnceLock<Selectable>,
-    services: OnceLock<Selectable>,
+    pods: OnceLock<Box<Selectable>>,
+    services: OnceLock<Box<Selectable>>,
 }
 
 /// The ways in which one object is written.
@@ -99,6 +100,11 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Makes room for so many more objects.
+    pub fn reserve(&mut self, count: usize) {
+        self.objects.reserve(count);
+    }
+
     /// Adds the object with this `number`. Copies with the same `text`, a fingerprint, count as one.
     pub fn add(
         &mut self,
@@ -114,20 +120,23 @@ impl<'a> Cluster<'a> {
         let namespace = Text::from(namespace_or_default(&id.namespace, scope));
         let group = Text::from(id.group());
         self.scopes.insert([group.clone(), id.kind.clone()], scope);
-        self.namespaces.entry(namespace.clone()).or_default();
-        let objects = self
-            .objects
-            .entry([group, id.kind.clone(), namespace])
-            .or_default();
-        let copies = objects
-            .by_name
-            .entry(id.name.clone())
-            .or_insert_with(|| Copies {
+        if references::is_selectable((&group, &id.kind)) {
+            self.namespaces.entry(namespace.clone()).or_default();
+        }
+        let collection = Collection {
+            group,
+            kind: id.kind.clone(),
+            namespace,
+        };
+        let objects = self.objects.entry(collection).or_default();
+        let copies = objects.by_name.entry(id.name.clone()).or_insert_with(|| {
+            Box::new(Copies {
                 membership,
                 numbers: Vec::with_capacity(1),
                 stored: OnceLock::new(),
                 summaries: OnceLock::new(),
-            });
+            })
+        });
         if membership < copies.membership {
             copies.membership = membership;
             copies.numbers.clear();
@@ -144,17 +153,22 @@ impl<'a> Cluster<'a> {
     }
 
     fn objects(&self, (group, kind): ObjectType<'_>, namespace: &str) -> Option<&Objects> {
-        self.objects
-            .get(&[group.into(), kind.into(), namespace.into()])
+        self.objects.get(&Collection {
+            group,
+            kind,
+            namespace,
+        })
     }
 
     fn all(&self, ty: ObjectType<'_>, namespace: &str) -> impl Iterator<Item = &Copies> + use<'_> {
         let objects = self.objects(ty, namespace);
-        objects.into_iter().flat_map(|it| it.by_name.values())
+        objects
+            .into_iter()
+            .flat_map(|it| it.by_name.values().map(Box::as_ref))
     }
 
     fn find(&self, ty: ObjectType<'_>, namespace: &str, name: &str) -> Option<&Copies> {
-        self.objects(ty, namespace)?.by_name.get(name)
+        Some(self.objects(ty, namespace)?.by_name.get(name)?)
     }
 
     /// The forms that the server would give to `copies`, each once.

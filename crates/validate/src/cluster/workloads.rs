@@ -1,9 +1,6 @@
 //! The kinds that make pods.
 
-use kubemodel_document::Node;
-
 use super::id::ObjectType;
-use crate::controller::type_of;
 
 pub(super) const POD: ObjectType<'_> = ("", "Pod");
 
@@ -57,15 +54,15 @@ impl Workload {
         }
     }
 
-    pub fn of(object: &Node) -> Option<&'static Self> {
-        WORKLOADS.iter().find(|it| it.ty == type_of(object))
+    pub fn of(ty: ObjectType<'_>) -> Option<&'static Self> {
+        WORKLOADS.iter().find(|it| it.ty == ty)
     }
 }
 
 /// The path of what has a pod's `metadata` and `spec`: a Pod itself, or a workload's template.
-pub(super) fn pod_path(object: &Node) -> Option<&'static [&'static str]> {
-    match type_of(object) {
+pub(super) fn pod_path(ty: ObjectType<'_>) -> Option<&'static [&'static str]> {
+    match ty {
         POD => Some(&[]),
-        _ => Some(Workload::of(object)?.template),
+        _ => Some(Workload::of(ty)?.template),
     }
 }

@@ -2,7 +2,7 @@
 
 use kubemodel_document::{Node, Step, Value};
 use kubemodel_formats::time;
-use kubemodel_schema::builtin::go_field;
+use kubemodel_schema::builtin::go_struct;
 use kubemodel_schema::{Scalar, Schema};
 
 use super::Field;
@@ -20,7 +20,7 @@ impl<'s> GoType<'s> {
     fn field(self, name: &str) -> Self {
         Self {
             schema: self.schema.and_then(|owner| owner.child(name)),
-            is_pointer: (self.schema).is_some_and(|owner| go_field(owner, name).is_pointer),
+            is_pointer: (self.schema).is_some_and(|owner| go_struct(owner).field(name).is_pointer),
         }
     }
 

@@ -28,6 +28,7 @@ impl<'a> FieldMut<'a> {
     }
 
     /// The field at the end of a dotted chain of names, if it is there.
+    #[inline(never)]
     pub fn at(&mut self, names: &str) -> FieldMut<'_> {
         let start = self.node.as_deref_mut();
         FieldMut {
@@ -37,6 +38,7 @@ impl<'a> FieldMut<'a> {
     }
 
     /// The same, with empty objects added on the way: for Go structs that are not pointers.
+    #[inline(never)]
     pub fn make(&mut self, names: &str) -> FieldMut<'_> {
         let node = self.node.as_deref_mut().and_then(|node| {
             dotted(names).try_fold(node, |node, name| {
@@ -111,6 +113,7 @@ impl<'a> FieldMut<'a> {
     }
 
     /// The value at the end of a dotted chain of names.
+    #[inline(never)]
     pub fn get(&self, names: &str) -> Option<&Node> {
         dotted(names).try_fold(self.node.as_deref()?, Node::get)
     }

@@ -68,11 +68,13 @@ pub(crate) type ReadOnly<'a> = Field<'a, false>;
 
 impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
     /// The field `name` of this object.
+    #[inline(never)]
     pub fn get(self, name: &'a str) -> Self {
         self.enter(Segment::Field(name), self.entry(name))
     }
 
     /// The field at the end of a dotted chain of names: `at("template.spec")`.
+    #[inline(never)]
     pub fn at(self, names: &'a str) -> Self {
         dotted(names).fold(self, Self::get)
     }
@@ -83,6 +85,7 @@ impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
     }
 
     /// The item at `index` of this list.
+    #[inline(never)]
     pub fn index(self, index: usize) -> Self {
         let node = self.node.and_then(|list| list.items().get(index));
         let start = node.map_or(Span::NONE, first_key);
@@ -100,7 +103,11 @@ impl<'a, const CAN_REPORT: bool> Field<'a, CAN_REPORT> {
 
     /// The items of the list in the field `name`.
     pub fn items(self, name: &'a str) -> impl Iterator<Item = Self> + Clone {
-        self.get(name).each()
+        // Most lists are left out, and need no path.
+        let list = self
+            .entry(name)
+            .map(|entry| self.enter(Segment::Field(name), Some(entry)));
+        list.unwrap_or(Self { node: None, ..self }).each()
     }
 
     /// The keys and values of this map, written `[key]`.

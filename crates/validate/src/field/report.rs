@@ -17,10 +17,15 @@ impl Field<'_> {
 
     pub fn report_with_fix(self, reason: Reason, message: impl Display, fix: Option<Fix>) -> Self {
         if !self.silent {
-            let issue = self.issue(reason, message.to_string(), fix);
-            self.findings().issues.borrow_mut().push(issue);
+            self.add_issue(reason, &message, fix);
         }
         self.when(false)
+    }
+
+    #[cold]
+    fn add_issue(self, reason: Reason, message: &dyn Display, fix: Option<Fix>) {
+        let issue = self.issue(reason, message.to_string(), fix);
+        self.findings().issues.borrow_mut().push(issue);
     }
 
     /// Reports `Invalid`.

@@ -46,11 +46,12 @@ impl<'a> Clusters<'a> {
         let beside: Vec<_> = written
             .iter()
             .copied()
-            .filter(|it| is_for_admission(it.2))
+            .filter(|it| check.built.is_some() && is_for_admission(it.2))
             .collect();
         let error = Arc::clone(&clusters.error);
         let start = |objects: &[(usize, u64, &ObjectId)], membership| {
             let mut cluster = empty(check, Arc::clone(&error));
+            cluster.reserve(objects.len());
             for &(number, text, id) in objects {
                 cluster.add(number * SOURCES + WRITTEN, text, id, membership);
             }

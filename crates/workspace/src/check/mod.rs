@@ -35,6 +35,8 @@ use project::ProjectFolder;
 use tally::Tally;
 pub use upgrade::Breakage;
 
+type Flow = ControlFlow<Result<(), InputError>>;
+
 /// An input, and all that is needed to judge it. [`Workspace::check`](crate::Workspace::check)
 /// makes one.
 pub struct Check {
@@ -51,6 +53,7 @@ pub struct Check {
     sources: Option<(CheckOptions, InputSchemas)>,
     /// What the cluster in the kubeconfig has for admission.
     live: Arc<AdmissionObjects>,
+    frees_memory: bool,
     /// These own temporary folders, through which findings are traced.
     _temporary: (Option<Revision>, Option<Renderer>),
 }
@@ -69,14 +72,18 @@ impl Check {
             known: None,
             sources: None,
             live: Arc::default(),
+            frees_memory: true,
             _temporary: (None, None),
         }
     }
 
-    /// Ends the check without freeing its memory, which the end of the process does faster.
-    pub fn leak(mut self) {
+    /// Does `work` without freeing the check's memory, which the end of the process does faster.
+    pub fn before_exit<T>(mut self, work: impl FnOnce(&Self) -> T) -> T {
+        self.frees_memory = false;
+        let result = work(&self);
         drop(std::mem::take(&mut self._temporary));
         std::mem::forget(self);
+        result
     }
 
     /// The files under `--old` that could not be read, and whose objects are checked as new.
@@ -104,10 +111,8 @@ impl Check {
         outcome.unwrap_or(Ok(())).map(|()| tally.summary)
     }
 
-    fn judge_all<B>(
-        &self,
-        consume: &mut impl FnMut(io::Result<Vec<Resource>>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
+    /// This is not generic, so that it is compiled once, and optimized with this crate.
+    fn judge_all(&self, consume: &mut dyn FnMut(io::Result<Vec<Resource>>) -> Flow) -> Flow {
         let (jobs, clusters) = (self.input.jobs, Clusters::of(self));
         if let Some(built) = &self.built {
             let neighbours = built.neighbours(&self.settings);
@@ -120,6 +125,9 @@ impl Check {
         let neighbours = SpooledNeighbours::new(&self.input);
         let judge = |batch| self.judge_batch(&self.input, batch, &neighbours, &clusters);
         ordered::for_each(jobs, self.input.batches.iter(), judge, &mut *consume)?;
+        if !self.frees_memory {
+            std::mem::forget(clusters);
+        }
         if let Some((built, ignores)) = self.built.as_ref().zip(self.settings.ignores.as_ref()) {
             consume(Ok(built.judge_rest(ignores)))?;
         }

@@ -26,6 +26,8 @@ pub(crate) struct Batch {
 pub(crate) struct FilePart {
     pub file: Arc<InputFile>,
     pub chunks: usize,
+    /// Whether the file starts in this batch.
+    pub is_first: bool,
     /// How the file ends, unless it goes on in the next batch.
     pub ending: Option<Ending>,
 }
@@ -78,7 +80,13 @@ impl Batches {
         })
     }
 
-    fn read(&mut self, file: Arc<InputFile>, mut stream: Stream, batch: &mut Batch) {
+    fn read(
+        &mut self,
+        file: Arc<InputFile>,
+        mut stream: Stream,
+        is_first: bool,
+        batch: &mut Batch,
+    ) {
         let before = batch.chunks.len();
         let ending = loop {
             match stream.next() {
@@ -94,7 +102,13 @@ impl Batches {
                 break None;
             }
         };
-        batch.add(file, batch.chunks.len() - before, ending);
+        let chunks = batch.chunks.len() - before;
+        batch.parts.push(FilePart {
+            file,
+            chunks,
+            is_first,
+            ending,
+        });
     }
 }
 
@@ -104,14 +118,19 @@ impl Iterator for Batches {
     fn next(&mut self) -> Option<Batch> {
         let mut batch = Batch::default();
         if let Some((file, stream)) = self.unfinished.take() {
-            self.read(file, stream, &mut batch);
+            self.read(file, stream, false, &mut batch);
         }
         while !batch.is_full()
             && let Some(file) = self.files.next()
         {
             match open(&file) {
-                Ok(stream) => self.read(file.into(), stream, &mut batch),
-                Err(ending) => batch.add(file.into(), 0, Some(ending)),
+                Ok(stream) => self.read(file.into(), stream, true, &mut batch),
+                Err(ending) => batch.parts.push(FilePart {
+                    file: file.into(),
+                    chunks: 0,
+                    is_first: true,
+                    ending: Some(ending),
+                }),
             }
         }
         (!batch.parts.is_empty()).then_some(batch)
@@ -138,16 +157,15 @@ fn open(file: &InputFile) -> Result<Stream, Ending> {
         .map_err(|cause| Ending::Unopened(cause.into()))
 }
 
+impl FilePart {
+    /// Whether it is all of its file, and has one document.
+    pub fn is_only_document(&self) -> bool {
+        self.is_first && self.chunks == 1 && matches!(self.ending, Some(Ending::Complete))
+    }
+}
+
 impl Batch {
     fn is_full(&self) -> bool {
         self.bytes >= BATCH_BYTES || self.chunks.len().max(self.parts.len()) >= BATCH_DOCUMENTS
-    }
-
-    fn add(&mut self, file: Arc<InputFile>, chunks: usize, ending: Option<Ending>) {
-        self.parts.push(FilePart {
-            file,
-            chunks,
-            ending,
-        });
     }
 }

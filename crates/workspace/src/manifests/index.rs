@@ -1,10 +1,10 @@
 //! Where in the spool the objects are that must be found again.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
+
+use hashbrown::hash_map::{Entry, HashMap};
 
 use super::InputFile;
 

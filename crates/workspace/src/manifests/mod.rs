@@ -17,8 +17,7 @@ mod scan;
 mod selection;
 mod spool;
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::{ControlFlow, Range};
@@ -26,6 +25,7 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hashbrown::hash_map::{Entry, HashMap};
 use kubemodel_check::{Manifest, TypeMeta, fingerprint};
 use kubemodel_document::{Chunk, Position, Text};
 use kubemodel_files::{Found, Kustomizations, normalize};
@@ -55,11 +55,11 @@ pub struct Input {
     pub(crate) kustomization_files: Vec<PathBuf>,
     /// The files that have gone into a build, and are left out from then on.
     pub(crate) built_files: HashSet<PathBuf>,
-    types: BTreeSet<TypeMeta>,
+    types: hashbrown::HashSet<TypeMeta>,
     definitions: Vec<(Arc<InputFile>, Vec<Arc<Kind>>)>,
     index: Index,
     /// Every object with the fingerprint of its text, if the selection lists them.
-    listed: Vec<(ObjectId, u64, Location)>,
+    listed: Vec<(Box<ObjectId>, u64, Location)>,
 }
 
 /// A batch whose text is in the spool.
@@ -123,7 +123,7 @@ impl Input {
             kustomizations: Arc::default(),
             kustomization_files: Vec::new(),
             built_files: HashSet::new(),
-            types: BTreeSet::new(),
+            types: hashbrown::HashSet::new(),
             definitions: Vec::new(),
             index: Index::default(),
             listed: Vec::new(),
@@ -148,9 +148,9 @@ impl Input {
         outcome.break_value().map_or(Ok(input), Err)
     }
 
-    /// Every `apiVersion` and `kind` that the input uses.
+    /// Every `apiVersion` and `kind` that the input uses, in order.
     pub fn types(&self) -> impl Iterator<Item = &TypeMeta> {
-        self.types.iter()
+        BTreeSet::from_iter(&self.types).into_iter()
     }
 
     /// The path of every file that was found; `-` for standard input.
@@ -177,7 +177,7 @@ impl Input {
             .iter()
             .enumerate()
             .filter(|(_, it)| !self.is_built(&it.2.file));
-        unbuilt.map(|(number, (id, text, _))| (number, *text, id))
+        unbuilt.map(|(number, (id, text, _))| (number, *text, &**id))
     }
 
     /// The listed object with this number, unless it is a patch or does not parse.
@@ -245,7 +245,7 @@ impl Input {
                 self.index.insert(key, location(), object.text);
             }
             self.listed
-                .extend(object.id.map(|id| (*id, object.text, location())));
+                .extend(object.id.map(|id| (id, object.text, location())));
             self.types.insert(object.meta);
         }
         for (file, kustomization) in &batch.kustomizations {

@@ -1,13 +1,14 @@
 //! The first reading of one batch, on any thread.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use hashbrown::DefaultHashBuilder;
 use kubemodel_check::{Identity, TypeMeta, fingerprint, may_hold_a_secret};
 use kubemodel_document::{Chunk, Document, Node, Splitter};
 use kubemodel_files::skip;
 use kubemodel_schema::{Kind, defines_kinds, kinds_defined_by};
-
 use kubemodel_validate::ObjectId;
 
 use super::InputFile;
@@ -64,19 +65,21 @@ impl ScannedBatch {
         let mut chunks = batch.chunks.into_iter();
         for part in &batch.parts {
             for chunk in chunks.by_ref().take(part.chunks) {
-                scanned.scan(&part.file, chunk, keys);
+                scanned.scan(part, chunk, keys);
             }
         }
         scanned.parts = batch.parts;
         scanned
     }
 
-    fn scan(&mut self, file: &Arc<InputFile>, chunk: Chunk, keys: Keys) {
-        let start = self.bytes.len();
+    fn scan(&mut self, part: &FilePart, chunk: Chunk, keys: Keys) {
+        let (file, start) = (&part.file, self.bytes.len());
         chunk.store(&mut self.bytes);
-        file.may_hold_a_secret
-            .set_if(may_hold_a_secret(chunk.text()));
         let head = chunk.head().filter(|head| is_enough(&head.root));
+        // Only a document that does not say what it is needs to know this of its file.
+        if head.is_none() || !part.is_only_document() {
+            (file.may_hold_a_secret).set_if(may_hold_a_secret(chunk.text()));
+        }
         let parsed = head.map_or_else(|| chunk.parse(), |head| Ok(Some(head)));
         file.has_documents.set_if(!matches!(parsed, Ok(None)));
         let Ok(Some(document)) = parsed else { return };
@@ -98,7 +101,7 @@ impl ScannedBatch {
                 let text = match is_item {
                     true => fingerprint(&object.root),
                     false if !is_wanted => 0,
-                    false => fingerprint(object.text()),
+                    false => text_fingerprint(object.text()),
                 };
                 self.objects.push(ScannedObject {
                     file: Arc::clone(file),
@@ -143,6 +146,12 @@ impl ScannedBatch {
         }
         start..self.items.len()
     }
+}
+
+/// Texts are long, and are compared only with those of the same object, so a fast hash will do.
+fn text_fingerprint(text: &str) -> u64 {
+    static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(DefaultHashBuilder::default);
+    HASHER.hash_one(text)
 }
 
 /// Of most objects, the first reading needs to know only what they are.

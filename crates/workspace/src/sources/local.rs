@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use kubemodel_schema::SchemaSet;
+use kubemodel_catalog::Detail;
+use kubemodel_schema::{LazyKind, SchemaSet};
 
 use super::{Source, package_hidden_by};
 use crate::{Error, Workspace};
@@ -24,5 +25,13 @@ impl Source for PathArgument {
 impl Source for Local {
     fn read(&self, _: &Workspace) -> Result<SchemaSet, Error> {
         Ok(kubemodel_files::read_schemas(&self.0)?)
+    }
+
+    fn list(&self, workspace: &Workspace, detail: Detail) -> Result<Vec<LazyKind>, Error> {
+        let set = match detail {
+            Detail::Compact => kubemodel_files::read_compact_schemas(&self.0)?,
+            Detail::WithDescriptions => self.read(workspace)?,
+        };
+        Ok(set.kinds.into_iter().map(LazyKind::from).collect())
     }
 }

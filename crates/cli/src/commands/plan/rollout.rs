@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use kubemodel::argo_rollouts::v1alpha1::Rollout;
 use kubemodel::argo_rollouts::{Plan, PlannedStep, Strategy, Wait};
 use kubemodel::k8s::core::v1::PodTemplateSpec;
+use kubemodel_decode::Decode;
 
 use crate::forecast::Align::{Left, Right};
 use crate::forecast::figures::{counted, cpu, memory, percent, time};
-use crate::forecast::{ASIDE, FAINT, GOOD, NOTABLE, Object, Table, decode, paint, plain};
+use crate::forecast::{ASIDE, FAINT, GOOD, NOTABLE, Object, Table, paint, plain};
 
 const BAR_CELLS: usize = 20;
 
@@ -20,7 +21,7 @@ pub fn plan(object: Object<'_>, replicas: Option<i32>) -> Result<Plan, String> {
         .as_ref()
         .and_then(|it| it.at(&["spec", "template"]).or(it.get("template")));
     Ok(
-        match template.and_then(|template| decode::<PodTemplateSpec>(template).ok()) {
+        match template.and_then(|template| PodTemplateSpec::decode(template).ok()) {
             Some(template) => rollout.plan_with_template(&template),
             None => rollout.plan(),
         },

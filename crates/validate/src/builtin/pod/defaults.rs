@@ -8,7 +8,7 @@ use kubemodel_document::Node;
 
 use super::CONTAINER_LISTS;
 use super::image::default_pull_policy;
-use super::probes::{HOOKS, PROBES};
+use super::probes::{HOOK_FIELDS, HOOKS, PROBES};
 use super::resources::round_resources;
 use super::totals::{default_pod_resources, request_limits};
 use crate::builtin::storage::default_claim_spec;
@@ -101,6 +101,12 @@ fn default_container(mut container: FieldMut<'_>) {
     }
     round_resources(container.at("resources.limits"));
     round_resources(container.at("resources.requests"));
+    if HOOK_FIELDS.iter().any(|name| container.get(name).is_some()) {
+        default_probes_and_hooks(container);
+    }
+}
+
+fn default_probes_and_hooks(mut container: FieldMut<'_>) {
     for name in PROBES {
         let mut probe = container.at(name);
         probe

@@ -39,6 +39,13 @@ pub(super) fn check_ports(ports: Field<'_>) {
 }
 
 pub(super) fn check_across_containers(spec: Field<'_>) {
+    if all_containers(spec)
+        .map(|it| it.get("ports").len())
+        .sum::<usize>()
+        < 2
+    {
+        return;
+    }
     check_host_ports(
         spec.items("containers")
             .flat_map(|container| container.items("ports")),

@@ -22,6 +22,9 @@ pub(super) const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startu
 pub(super) const HOOKS: [&str; 2] = ["lifecycle.postStart", "lifecycle.preStop"];
 
 pub(super) fn check_probes_and_hooks(container: Field<'_>, spec: Field<'_>) {
+    if !HOOK_FIELDS.iter().any(|name| container.has(name)) {
+        return;
+    }
     for probe in PROBES
         .into_iter()
         .filter_map(|name| container.get(name).present())

@@ -63,6 +63,10 @@ pub(super) fn check_os(spec: Field<'_>) {
 /// Either every container of a pod is a host process, or none is.
 pub(super) fn check_host_process(spec: Field<'_>) {
     const FLAG: &str = "securityContext.windowsOptions.hostProcess";
+    let has_options = |it: Field<'_>| it.get("securityContext").has("windowsOptions");
+    if !has_options(spec) && !all_containers(spec).any(has_options) {
+        return;
+    }
     let pods = spec.at(FLAG);
     let flags = all_containers(spec).map(|container| container.at(FLAG));
     let is_on = |flag: &Field<'_>| flag.present().unwrap_or(pods).is_true();

@@ -2,11 +2,12 @@
 //!
 //! Matches `structToUnstructured` in `k8s.io/apimachinery/pkg/runtime`.
 
-use kubemodel_document::{Map, Node, Value};
-use kubemodel_schema::builtin::{self, go_field};
-use kubemodel_schema::{Kind, KubernetesVersion, Provenance, Scalar, Schema, Type};
+use kubemodel_document::{Entry, Map, Node, Value};
+use kubemodel_schema::builtin::go_struct;
+use kubemodel_schema::{Kind, KubernetesVersion, Property, Provenance, Scalar, Schema, Type};
 
 use crate::builtin::pod::amount_of;
+use crate::decode::object_meta;
 
 /// `object` in `namespace`, which is empty if it has none.
 pub(super) fn of(
@@ -15,74 +16,65 @@ pub(super) fn of(
     namespace: &str,
     version: KubernetesVersion,
 ) -> Node {
-    let mut object = object.clone();
-    let metadata = object.get_mut("metadata");
-    if let Some(metadata) = metadata
-        .and_then(Node::as_map_mut)
-        .filter(|_| !namespace.is_empty())
-    {
-        metadata.insert("namespace", namespace);
-    }
-    if let Some(kind) = kind.filter(|it| it.provenance == Provenance::BuiltIn) {
-        convert(&mut object, &kind.schema, version);
-    } else if let Some((metadata, schema)) = object.get_mut("metadata").zip(builtin::definition(
-        "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta",
-    )) {
-        convert(metadata, &schema, version);
+    let built_in = kind.filter(|it| it.provenance == Provenance::BuiltIn);
+    let mut object =
+        built_in.map_or_else(|| object.clone(), |it| convert(object, &it.schema, version));
+    if let Some(metadata) = object.get_mut("metadata") {
+        if let Some(schema) = object_meta().filter(|_| built_in.is_none()) {
+            *metadata = convert(metadata, schema, version);
+        }
+        if let Some(metadata) = metadata.as_map_mut().filter(|_| !namespace.is_empty()) {
+            metadata.insert("namespace", namespace);
+        }
     }
     object
 }
 
-fn convert(node: &mut Node, schema: &Schema, version: KubernetesVersion) {
-    if let (Some(Scalar::Quantity), Some(amount)) = (schema.scalar(), amount_of(node)) {
-        node.value = Value::String(amount.to_string().into());
+fn convert(node: &Node, schema: &Schema, version: KubernetesVersion) -> Node {
+    let is_quantity = schema.scalar() == Some(Scalar::Quantity);
+    if let Some(amount) = is_quantity.then(|| amount_of(node)).flatten() {
+        return amount.to_string().into();
     }
-    if let Some(item) = &schema.items {
-        node.items_mut()
-            .iter_mut()
-            .for_each(|it| convert(it, item, version));
-    }
-    let Some(map) = node.as_map_mut() else { return };
-    if let Some(values) = schema.values() {
-        return map
-            .iter_mut()
-            .for_each(|(_, it)| convert(it, values, version));
-    }
-    for property in schema
-        .properties
-        .iter()
-        .filter(|it| it.versions.contains(version))
-    {
-        let (name, inner) = (&*property.name, &*property.schema);
-        let (go, is_struct) = (go_field(schema, name), !inner.properties.is_empty());
-        // Go writes a struct that is no pointer, whatever its tag says.
-        let is_kept =
-            go.is_kept_empty || (!go.is_pointer && (is_struct || is_number_struct(inner)));
-        if is_kept && map.get(name).is_none() {
-            map.insert(
-                name,
-                if go.is_pointer {
-                    Node::default()
-                } else {
-                    zero(inner)
-                },
-            );
+    match (&node.value, &schema.items, schema.values()) {
+        (Value::List(items), Some(item), _) => {
+            Vec::from_iter(items.iter().map(|it| convert(it, item, version))).into()
         }
-        let Some(value) = map.get_mut(name) else {
-            continue;
-        };
-        convert(value, inner, version);
-        if !is_kept && !go.is_pointer && is_empty(value) {
-            map.remove(name);
+        (Value::Map(map), _, Some(values)) => {
+            let entry =
+                |it: &Entry| Entry::new(it.key.clone(), convert(&it.value, values, version));
+            Map::from_unique(map.entries().iter().map(entry).collect()).into()
         }
+        (Value::Map(map), ..) => convert_struct(map, schema, version).into(),
+        _ => node.clone(),
     }
 }
 
-fn is_number_struct(schema: &Schema) -> bool {
-    matches!(
-        schema.scalar(),
-        Some(Scalar::Quantity | Scalar::IntOrString)
-    )
+fn convert_struct(map: &Map, schema: &Schema, version: KubernetesVersion) -> Map {
+    let go = go_struct(schema);
+    let mut entries = Vec::with_capacity(map.entries().len() + go.always_written().len());
+    for Entry { key, value, .. } in map.entries() {
+        let Some(property) = schema
+            .property(key)
+            .filter(|it| it.versions.contains(version))
+        else {
+            entries.push(Entry::new(key.clone(), value.clone()));
+            continue;
+        };
+        let value = convert(value, &property.schema, version);
+        let is_always_written = || go.always_written().iter().any(|it| it.name == key);
+        if !is_empty(&value) || go.field(key).is_pointer || is_always_written() {
+            entries.push(Entry::new(key.clone(), value));
+        }
+    }
+    let is_left_out = |it: &&Property| it.versions.contains(version) && map.get(&it.name).is_none();
+    for Property { name, schema, .. } in go.always_written().iter().filter(is_left_out) {
+        let value = match go.field(name).is_pointer {
+            true => Node::default(),
+            false => convert(&zero(schema), schema, version),
+        };
+        entries.push(Entry::new(name.clone(), value));
+    }
+    Map::from_unique(entries)
 }
 
 fn zero(schema: &Schema) -> Node {

@@ -11,7 +11,6 @@ use super::{Request, items_at};
 use crate::builtin::pod::{amount_of, peak};
 use crate::cluster::workloads::POD;
 use crate::cluster::{Cluster, Stored, entries_at};
-use crate::controller::type_of;
 use crate::field::{Field, FieldMut};
 use crate::messages::Quoted;
 use crate::rules::ServerError;
@@ -134,7 +133,7 @@ pub(super) fn explain(issue: &mut Issue, defaults: &[GivenDefault]) -> bool {
 }
 
 pub(super) fn check(request: Request<'_>, defaults: &[GivenDefault]) -> Vec<Issue> {
-    let types: &[&str] = match type_of(request.object) {
+    let types: &[&str] = match request.ty() {
         POD if request.old.is_none() => &["Container", "Pod"],
         ("", "PersistentVolumeClaim") => &["PersistentVolumeClaim"],
         _ => return Vec::new(),

@@ -7,15 +7,14 @@ mod policy;
 mod standards;
 mod template;
 
-use kubemodel_document::{Node, Span};
+use kubemodel_document::{Node, Span, Text};
 use kubemodel_schema::Kind;
 
 pub use self::pod_security::PodSecurityLevel;
 pub(super) use self::policy::Policy;
-use super::id::namespace_of;
+use super::id::{ObjectType, namespace_of, type_of_kind};
 use super::workloads::POD;
 use super::{Cluster, Stored, items_at};
-use crate::controller::type_of;
 use crate::field::{Field, Findings};
 use crate::rules::Warning;
 use crate::{Issue, Options, Origin, Related, pipeline, validate};
@@ -51,8 +50,8 @@ impl Cluster<'_> {
         options: &Options,
         has_samples: bool,
     ) -> Vec<Issue> {
-        let namespace = namespace_of(object, kind.scope).to_owned();
-        let defaults = match (type_of(object), &old) {
+        let namespace = Text::from(namespace_of(object, kind.scope));
+        let defaults = match (type_of_kind(kind), &old) {
             (POD, None) => limit_range::give_defaults(self, &namespace, object),
             _ => Vec::new(),
         };
@@ -90,6 +89,10 @@ impl<'a> Request<'a> {
         issues.extend(pod_security::check(self));
         issues.extend(policy::check(self));
         issues
+    }
+
+    fn ty(self) -> ObjectType<'a> {
+        type_of_kind(self.kind)
     }
 
     /// The forms of its Namespace: none if the input lacks it, and several if they differ.

@@ -10,9 +10,8 @@ use kubemodel_document::Node;
 
 use super::{NAMESPACE, Request, items_at, standards};
 use crate::builtin::pod::CONTAINER_LISTS;
-use crate::cluster::Stored;
 use crate::cluster::workloads::POD;
-use crate::controller::type_of;
+use crate::cluster::{Stored, entries_at};
 use crate::field::Field;
 use crate::messages::Quoted;
 use crate::rules::{ServerError, Warning};
@@ -69,7 +68,7 @@ fn parse_version(text: &str) -> Result<u32, &'static str> {
 }
 
 pub(super) fn check(request: Request<'_>) -> Vec<Issue> {
-    match type_of(request.object) {
+    match request.ty() {
         NAMESPACE => request.issues(|root| check_labels(root, request.old)),
         POD if request
             .old
@@ -79,6 +78,13 @@ pub(super) fn check(request: Request<'_>) -> Vec<Issue> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Whether the namespace of `request` may hold pods to a level.
+pub(super) fn has_level(request: Request<'_>) -> bool {
+    let forms = request.namespaces().iter();
+    let mut labels = forms.flat_map(|it| entries_at(&it.object, &["metadata", "labels"]));
+    request.options.pod_security.is_some() || labels.any(|it| it.key.starts_with(PREFIX))
 }
 
 /// No other change to a pod is judged again.

@@ -3,7 +3,7 @@
 use kubemodel_document::{Map, Node};
 use kubemodel_schema::builtin;
 
-use super::{NAMESPACE, Request, items_at, limit_range, policy};
+use super::{Request, items_at, limit_range, pod_security, policy};
 use crate::cluster::workloads::Workload;
 use crate::field::FieldMut;
 use crate::rules::Warning;
@@ -11,7 +11,7 @@ use crate::{Issue, Step, apply_defaults, validate};
 
 /// `known` are the issues of the workload itself, which a policy for both need not repeat.
 pub(super) fn admit_pods(request: Request<'_>, known: &[Issue]) -> Vec<Issue> {
-    let Some(workload) = Workload::of(request.object) else {
+    let Some(workload) = Workload::of(request.ty()) else {
         return Vec::new();
     };
     let field = |name: &&str| Step::Field((*name).into());
@@ -42,13 +42,10 @@ pub(super) fn admit_pods(request: Request<'_>, known: &[Issue]) -> Vec<Issue> {
 
 /// Most namespaces have no admission, and there a copy of the template would be wasted.
 fn matters(request: Request<'_>) -> bool {
-    let (cluster, namespace) = (request.cluster, request.namespace);
-    request.options.pod_security.is_some()
-        || cluster.find(NAMESPACE, "", namespace).is_some()
-        || cluster
-            .objects(limit_range::LIMIT_RANGE, namespace)
-            .is_some()
-        || policy::may_match_pods(cluster)
+    let ranges = request
+        .cluster
+        .objects(limit_range::LIMIT_RANGE, request.namespace);
+    ranges.is_some() || pod_security::has_level(request) || policy::may_match_pods(request)
 }
 
 fn admit(

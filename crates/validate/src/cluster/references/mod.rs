@@ -19,12 +19,11 @@ use kubemodel_document::Node;
 use kubemodel_schema::Kind;
 
 pub(super) use self::near::NearNames;
-pub(super) use self::selectable::Selectable;
+pub(super) use self::selectable::{Selectable, is_selectable};
 pub(super) use self::summary::Summary;
-use super::id::{ObjectType, namespace_of};
+use super::id::{ObjectType, namespace_of, type_of_kind};
 use super::workloads::pod_path;
 use super::{Cluster, Membership};
-use crate::controller::type_of;
 use crate::field::{ReadOnly, run_as_controller};
 use crate::messages::Quoted;
 use crate::rules::Warning;
@@ -49,13 +48,13 @@ impl Cluster<'_> {
         };
         run_as_controller(object, self.options.version, |root| {
             let spec = root.get("spec");
-            if let Some(path) = pod_path(object) {
+            if let Some(path) = pod_path(type_of_kind(kind)) {
                 pods::check(
                     path.iter().fold(root, |it, name| it.get(name)).get("spec"),
                     lookup,
                 );
             }
-            match type_of(object) {
+            match type_of_kind(kind) {
                 SERVICE => selectors::check_service(root, lookup),
                 ("policy", "PodDisruptionBudget") => selectors::check_budget(root, lookup),
                 ("monitoring.coreos.com", "ServiceMonitor" | "PodMonitor") => {
@@ -82,7 +81,10 @@ impl Cluster<'_> {
 
 /// Whether `text` is as the cluster will have it, with nothing for a tool to fill in.
 fn is_final(text: &str) -> bool {
-    !text.is_empty() && !text.contains(['$', '<', '{', '['])
+    !text.is_empty()
+        && !text
+            .bytes()
+            .any(|it| matches!(it, b'$' | b'<' | b'{' | b'['))
 }
 
 /// Reports that there is nothing of the name in `field`.
@@ -109,10 +111,7 @@ impl<'a> Lookup<'a> {
 
     /// Each form of the object that `name` names, if those are known. It warns of a near miss.
     fn follow(self, ty: ObjectType<'_>, name: ReadOnly<'_>) -> Option<&'a [Arc<Summary>]> {
-        let objects = self
-            .cluster
-            .objects(ty, self.namespace)
-            .filter(|_| is_final(name.str()))?;
+        let objects = is_final(name.str()).then(|| self.cluster.objects(ty, self.namespace))??;
         if let Some(copies) = objects.by_name.get(name.str()) {
             return self.cluster.summaries(copies);
         }
@@ -122,7 +121,7 @@ impl<'a> Lookup<'a> {
             .filter(|it| it.1.membership == Membership::Deployed);
         let near_names = objects
             .near_names
-            .get_or_init(|| deployed.map(|it| it.0.clone()).collect());
+            .get_or_init(|| Box::new(deployed.map(|it| it.0.clone()).collect()));
         let (near, meant) = near_names.near(name.str()).next()?;
         let other = self
             .cluster

@@ -2,8 +2,6 @@
 //!
 //! Two such texts are the same once each has lost one character at most, so that is what is indexed.
 
-use std::hash::{DefaultHasher, Hasher};
-
 use kubemodel_document::Text;
 
 const LONGEST_NAME: usize = 320;
@@ -73,18 +71,36 @@ fn folded(text: &str) -> Vec<u8> {
     text.bytes().take(LONGEST_NAME).map(fold).collect()
 }
 
+/// The hashes of `text` without each of its characters in turn, and then of all of it.
 fn hashes(text: &str) -> impl Iterator<Item = u32> + use<> {
     let text = folded(text);
-    (0..=text.len()).map(move |at| {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&[&text[..at], text.get(at + 1..).unwrap_or_default()].concat());
-        hasher.finish() as u32
-    })
+    // A polynomial, so that each hash follows from the one before in a single step.
+    const BASE: u32 = 0x0100_0193;
+    let term = |byte: u8, power: u32| u32::from(byte).wrapping_mul(power);
+    let of = |text: &[u8]| {
+        (text.iter().rev()).fold(0, |sum: u32, &it| {
+            sum.wrapping_mul(BASE).wrapping_add(it.into())
+        })
+    };
+    let (whole, mut hash, mut power) = (of(&text), of(text.get(1..).unwrap_or_default()), 1);
+    let shortened = (0..text.len()).map(move |at| {
+        if at > 0 {
+            hash = hash
+                .wrapping_sub(term(text[at], power))
+                .wrapping_add(term(text[at - 1], power));
+            power = power.wrapping_mul(BASE);
+        }
+        hash
+    });
+    shortened.chain([whole])
 }
 
 /// Whether `written` is `meant` with one slip of the hand. `web-1` and `web-2`, or `zone-a` and
 /// `zone-b`, are rather two of a series.
 pub(super) fn is_slip(written: &str, meant: &str) -> bool {
+    if written.len().abs_diff(meant.len()) > 1 {
+        return false;
+    }
     let (left, right) = (folded(written), folded(meant));
     let start = left.iter().zip(&right).take_while(|(a, b)| a == b).count();
     let ends = left[start..].iter().rev().zip(right[start..].iter().rev());

@@ -1,8 +1,8 @@
 //! The pods or the Services of one namespace, by their labels.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use hashbrown::HashMap;
 use kubemodel_document::Text;
 
 use super::{Lookup, NearNames, SERVICE, Summary, is_final};
@@ -22,6 +22,10 @@ pub(in crate::cluster) struct Selectable {
     near_labels: OnceLock<NearNames>,
 }
 
+pub(in crate::cluster) fn is_selectable(ty: ObjectType<'_>) -> bool {
+    ty == POD || ty == SERVICE || WORKLOADS.iter().any(|it| it.ty == ty)
+}
+
 impl<'a> Lookup<'a> {
     pub(super) fn pods(self) -> Option<&'a Selectable> {
         let types = WORKLOADS.iter().map(|it| it.ty).chain([POD]);
@@ -39,8 +43,8 @@ impl<'a> Lookup<'a> {
         Some(services.get_or_init(|| self.index([SERVICE].into_iter())))
     }
 
-    fn index(self, types: impl Iterator<Item = ObjectType<'static>>) -> Selectable {
-        let mut index = Selectable::default();
+    fn index(self, types: impl Iterator<Item = ObjectType<'static>>) -> Box<Selectable> {
+        let mut index = Box::<Selectable>::default();
         let all = types.flat_map(|ty| self.cluster.all(ty, self.namespace));
         for summary in all.filter_map(|it| self.cluster.summaries(it)).flatten() {
             for (key, (value, _)) in &summary.labels {
@@ -80,6 +84,9 @@ impl Selectable {
 
     /// The one of `labels` that is a slip away from selecting an object, what it should be, and that object.
     pub(super) fn near_miss(&self, labels: &[Label<'_>]) -> Option<(usize, Label<'_>, &Summary)> {
+        if self.by_label.is_empty() {
+            return None;
+        }
         let near_labels = self.near_labels.get_or_init(|| {
             let mut all: Vec<_> = self.by_label.keys().cloned().collect();
             all.sort();

@@ -26,7 +26,7 @@ pub(in crate::cluster) struct Summary {
 
 impl Summary {
     pub fn of(number: usize, object: &Node, is_patched: bool) -> Self {
-        let pod = pod_path(object).and_then(|path| object.at(path));
+        let pod = pod_path(type_of(object)).and_then(|path| object.at(path));
         let containers = pod.into_iter().flat_map(|pod| {
             CONTAINER_LISTS
                 .iter()

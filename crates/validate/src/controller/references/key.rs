@@ -3,6 +3,7 @@
 use kubemodel_document::{Node, Text};
 
 use crate::controller::ARGO;
+use crate::field::cut_at;
 
 /// A group and a kind.
 pub(super) type ObjectType = (&'static str, &'static str);
@@ -83,9 +84,7 @@ impl ObjectKey {
 pub(crate) fn type_of(object: &Node) -> (&str, &str) {
     let text = |name| object.str_at(&[name]).unwrap_or_default();
     (
-        text("apiVersion")
-            .split_once('/')
-            .map_or("", |(group, _)| group),
+        cut_at(text("apiVersion"), b'/').map_or("", |(group, _)| group),
         text("kind"),
     )
 }

@@ -17,7 +17,8 @@ pub(in crate::cluster) struct Policy {
     pub(super) stored: Stored,
     /// Each with whether it, or the policy, has a copy that differs.
     pub(super) bindings: Vec<(Stored, bool)>,
-    pub(super) may_match_pods: bool,
+    /// The resources that its rules name, or `None` if it may be about any.
+    resources: Option<Vec<Text>>,
     /// A server may hold an expression that it would no longer take.
     pub(super) is_compiled: bool,
     pub(super) variables: Variables,
@@ -126,20 +127,25 @@ impl Policy {
             &stored.object,
             &["spec", "matchConstraints", "resourceRules"],
         );
-        let mut resources = rules.iter().flat_map(|it| items_at(it, &["resources"]));
+        let resources = rules.iter().flat_map(|it| items_at(it, &["resources"]));
+        let resources = resources.filter_map(|it| it.as_str()?.split('/').next());
         Self {
             stored: stored.clone(),
             bindings,
-            may_match_pods: resources.any(|it| {
-                it.as_str()
-                    .is_some_and(|it| it.starts_with("pods") || it.starts_with('*'))
-            }),
+            resources: (!rules.is_empty())
+                .then(|| resources.map(|it| (it != "*").then(|| it.into())).collect())
+                .flatten(),
             variables,
             conditions: all("matchConditions", "expression"),
             validations: spec.items("validations").filter_map(validation).collect(),
             annotations: all("auditAnnotations", "valueExpression"),
             is_compiled: findings.issue_count() == 0,
         }
+    }
+
+    /// A quick test of a resource's plural, which rules out most requests.
+    pub(super) fn may_match(&self, plural: &str) -> bool {
+        (self.resources.as_ref()).is_none_or(|all| all.iter().any(|it| it == plural))
     }
 
     pub(super) fn spec(&self, name: &str) -> Option<&Node> {

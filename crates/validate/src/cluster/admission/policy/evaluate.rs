@@ -6,14 +6,13 @@
 use std::fmt::Display;
 
 use kubemodel_cel::{Activation, Arena, Binding, Budget, EvalError};
-use kubemodel_document::{Map, Node, Span, Text};
+use kubemodel_document::{Entry, Map, Node, Span, Text};
 
 use super::Policy;
 use super::compile::{Expression, Validation};
 use super::matching::{NAMESPACE_LABELS, Unknown};
 use crate::Related;
 use crate::cluster::admission::{NAMESPACE, Request, go_form};
-use crate::controller::type_of;
 
 const CONDITIONS_COST: u64 = 2_500_000;
 const MOST_MESSAGE_BYTES: usize = 5 << 10;
@@ -40,11 +39,7 @@ pub(super) struct Variables {
 }
 
 fn object_of<const N: usize>(fields: [(&str, &str); N]) -> Map {
-    let mut map = Map::default();
-    fields
-        .iter()
-        .for_each(|(name, value)| map.insert(name, *value));
-    map
+    Map::from_unique(fields.map(|(name, value)| Entry::new(name, value)).into())
 }
 
 impl Variables {
@@ -62,7 +57,7 @@ impl Variables {
             ("name", name),
             (
                 "namespace",
-                if type_of(object) == NAMESPACE {
+                if request.ty() == NAMESPACE {
                     name
                 } else {
                     namespace

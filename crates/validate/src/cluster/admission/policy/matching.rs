@@ -6,7 +6,6 @@ use kubemodel_document::Node;
 use kubemodel_schema::{Provenance, Scope, builtin};
 
 use crate::cluster::admission::{NAMESPACE, Request, items_at};
-use crate::controller::type_of;
 use crate::field::Findings;
 use crate::meta::selector_matches;
 
@@ -116,13 +115,14 @@ pub(super) fn selects(request: Request<'_>, selector: Option<&Node>, object: &No
         })
 }
 
-fn selects_namespace(request: Request<'_>, selector: Option<&Node>) -> Answer {
-    if type_of(request.object) == NAMESPACE {
-        return Ok(selects(request, selector, request.object));
-    }
-    let Some(selector) = selector.filter(|_| !request.namespace.is_empty()) else {
+pub(super) fn selects_namespace(request: Request<'_>, selector: Option<&Node>) -> Answer {
+    let Some(selector) = selector.filter(|it| !it.entries().is_empty()) else {
         return Ok(true);
     };
+    if request.namespace.is_empty() {
+        let is_namespace = request.ty() == NAMESPACE;
+        return Ok(!is_namespace || selects(request, Some(selector), request.object));
+    }
     let mut answers = request
         .namespaces()
         .iter()

@@ -16,13 +16,22 @@ use self::evaluate::{Denial, Variables};
 use self::matching::{OTHER_VERSION, Unknown};
 use super::{Request, items_at};
 use crate::Issue;
-use crate::cluster::{Cluster, Stored};
+use crate::cluster::Stored;
 use crate::rules::{ServerError, Warning};
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
-pub(super) fn may_match_pods(cluster: &Cluster<'_>) -> bool {
-    cluster.policies().iter().any(|it| it.may_match_pods)
+/// Whether a policy may be about the pods in the namespace of `request`.
+pub(super) fn may_match_pods(request: Request<'_>) -> bool {
+    let may_select = |resources: Option<&Node>| {
+        let selector = resources.and_then(|it| it.get("namespaceSelector"));
+        matching::selects_namespace(request, selector) != Ok(false)
+    };
+    let policies = request.cluster.policies().iter();
+    policies
+        .filter(|it| it.may_match("pods") && may_select(it.spec("matchConstraints")))
+        .flat_map(|it| &it.bindings)
+        .any(|(binding, _)| may_select(binding.object.at(&["spec", "matchResources"])))
 }
 
 pub(super) fn check(request: Request<'_>) -> Vec<Issue> {
@@ -32,7 +41,8 @@ pub(super) fn check(request: Request<'_>) -> Vec<Issue> {
         group => matches!(group, "authentication.k8s.io" | "authorization.k8s.io"),
     };
     let (variables, mut issues) = (OnceCell::new(), Vec::new());
-    for policy in request.cluster.policies().iter().filter(|_| !is_exempt) {
+    let policies = request.cluster.policies().iter();
+    for policy in policies.filter(|it| !is_exempt && it.may_match(&request.kind.plural)) {
         let by_policy = matching::matches(request, policy.spec("matchConstraints"));
         for (binding, is_disputed) in policy.bindings.iter().filter(|_| by_policy != Ok(false)) {
             let by_binding =
@@ -70,7 +80,7 @@ struct Bound<'a> {
 impl Bound<'_> {
     /// What is `unknown` matters only if the policy would deny the object.
     fn issues(self, variables: &Variables, unknown: Option<Unknown>) -> Vec<Issue> {
-        let subject = format!("policy {:?}", self.policy.stored.name());
+        let subject = || format!("policy {:?}", self.policy.stored.name());
         let (denials, unknown) = match (self.denials(variables), unknown) {
             (_, Some(OTHER_VERSION)) => (Vec::new(), unknown),
             (Ok(denials), Some(_)) if !denials.is_empty() => (Vec::new(), unknown),
@@ -81,10 +91,10 @@ impl Bound<'_> {
             (Err(unknown), _) => (Vec::new(), Some(unknown)),
         };
         let certain = denials.iter().filter(|it| it.unknown.is_none());
-        let mut issues: Vec<_> = certain.flat_map(|it| self.report(&subject, it)).collect();
+        let mut issues: Vec<_> = certain.flat_map(|it| self.report(&subject(), it)).collect();
         if let Some(unknown) = unknown {
             let place = self.policy.stored.related(None, "the policy is here");
-            issues.extend(self.request.not_judged(&subject, unknown, Some(place)));
+            issues.extend(self.request.not_judged(&subject(), unknown, Some(place)));
         }
         issues
     }
