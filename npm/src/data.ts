@@ -4,7 +4,8 @@ type Test = (value: object) => boolean;
 
 /** Copies fields deeply, leaving out `undefined`. Instances are shared, unless they `flatten`. */
 export function copyFields(source: object, target: object, flatten?: Test): object {
-  for (const [key, field] of Object.entries(source)) {
+  for (const key of Object.keys(source)) {
+    const field = (source as Record<string, unknown>)[key];
     if (field === undefined) continue;
     const value = copy(field, flatten);
     if (key === "__proto__") {

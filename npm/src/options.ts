@@ -61,8 +61,10 @@ export function configure(settings: Settings): void {
 
 /** The settings of one call, completed with the program's. */
 export function withDefaults(settings: Settings): Settings {
-  const completed = NAMES.map((name) => [name, settings[name] ?? configured[name]]);
-  return checked(Object.fromEntries(completed) as Settings);
+  const given = NAMES.filter((name) => (settings[name] ?? undefined) !== undefined);
+  if (given.length === 0) return configured;
+  const own = Object.fromEntries(given.map((name) => [name, settings[name]]));
+  return checked({ ...configured, ...own });
 }
 
 function checked(settings: Settings): Settings {

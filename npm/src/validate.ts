@@ -16,7 +16,7 @@ const UNCHECKED = ["missing-schema", "missing-type"];
  * Every error and warning about a model, or about a plain object of a built-in or bundled kind.
  */
 export function findIssues(value: unknown, options: ValidateOptions = {}): Issue[] {
-  return judge([{ value, old: options.old }], options).flat();
+  return judge([{ value, old: options.old }], options)[0] ?? [];
 }
 
 /** The same as `value.validate()`, for plain objects and for models with a field named `validate`. */
@@ -73,7 +73,8 @@ function judge(entries: { value: unknown; old?: unknown }[], settings: Settings)
   if (verdicts.every((issues) => issues !== undefined)) return verdicts;
   const lines = entries.map(({ value, old }, index) => {
     try {
-      return old ? `${stringify(value)}\n${stringify(old)}` : stringify(value);
+      const json = stringify(fieldsOf(value));
+      return old ? `${json}\n${stringify(old)}` : json;
     } catch (error) {
       if (!(error instanceof ValidationError)) throw error;
       verdicts[index] ??= error.errors;
@@ -88,6 +89,11 @@ function judge(entries: { value: unknown; old?: unknown }[], settings: Settings)
   const request = { validate: { values, ...withDefaults(settings) } };
   const found = validator.ask(request, lines.join("\n")) as Issue[][];
   return found.map((issues, index) => verdicts[index] ?? allowBare(entries[index]?.value, issues));
+}
+
+/** What gives the JSON of `value`, without the deep copy that a model's `toJSON` makes. */
+function fieldsOf(value: unknown): unknown {
+  return value instanceof Model && value.toJSON === Model.prototype.toJSON ? { ...value } : value;
 }
 
 /**

@@ -104,6 +104,7 @@ test("a bundle for a browser has the validator only with the import", async () =
   assert.match(await runAsPage(bundle(`${application} attempt();`, flags).file), advice);
   const embedded = bundle(`import "kubemodel/embed"; ${application} attempt();`, flags);
   assert.match(await runAsPage(embedded.file), verdict);
+  assert.ok(embedded.size <= 2_000_000, `${embedded.size} bytes`);
 });
 
 test("loadValidator takes a response, and says when that is an error", async () => {

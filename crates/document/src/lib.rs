@@ -61,6 +61,14 @@ pub fn parse_objects(text: &str) -> Result<Vec<Document>, ReadError> {
     parse_all(text).map(expand_lists)
 }
 
+/// Reads one JSON value that a program wrote, without first searching for its end.
+pub fn parse_json(text: &str) -> Result<Node, ReadError> {
+    stream::check_size(text.len(), Position::START)?;
+    let source = || Source::new(text.into(), Position::START).into();
+    let (root, _) = json::parse(text).map_err(|error| error.within(source()))?;
+    Ok(root)
+}
+
 fn parse_chunks(
     chunks: impl Iterator<Item = Result<Chunk, ReadError>>,
 ) -> Result<Vec<Document>, ReadError> {

@@ -6,7 +6,7 @@
 use std::str::FromStr;
 
 use kubemodel_check::{Subject, Value, check_values};
-use kubemodel_document::{Node, parse_all, parse_objects, to_yaml};
+use kubemodel_document::{parse_json, parse_objects, to_yaml};
 use kubemodel_validate::Options;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -57,7 +57,10 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn answer(&mut self, request: &str) -> String {
-        json!(self.serve(request).map_err(|error| error.to_string())).to_string()
+        match self.serve(request) {
+            Ok(reply) => format!(r#"{{"Ok":{reply}}}"#),
+            Err(error) => json!({"Err": error.to_string()}).to_string(),
+        }
     }
 
     fn serve(&mut self, request: &str) -> Outcome<Json> {
@@ -94,7 +97,7 @@ impl Engine {
                 let documents = parse_objects(body)?;
                 Ok(documents.iter().map(|it| json!(it.root)).collect())
             }
-            Request::WriteYaml => Ok(to_yaml(&parse_value(body)?)?.into()),
+            Request::WriteYaml => Ok(to_yaml(&parse_json(body)?)?.into()),
         }
     }
 
@@ -108,9 +111,9 @@ impl Engine {
                 None => Subject::Declared,
             };
             let text = next_line()?;
-            let root = parse_value(text)?;
+            let root = parse_json(text)?;
             let old = entry.has_old.then(&mut next_line).transpose()?;
-            let old = old.map(parse_value).transpose()?;
+            let old = old.map(parse_json).transpose()?;
             sent.push((
                 text,
                 matches!(subject, Subject::Kind(_) | Subject::ListOf(_)),
@@ -123,7 +126,7 @@ impl Engine {
                 return Ok(json!([]));
             }
             // The judge has taken the tree, and issues are placed in the value as it was sent.
-            let root = parse_value(text)?;
+            let root = parse_json(text)?;
             let issues = issues.into_iter().map(|it| as_released(it, has_schema));
             Ok(issues.map(|issue| describe(&issue, &root)).collect())
         });
@@ -133,11 +136,6 @@ impl Engine {
 
 fn parse_or_default<T: FromStr + Default>(text: Option<String>) -> Result<T, T::Err> {
     text.map_or(Ok(T::default()), |text| text.parse())
-}
-
-fn parse_value(json: &str) -> Outcome<Node> {
-    let document = parse_all(json)?.pop();
-    Ok(document.map(|document| document.root).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -36,9 +36,10 @@ pub extern "C" fn reserve(capacity: usize) -> *mut u8 {
 pub extern "C" fn answer(length: usize) -> usize {
     BUFFER.with_borrow_mut(|buffer| {
         buffer.truncate(length);
-        let request = String::from_utf8_lossy(buffer);
+        // The host's encoder writes nothing but UTF-8.
+        let request = str::from_utf8(buffer).unwrap_or_default();
         *buffer = ENGINE
-            .with_borrow_mut(|engine| engine.answer(&request))
+            .with_borrow_mut(|engine| engine.answer(request))
             .into_bytes();
         buffer.len()
     })

@@ -2,11 +2,14 @@
 
 use std::env;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Context;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 
 use super::package::{Staging, npm};
 use crate::process::{cargo, run};
@@ -56,9 +59,15 @@ pub fn pack(staging: &Staging, wasm: &Path) -> anyhow::Result<()> {
     }
     runtime.copy_files(&dist, "dist/")?;
     let validator = fs::read(wasm).with_context(|| format!("cannot read {}", wasm.display()))?;
-    let base64 = BASE64_STANDARD.encode(&validator);
+    let mut deflated = DeflateEncoder::new(Vec::new(), Compression::best());
+    deflated.write_all(&validator)?;
+    let base64 = BASE64_STANDARD.encode(deflated.finish()?);
     runtime.write("dist/base64.js", format!("export default \"{base64}\";\n"))?;
     runtime.write("dist/kubemodel.wasm", validator)?;
+    runtime.copy(
+        &source.join("node_modules/fflate/LICENSE"),
+        "dist/inflate.LICENSE",
+    )?;
     runtime.add_own_licences()?;
     runtime.pack()?;
 

@@ -98,7 +98,8 @@ pub fn check_values_with(
         }
     }
     let mut seen = HashSet::new();
-    let is_repeated = |root| Identity::of(root).is_some_and(|identity| !seen.insert(identity));
+    let is_repeated =
+        |root| objects.len() > 1 && Identity::of(root).is_some_and(|it| !seen.insert(it));
     let repeats: Vec<bool> = roots().map(is_repeated).collect();
 
     let settings = Settings {

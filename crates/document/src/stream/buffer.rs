@@ -73,12 +73,7 @@ impl<R: Read> Buffer<R> {
 
     /// Refuses a document of `length` bytes that starts at the window, if it is too large.
     pub fn check_size(&self, length: usize) -> Result<(), ReadError> {
-        if length <= MAX_BYTES {
-            return Ok(());
-        }
-        let limit = MAX_BYTES >> 20;
-        let message = format!("the document is larger than the limit of {limit} MiB");
-        Err(ParseError::limit(Span::NONE, message).at(self.position))
+        check_size(length, self.position)
     }
 
     /// Widens the window by a block, and says whether the input had not ended yet.
@@ -106,4 +101,13 @@ impl<R: Read> Buffer<R> {
         self.ended = input.read_to_end(&mut self.bytes)? < block;
         Ok(())
     }
+}
+
+pub(crate) fn check_size(length: usize, start: Position) -> Result<(), ReadError> {
+    if length <= MAX_BYTES {
+        return Ok(());
+    }
+    let limit = MAX_BYTES >> 20;
+    let message = format!("the document is larger than the limit of {limit} MiB");
+    Err(ParseError::limit(Span::NONE, message).at(start))
 }

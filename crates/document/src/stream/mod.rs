@@ -9,6 +9,7 @@ use std::io::{BufReader, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::ReadError;
+pub(crate) use buffer::check_size;
 pub use chunk::Chunk;
 use split::Utf8Splitter;
 

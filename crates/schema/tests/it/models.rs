@@ -22,7 +22,7 @@ mod corpus {
     use std::collections::BTreeSet;
 
     use kubemodel_document::Node;
-    use kubemodel_schema::{Kind, Schema, SchemaSet, Type, bundled};
+    use kubemodel_schema::{Kind, Schema, Type, bundled};
     use kubemodel_testbed::corpus;
 
     /// The only patterns are those of quantities, which are held to the same answers on these.
