@@ -1,4 +1,4 @@
-//! The flags that decide a manifest's verdict, which every command that judges manifests takes.
+//! The flags that every command takes which reads manifests, and those that decide their verdict.
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -15,13 +15,8 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct InputFlags {
-    /// Leave out of folders what matches this pattern, written as in .gitignore
-    #[arg(long, value_name = "PATTERN", help_heading = "Input")]
-    exclude: Vec<String>,
-
-    /// Also read what .gitignore files leave out
-    #[arg(long, switch(), help_heading = "Input")]
-    no_gitignore: Option<bool>,
+    #[command(flatten)]
+    reading: ReadFlags,
 
     /// Check placeholders such as ${VAR} as plain text, not as values that are filled in later
     #[arg(long, switch(), help_heading = "Input")]
@@ -35,14 +30,6 @@ pub struct InputFlags {
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     stdin_name: Option<String>,
 
-    /// A file, folder or address of CRDs or OpenAPI documents, or - for standard input
-    #[arg(long, value_name = "PATH", help_heading = "Schemas")]
-    crd: Vec<PathBuf>,
-
-    /// The Kubernetes release to answer for [default: the cluster's, the project's, or 1.34]
-    #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
-    kubernetes_version: Option<KubernetesVersion>,
-
     /// The server's feature gates, as in HPAScaleToZero=true,AllBeta=false
     #[arg(long, value_name = "GATES", help_heading = "Schemas")]
     feature_gates: Vec<FeatureGates>,
@@ -50,6 +37,25 @@ pub struct InputFlags {
     /// The APIs that the server has on or off, as in storage.k8s.io/v1beta1=true
     #[arg(long, value_name = "APIS", help_heading = "Schemas")]
     runtime_config: Vec<RuntimeConfig>,
+}
+
+#[derive(clap::Args)]
+pub struct ReadFlags {
+    /// Leave out of folders what matches this pattern, written as in .gitignore
+    #[arg(long, value_name = "PATTERN", help_heading = "Input")]
+    exclude: Vec<String>,
+
+    /// Also read what .gitignore files leave out
+    #[arg(long, switch(), help_heading = "Input")]
+    no_gitignore: Option<bool>,
+
+    /// A file, folder or address of CRDs or OpenAPI documents, or - for standard input
+    #[arg(long, value_name = "PATH", help_heading = "Schemas")]
+    crd: Vec<PathBuf>,
+
+    /// The Kubernetes release to answer for [default: the cluster's, the project's, or 1.34]
+    #[arg(long, value_name = "X.Y", help_heading = "Schemas")]
+    kubernetes_version: Option<KubernetesVersion>,
 
     #[command(flatten, next_help_heading = "Schemas")]
     sources: SourceFlags,
@@ -101,27 +107,41 @@ impl Switch for Arg {
 }
 
 impl InputFlags {
+    pub fn workspace(&self) -> Result<Workspace> {
+        self.reading.workspace()
+    }
+
+    /// Reads the input with these flags, and the command's `own` options.
+    pub fn check(&self, workspace: &Workspace, mut own: CheckOptions) -> Result<Check> {
+        (self.feature_gates.iter()).for_each(|gates| own.feature_gates.extend(gates));
+        (self.runtime_config.iter()).for_each(|apis| own.runtime_config.extend(apis));
+        let options = CheckOptions {
+            literal: self.literal,
+            controller_rules: self.no_controller_rules.map(|off| !off),
+            stdin_name: self.stdin_name.clone(),
+            ..own
+        };
+        self.reading.check(workspace, options)
+    }
+}
+
+impl ReadFlags {
     /// Finds and reads the project.
     pub fn workspace(&self) -> Result<Workspace> {
         self.project.open(self.kubernetes_version)
     }
 
     /// Reads the input with these flags, and the command's `own` options.
-    pub fn check(&self, workspace: &Workspace, mut own: CheckOptions) -> Result<Check> {
+    pub fn check(&self, workspace: &Workspace, own: CheckOptions) -> Result<Check> {
         let paths = own.paths.iter().chain(&own.old).chain(&self.crd);
         let readers = paths.filter(|path| path.as_os_str() == STDIN).count();
         ensure!(
             readers <= 1,
             "standard input can be read only once, and `-` is given {readers} times"
         );
-        (self.feature_gates.iter()).for_each(|gates| own.feature_gates.extend(gates));
-        (self.runtime_config.iter()).for_each(|apis| own.runtime_config.extend(apis));
         let check = workspace.check(CheckOptions {
             exclude: self.exclude.clone(),
             gitignore: self.no_gitignore.map(|off| !off),
-            literal: self.literal,
-            controller_rules: self.no_controller_rules.map(|off| !off),
-            stdin_name: self.stdin_name.clone(),
             schemas: SchemaOptions {
                 crds: self.crd.clone(),
                 fetch: self.fetch,

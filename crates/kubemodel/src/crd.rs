@@ -23,7 +23,8 @@ pub struct Change {
     pub kind: String,
     /// The field, with `[]` for a list's items and `*` for a map's keys; empty for the whole kind.
     pub path: String,
-    /// The stable id of this kind of change, such as `field-removed`.
+    /// The stable id of this kind of change, such as `field-removed`. In JSON it is `change`.
+    #[serde(rename = "change")]
     pub code: &'static str,
     /// Whether an object that was accepted may now be refused, or mean something else.
     pub breaking: bool,

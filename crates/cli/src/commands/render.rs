@@ -1,6 +1,7 @@
 //! `kubemodel render`.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,7 +9,7 @@ use kubemodel_document::to_yaml;
 use kubemodel_render::Root;
 use kubemodel_workspace::CheckOptions;
 
-use crate::input_flags::{InputFlags, RenderFlags};
+use crate::input_flags::{ReadFlags, RenderFlags};
 use crate::output::{self, printable};
 
 /// Print what a repository deploys, as `validate --render` builds it, with Secrets masked
@@ -19,17 +20,22 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
     #[command(flatten)]
     rendering: RenderFlags,
 
     #[command(flatten)]
-    input: InputFlags,
+    input: ReadFlags,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let options = CheckOptions {
             paths: self.paths,
+            jobs: self.jobs,
             render: Some(true),
             only: Some(|_| false),
             ..self.rendering.options()
