@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Project, root, tool } from "./project.js";
@@ -58,6 +58,27 @@ test("a package that release 0.1 generated still installs, compiles and validate
   );
   assert.equal(project.typeErrors([program]), "");
   assert.equal(project.run(tool("bun"), [program]), "spec.retention.min,bark.depth\n");
+});
+
+test("what release 0.1.1 generated and converted still installs, compiles and validates", () => {
+  const released = join(root, "released/0.1.1");
+  const packed = project.run("npm", ["pack", join(released, "typescript")]).trim();
+  project.install([join(project.folder, packed)]);
+  project.write("ferries.ts", readFileSync(join(released, "converted/ferries.ts"), "utf8"));
+  const program = project.write(
+    "harbour.ts",
+    `import { FerryList, Passage } from "@released/harbour/harbour.example.com/v1";
+    import { findIssues, validateAll } from "kubemodel";
+    import { morningFerry, objects } from "./ferries.js";
+    validateAll(objects, { apply: "server", podSecurity: "restricted", references: true });
+    new FerryList({ items: [morningFerry] }).validate();
+    console.log(findIssues(new Passage({ from: "north", to: "north" }))[0]?.message);`,
+  );
+  assert.equal(project.typeErrors([program]), "");
+  assert.equal(project.run(tool("bun"), [program]), "must lead elsewhere\n");
+  const required = 'require("@released/harbour").harbourExampleCom.v1.Buoy.kind';
+  const asCommonJs = ["--no-experimental-require-module", "--print", required];
+  assert.equal(project.run(process.execPath, asCommonJs), "Buoy\n");
 });
 
 test("the root, a group and a version each export what is below them", async () => {

@@ -1,11 +1,11 @@
 //! The help of every command.
 
 use std::collections::BTreeSet;
-use std::fs;
 
 use snapbox::assert_data_eq;
 
 use crate::folder::{Folder, Outcome};
+use crate::project::sandbox::files_under;
 use crate::repository;
 
 fn all_help() -> String {
@@ -61,10 +61,12 @@ fn flags_in(help: &str) -> BTreeSet<String> {
 #[test]
 fn every_released_flag_is_still_there() {
     let now = flags_in(&all_help());
-    let released = fs::read_to_string(repository("released/flags/0.1.txt")).unwrap();
-    let gone: Vec<_> = released.lines().filter(|it| !now.contains(*it)).collect();
-    assert!(
-        released.lines().count() > 100 && gone.is_empty(),
-        "{gone:?}"
-    );
+    for (release, flags) in files_under(&repository("released/flags")) {
+        let flags = String::from_utf8(flags).unwrap();
+        let gone: Vec<_> = flags.lines().filter(|it| !now.contains(*it)).collect();
+        assert!(
+            flags.lines().count() > 100 && gone.is_empty(),
+            "{release:?}: {gone:?}"
+        );
+    }
 }

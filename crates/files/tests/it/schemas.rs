@@ -1,4 +1,4 @@
-use kubemodel_files::read_schemas;
+use kubemodel_files::{read_compact_schemas, read_schemas};
 
 use crate::folder;
 
@@ -35,6 +35,18 @@ fn every_crd_is_read_in_order_unless_it_is_hidden_or_generated() {
         ("ignored.yaml", &crd("E", "ignored")),
     ]);
     assert_eq!(read.unwrap(), "later plain ignored");
+}
+
+#[test]
+fn the_compact_reading_drops_descriptions_and_keeps_what_has_that_name() {
+    let schema = "{type: object, description: A., default: {description: b}, \
+        properties: {description: {type: array, items: {type: string, description: C.}}}}";
+    let folder = folder(&[("a.yaml", &crd("A", "a").replace("{type: object}", schema))]);
+    let set = read_compact_schemas(folder.path()).unwrap();
+    assert_eq!(
+        set.kinds[0].schema.to_node().to_string(),
+        r#"{"type":"object","default":{"description":"b"},"properties":{"description":{"type":"array","items":{"type":"string"}}}}"#
+    );
 }
 
 #[test]

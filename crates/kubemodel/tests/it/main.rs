@@ -10,6 +10,7 @@ mod own_crds;
 mod partial;
 mod plan;
 mod released;
+mod released_0_1_1;
 mod server;
 mod snapshot;
 mod snapshot_2;
