@@ -32,10 +32,10 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes musl-tools
           echo TARGET_CC=musl-gcc >> "$GITHUB_ENV"
-      - run: cargo build --release --locked --package kubemodel-cli --target ${{ matrix.target }}
+      - run: cargo build --profile dist --locked --package kubemodel-cli --target ${{ matrix.target }}
       - run: >
           tar -czf "kubemodel-${{ matrix.target }}.tar.gz" LICENSE-APACHE LICENSE-MIT
-          -C "target/${{ matrix.target }}/release" "kubemodel${{ matrix.suffix }}"
+          -C "target/${{ matrix.target }}/dist" "kubemodel${{ matrix.suffix }}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -43,7 +43,7 @@ test("the command that installs tarballs under kubernetes-models' names works as
 
 test("the example and the manual's programs compile and run", () => {
   const project = new Project();
-  const pages = ["npm/README.md", "docs/typescript.md", "docs/typescript-models.md"];
+  const pages = ["README.md", "npm/README.md", "docs/typescript.md", "docs/typescript-models.md"];
   const programs = [...pages.flatMap((page) => codeBlocks(page, "ts")), example("manifests.ts")];
   const files = programs.map((code, index) => project.write(`program-${index}.ts`, code));
   assert.equal(project.typeErrors(files), "");

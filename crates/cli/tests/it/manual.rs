@@ -133,6 +133,33 @@ fn every_command_does_what_its_page_says() {
 }
 
 #[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = regex::Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase();
+        let is_kept = |it: &char| it.is_alphanumeric() || " -_".contains(*it);
+        String::from_iter(words.chars().filter(is_kept)).replace(' ', "-")
+    };
+    let docs = files_under(&repository("docs")).into_keys();
+    let others = ["README.md", "CONTRIBUTING.md"].map(repository);
+    for page in docs.map(|it| repository("docs").join(it)).chain(others) {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                path => page.with_file_name(path),
+            };
+            let has_heading = |wanted: regex::Match<'_>| {
+                let text = fs::read_to_string(&target).unwrap();
+                let mut headings = text.lines().filter(|it| it.starts_with('#'));
+                headings.any(|it| anchor(it) == wanted.as_str())
+            };
+            let leads_there = target.exists() && found.get(2).is_none_or(has_heading);
+            assert!(leads_there, "{page:?}: {}", &found[0]);
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn the_walk_through_of_a_project_holds_with_the_corpus_as_mirror() {
     let page = fs::read_to_string(repository("docs/projects.md")).unwrap();

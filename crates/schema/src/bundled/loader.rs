@@ -1,4 +1,4 @@
-//! A model file to a [`SchemaSet`]. The format is described in `docs/schemas.md`.
+//! A model file to a [`SchemaSet`]. The format is described in `docs/maintaining.md`.
 
 use std::collections::{BTreeMap, HashMap};
 
