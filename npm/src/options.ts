@@ -61,7 +61,7 @@ export function configure(settings: Settings): void {
 
 /** The settings of one call, completed with the program's. */
 export function withDefaults(settings: Settings): Settings {
-  const given = NAMES.filter((name) => (settings[name] ?? undefined) !== undefined);
+  const given = NAMES.filter((name) => settings[name] != null);
   if (given.length === 0) return configured;
   const own = Object.fromEntries(given.map((name) => [name, settings[name]]));
   return checked({ ...configured, ...own });

@@ -61,7 +61,7 @@ impl FolderWalk {
             has_one_of(path, options.extensions)
                 || options.names.iter().any(|it| path.ends_with(it))
         };
-        let (depth, path, unreadable) = match entry {
+        let (depth, mut path, unreadable) = match entry {
             Ok(entry) if entry.file_type()?.is_file() && is_wanted(entry.path()) => {
                 (entry.depth(), entry.into_path(), None)
             }
@@ -76,11 +76,15 @@ impl FolderWalk {
                 (depth, path.to_owned(), Some(cause(error.io_error()?)))
             }
         };
-        let is_here = root.as_os_str().as_encoded_bytes().starts_with(b".");
-        let short = is_here.then(|| path.strip_prefix(".").map(Path::to_owned).ok());
+        // Looking at one byte first saves splitting most paths into their components.
+        if path.as_os_str().as_encoded_bytes().starts_with(b".")
+            && let Ok(short) = path.strip_prefix(".")
+        {
+            path = short.to_owned();
+        }
         Some(Found {
             depth: (self.depth + depth).max(1),
-            path: short.flatten().unwrap_or(path),
+            path,
             unreadable,
         })
     }

@@ -113,16 +113,16 @@ impl<'a> Reader<'a> {
                 format!("a schema must be a map, not {found}"),
             ));
         }
-        if let Some(shared) =
-            bare_scalar(node).filter(|_| self.dialect == Dialect::Crd && self.depth < MAX_DEPTH)
-        {
-            return Ok(shared);
-        }
         if self.depth == MAX_DEPTH {
             return Err(NodeError::at(
                 node,
                 format!("the schema is nested deeper than the limit of {MAX_DEPTH} levels"),
             ));
+        }
+        if self.dialect == Dialect::Crd
+            && let Some(shared) = bare_scalar(node)
+        {
+            return Ok(shared);
         }
         self.depth += 1;
         let schema = self.schema_from_map(node);

@@ -1,9 +1,9 @@
 //! How one object names another, and an index for looking them up.
 
 use kubemodel_document::{Node, Text};
+use kubemodel_schema::split_api_version;
 
 use crate::controller::ARGO;
-use crate::field::cut_at;
 
 /// A group and a kind.
 pub(super) type ObjectType = (&'static str, &'static str);
@@ -83,8 +83,5 @@ impl ObjectKey {
 /// The group and kind of an object, or of a reference to one.
 pub(crate) fn type_of(object: &Node) -> (&str, &str) {
     let text = |name| object.str_at(&[name]).unwrap_or_default();
-    (
-        cut_at(text("apiVersion"), b'/').map_or("", |(group, _)| group),
-        text("kind"),
-    )
+    (split_api_version(text("apiVersion")).0, text("kind"))
 }
